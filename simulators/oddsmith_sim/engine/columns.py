@@ -1,0 +1,86 @@
+"""Finds the columns of a data set among the records of a trial."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .errors import RuleError
+from .layout import records_under, slots
+from .records import Record, Trial
+
+DTYPES: dict[str, type[np.generic]] = {
+    "bool": np.bool_,
+    "int": np.int32,
+    "float": np.float64,
+    "text": np.int8,
+}
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A column, as the analyses know it."""
+
+    name: str
+    label: str
+    kind: str
+    """"bool" (its mean is a chance), "int", "float", or "text" (one of `choices`, stored as its index)."""
+    choices: tuple[str, ...] = ()
+    detail: bool = False
+    timeout: bool = False
+    least: float | None = None
+    most: float | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    metric: Metric
+    record: Record
+    field: str
+
+    def value(self) -> Any:
+        return getattr(self.record, self.field)
+
+
+def sources(trial: Trial) -> list[Source]:
+    """The trial's own columns, then those of its other records."""
+    found: dict[str, Source] = {}
+    for record in _records(trial, set()):
+        for field, slot in slots(type(record)).items():
+            if (column := slot.column) is None:
+                continue
+            name = field if record is trial else f"{record}_{field}"
+            if name in found:
+                raise RuleError(f"two columns are called '{name}'. Give their records different names.")
+            label = column.label.replace("{}", str(record))
+            metric = Metric(name, label, slot.shape.kind, slot.choices, column.detail, column.timeout)
+            found[name] = Source(metric, record, field)
+    if not found:
+        raise RuleError(
+            f'{type(trial).__name__} has no column. Add one: win: Annotated[bool, Column("wins")]'
+        )
+    return list(found.values())
+
+
+def _records(value: Any, seen: set[int]) -> Iterator[Record]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _records(item, seen)
+    elif isinstance(value, Record) and id(value) not in seen:
+        seen.add(id(value))
+        yield value
+        record: type = type(value)
+        for name in _fields_to_columns(record):
+            yield from _records(getattr(value, name), seen)
+
+
+@cache
+def _fields_to_columns(record: type) -> list[str]:
+    fields = slots(record).items()
+    return [name for name, slot in fields if any(map(has_columns, slot.shape.records()))]
+
+
+def has_columns(record: type) -> bool:
+    return any(slot.column for each in records_under(record) for slot in slots(each).values())

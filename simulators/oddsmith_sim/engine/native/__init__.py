@@ -1,0 +1,1 @@
+"""Compiles a game's rules with numba. No other package imports numba."""

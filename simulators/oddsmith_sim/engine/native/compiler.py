@@ -1,0 +1,179 @@
+"""Compiles a game's rules into one LLVM module.
+
+`numba.njit` would optimise each rule by itself, and again inside every caller. Here numba only types and
+lowers them, and LLVM sees the whole game once: it compiles several times sooner, and inlines better.
+"""
+
+import inspect
+import uuid
+from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import cgutils, compiler, types
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic
+
+from ..errors import RuleError
+from ..layout import is_record, shape_of
+from ..records import is_rule
+from .memory import Ref, numba_type
+from .mistakes import check_stores, explain
+from .operations import Word
+from .primitives import STAND_INS
+from .survey import globals_in, is_namespace, members, names_in
+
+
+class Build:
+    """One compilation of one game. A rule is compiled when numba first types a call of it."""
+
+    def __init__(self) -> None:
+        self.mistake: RuleError | None = None
+        """The innermost one, which numba would bury in its report on the outermost call."""
+        self._callables: dict[Any, Any] = dict(STAND_INS)
+        self._symbols: dict[tuple[Any, tuple[Any, ...]], SimpleNamespace] = {}
+        self._sources: list[str] = []
+        self._libraries: list[Any] = []
+
+    def callable(self, function: Any, outermost: bool = False) -> Any:
+        """What compiled code calls in place of a rule. Calling the outermost links the module in."""
+        if function in self._callables:
+            return self._callables[function]
+        parameters = inspect.signature(function)
+
+        def typer(typing: Any, *args: Any, **keywords: Any) -> Any:
+            symbol = self._symbol(function, _argument_types(parameters, args, keywords))
+
+            def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                if outermost:
+                    self._link(context.active_code_library, symbol.mangled_name)
+                return context.call_internal(builder, symbol, signature, values)
+
+            return symbol.restype(*symbol.argtypes), lower
+
+        typer.__name__ = function.__name__
+        first = inspect.Parameter("_typing", inspect.Parameter.POSITIONAL_ONLY)
+        rest = [
+            p if p.default is p.empty else p.replace(default=_words(p.default))
+            for p in parameters.parameters.values()
+        ]
+        vars(typer)["__signature__"] = parameters.replace(parameters=[first, *rest])
+        self._callables[function] = intrinsic(typer)
+        return self._callables[function]
+
+    def _symbol(self, function: Any, args: tuple[Any, ...]) -> SimpleNamespace:
+        if (function, args) in self._symbols:
+            symbol = self._symbols[function, args]
+            if symbol.restype is None:
+                symbol.restype = self._declared_result(function)
+            return symbol
+        name = f"rule.{function.__name__}.{uuid.uuid4().hex}"  # all games in a process share one symbol table
+        symbol = self._symbols[function, args] = SimpleNamespace(
+            mangled_name=name, restype=None, argtypes=args, noalias=False, inline=False,
+            args=function.__code__.co_varnames[: len(args)],
+        )  # fmt: skip
+        try:
+            self._compile(function, symbol)
+        except Exception as error:
+            del self._symbols[function, args]
+            self.mistake = self.mistake or explain(function, error)
+            raise numba.TypingError(str(self.mistake)) from None
+        return symbol
+
+    def _declared_result(self, function: Any) -> Any:
+        """A rule that is reached from itself is called before numba can know what it returns."""
+        annotations = inspect.get_annotations(function, eval_str=True)
+        declared = annotations.get("return", ...)
+        if declared is None:
+            return types.none
+        if (shape := shape_of(declared)) is None:
+            raise numba.TypingError(
+                f"{function.__name__} calls itself, so it must say what it returns: -> None"
+            )
+        return numba_type(shape)
+
+    def _compile(self, function: Any, symbol: SimpleNamespace) -> None:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = flags.boundscheck = True
+        flags.error_model = "python"
+        modules: list[Any] = []
+        library = cpu_target.target_context.codegen().create_library(function.__name__)
+        library.add_ir_module = modules.append
+        library.add_linking_library = self._libraries.append
+        result = compiler.compile_extra(
+            cpu_target.typing_context, cpu_target.target_context, self._translated(function),
+            symbol.argtypes, None, flags, {}, library=library,
+        )  # fmt: skip
+        check_stores(result.type_annotation)
+        returned = types.unliteral(result.signature.return_type)
+        if symbol.restype not in (None, returned):
+            raise numba.TypingError(f"it says that it returns {symbol.restype}, but returns {returned}")
+        symbol.restype = returned
+        if function.rule_inline is not None:
+            body = modules[0].get_global(result.fndesc.mangled_name)
+            body.attributes.add("alwaysinline" if function.rule_inline else "noinline")
+        text = str(modules[0]).replace(f'@"{result.fndesc.mangled_name}"', f'@"{symbol.mangled_name}"')
+        self._sources.append(cgutils.normalize_ir_text(text))
+
+    def _translated(self, function: Any) -> FunctionType:
+        """A copy of a rule that sees compiled rules and texts where the rule sees Python's."""
+        code, names = function.__code__, names_in(function.__code__)
+        seen = {
+            n: self._value(function.__globals__[n], names)
+            for n in globals_in(code)
+            if n in function.__globals__
+        }
+        cells = tuple(CellType(self._value(cell.cell_contents, names)) for cell in function.__closure__ or ())
+        return FunctionType(_words(code), {"__name__": __name__, **seen}, function.__name__, None, cells)
+
+    def _value(self, value: Any, names: tuple[str, ...]) -> Any:
+        if is_rule(value) or (isinstance(value, FunctionType) and value in STAND_INS):
+            return self.callable(value)
+        if is_namespace(value):
+            namespace = ModuleType(value.__name__)
+            for name in members(value, names):
+                setattr(
+                    namespace, name, self._value(getattr(value, name), tuple(n for n in names if n != name))
+                )
+            return namespace
+        return _words(value)
+
+    def _link(self, library: Any, entry: str) -> None:
+        module = llvm.parse_assembly(self._sources[0])
+        for source in self._sources[1:]:
+            module.link_in(llvm.parse_assembly(source))
+        for function in module.functions:
+            if function.name.startswith("rule.") and not function.is_declaration and function.name != entry:
+                function.linkage = "internal"
+        library.add_llvm_module(module)
+        for needed in self._libraries:
+            library.add_linking_library(needed)
+
+
+def _argument_types(parameters: inspect.Signature, args: Any, keywords: Any) -> tuple[Any, ...]:
+    try:
+        bound = parameters.bind(*args, **keywords)
+    except TypeError as error:
+        raise numba.TypingError(str(error)) from None
+    found = []
+    for name, parameter in parameters.parameters.items():
+        given = bound.arguments[name] if name in bound.arguments else numba.typeof(_words(parameter.default))
+        # numba does not narrow `x is not None`, so a rule would be compiled once more for `x`.
+        if (
+            isinstance(given, types.Optional)
+            and isinstance(given.type, Ref)
+            and is_record(parameter.annotation)
+        ):
+            given = given.type
+        found.append(types.unliteral(given))
+    return tuple(found)
+
+
+def _words(value: Any) -> Any:
+    if isinstance(value, CodeType):
+        return value.replace(co_consts=_words(value.co_consts))
+    if type(value) is tuple:
+        return tuple(map(_words, value))
+    return Word(value) if isinstance(value, str) else value

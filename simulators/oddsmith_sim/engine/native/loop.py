@@ -1,0 +1,115 @@
+"""The compiled loop over trials: restore the records, deal the luck, play, and write the row."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from ..bits import code_of
+from ..columns import has_columns
+from ..layout import Shape, Slot, records_under, slots
+from ..records import Record, rule
+from ..rolls import deal
+from .memory import ADDRESS, WORD, Ref, load, numba_type, store, tagged, word_at
+from .operations import field_tag, get_field
+
+# The words of an order, which `kernel` writes. The addresses of the trial's own columns follow them.
+IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, COLUMNS = range(8)
+
+
+def loop_over(play: Any, trial_class: type) -> Any:
+    """The rule that plays `count` trials. It returns whether every value fitted its column."""
+    ref = Ref(trial_class)
+    fields = slots(trial_class)
+    inner = [record for slot in fields.values() for record in slot.shape.records()]
+
+    @intrinsic
+    def begin(typing: Any, order: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            if _anything_changes_under(trial_class):
+                target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
+                cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
+            # On the stack, LLVM can keep the trial's own fields in registers.
+            trial, image = cgutils.alloca_once(builder, WORD, len(fields)), _address(builder, args[0], IMAGE)
+            for name, slot in fields.items():
+                kind = numba_type(slot.shape)
+                value = load(context, builder, word_at(builder, image, slot.index), kind, None)
+                store(
+                    context, builder, word_at(builder, trial, slot.index), kind, value, field_tag(ref, name)
+                )
+            return trial
+
+        return ref(order), lower
+
+    @intrinsic
+    def write_row(typing: Any, trial: Any, order: Any, row: Any, count: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            trial, order, row, count = args
+            fits = cgutils.true_bit
+            columns = [(name, slot) for name, slot in fields.items() if slot.column]
+            for word, (name, slot) in enumerate(columns, COLUMNS):
+                value, fit = _as_stored(builder, slot, get_field(context, builder, ref, trial, name))
+                column = builder.bitcast(_address(builder, order, word), value.type.as_pointer())
+                tagged(
+                    builder, builder.store(value, builder.gep(column, [row], inbounds=True)), f"column {name}"
+                )
+                fits = builder.and_(fits, fit)
+            if any(map(has_columns, inner)):
+                _copy_other_columns(builder, order, row, count)
+            return fits
+
+        return types.boolean(trial, order, row, count), lower
+
+    @rule
+    def loop(order: int, seed: int, start: int, count: int) -> bool:
+        fits = True
+        for row in range(count):
+            trial = begin(order)
+            deal(trial, seed, start + row)
+            play(trial)
+            fits &= write_row(trial, order, row, count)
+        return fits
+
+    return loop
+
+
+def _word(builder: Any, order: Any, index: int) -> Any:
+    return tagged(builder, builder.load(word_at(builder, builder.inttoptr(order, ADDRESS), index)), None)
+
+
+def _address(builder: Any, order: Any, index: int) -> Any:
+    return builder.inttoptr(_word(builder, order, index), ADDRESS)
+
+
+def _anything_changes_under(trial_class: type) -> bool:
+    def has_list(shape: Shape) -> bool:
+        return shape.kind == "list" or (shape.kind == "tuple" and has_list(shape.of))
+
+    records = records_under(trial_class)
+    return any(issubclass(record, Record) for record in records[1:]) or any(
+        has_list(slot.shape) for record in records for slot in slots(record).values()
+    )
+
+
+def _as_stored(builder: Any, slot: Slot, value: Any) -> tuple[Any, Any]:
+    """A field's value in its column's type, and whether it fits there."""
+    byte = ir.IntType(8)
+    if slot.shape.kind == "int":
+        narrow = builder.trunc(value, ir.IntType(32))
+        return narrow, builder.icmp_signed("==", builder.sext(narrow, WORD), value)
+    if slot.shape.kind == "text":
+        index = byte(-1)
+        for place, choice in enumerate(slot.choices):
+            index = builder.select(
+                builder.icmp_signed("==", value, WORD(code_of(choice))), byte(place), index
+            )
+        return index, builder.icmp_signed(">=", index, byte(0))
+    return builder.zext(value, byte) if slot.shape.kind == "bool" else value, cgutils.true_bit
+
+
+def _copy_other_columns(builder: Any, order: Any, row: Any, count: Any) -> None:
+    image, places, rows = (_address(builder, order, word) for word in (IMAGE, OTHERS, OTHER_ROWS))
+    with cgutils.for_range(builder, _word(builder, order, OTHER_COUNT)) as each:
+        word = builder.load(word_at(builder, image, builder.load(word_at(builder, places, each.index))))
+        builder.store(word, word_at(builder, rows, builder.add(builder.mul(each.index, count), row)))

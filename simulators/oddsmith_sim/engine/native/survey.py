@@ -1,0 +1,187 @@
+"""Everything that a game's compiled code depends on, and a digest of it.
+
+The digest is taken from the live functions, not from their files. So it follows a rule or a constant
+that is edited in any file or notebook cell, and ignores edits that no rule can see.
+"""
+
+import dis
+import hashlib
+import sys
+from collections.abc import Iterator
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+
+from ..errors import RuleError
+from ..layout import Shape, records_under, slots
+from ..records import Record, is_rule
+from .primitives import STAND_INS
+
+_LIBRARIES = ("builtins", "math", "numpy", "operator", "_operator")
+_REFUSED = {
+    "random": "Use the engine's dice, so that a trial can be repeated",
+    "print": "Use note(...), and read it in the replay",
+}
+
+
+class Survey:
+    def __init__(self, play: Any, trial: type) -> None:
+        self.lasting = True
+        """False if the rules use something whose changes cannot be seen; they are then never cached."""
+        self._bindings: list[tuple[Any, str, Any]] = []
+        self._numbers: dict[Any, int] = {}
+        self._facts: list[Any] = [_toolchain()]
+        records = records_under(trial)
+        for record in records:
+            fields = [
+                (n, _shape(s.shape, records), bool(s.column), s.choices) for n, s in slots(record).items()
+            ]
+            self._facts.append((record.__name__, issubclass(record, Record), fields))
+        self._facts.append(self._describe(play, ()))
+        self.digest = hashlib.sha256(repr(self._facts).encode()).hexdigest()[:20]
+
+    def holds(self) -> bool:
+        """Whether every name that the rules use still means the same."""
+        return self.lasting and all(_get(owner, name) is value for owner, name, value in self._bindings)
+
+    def _describe(self, value: Any, names: tuple[str, ...]) -> Any:
+        if isinstance(value, str):
+            return str(value)
+        if value is None or isinstance(value, int | float | np.generic):
+            return repr(value)
+        if isinstance(value, tuple):
+            return (
+                type(value).__name__,
+                getattr(value, "_fields", ()),
+                [self._describe(v, names) for v in value],
+            )
+        if isinstance(value, frozenset):
+            return sorted(map(repr, value))
+        if isinstance(value, CodeType):
+            constants = [self._describe(constant, ()) for constant in value.co_consts]
+            arguments = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
+            return value.co_code, value.co_exceptiontable, value.co_names, arguments, constants
+        if is_rule(value):
+            return self._describe_rule(value)
+        if (library := _library(value)) or (isinstance(value, FunctionType) and value in STAND_INS):
+            return library, value.__name__
+        if is_namespace(value):
+            return [(name, self._follow(value, name, names)) for name in members(value, names)]
+        self.lasting = False
+        return None
+
+    def _describe_rule(self, function: Any) -> int:
+        if function not in self._numbers:
+            self._numbers[function] = len(self._numbers)
+            names = names_in(function.__code__)
+            _refuse_the_unrepeatable(function)
+            used = [self._follow(function.__globals__, name, names) for name in globals_in(function.__code__)]
+            used += [self._follow(cell, "cell_contents", names) for cell in function.__closure__ or ()]
+            used += [self._follow(function, name, names) for name in ("__code__", "__defaults__")]
+            self._facts.append((self._numbers[function], function.rule_inline, used))
+        return self._numbers[function]
+
+    def _follow(self, owner: Any, name: str, names: tuple[str, ...]) -> Any:
+        value = _get(owner, name)
+        self._bindings.append((owner, name, value))
+        # A module can be reached again through its own members.
+        return self._describe(
+            value, tuple(other for other in names if other != name or not is_namespace(value))
+        )
+
+
+def _get(owner: Any, name: str) -> Any:
+    return owner.get(name) if isinstance(owner, dict) else getattr(owner, name, None)
+
+
+def _shape(shape: Shape, records: tuple[type, ...]) -> Any:
+    inner = records.index(shape.of) if shape.kind == "record" else shape.of and _shape(shape.of, records)
+    return shape.kind, shape.optional, inner
+
+
+def _library(value: Any) -> str | None:
+    if isinstance(value, ModuleType):
+        return value.__name__ if value.__name__.split(".")[0] in _LIBRARIES else None
+    if isinstance(value, np.ufunc):
+        return "numpy"
+    home = str(getattr(value, "__module__", None))
+    named = isinstance(value, type | BuiltinFunctionType | FunctionType)
+    return home if named and home.split(".")[0] in _LIBRARIES else None
+
+
+def is_namespace(value: Any) -> bool:
+    """A module or an enum of the game's, whose members rules read as constants."""
+    if isinstance(value, type):
+        return issubclass(value, Enum) and issubclass(value, str)
+    return isinstance(value, ModuleType) and not _library(value)
+
+
+def members(namespace: Any, names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if hasattr(namespace, name)]
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def names_in(code: CodeType) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for each in _codes(code) for name in each.co_names))
+
+
+def _global_reads(code: CodeType) -> Iterator[dis.Instruction]:
+    return (op for each in _codes(code) for op in dis.get_instructions(each) if op.opname == "LOAD_GLOBAL")
+
+
+def globals_in(code: CodeType) -> list[str]:
+    return list(dict.fromkeys(op.argval for op in _global_reads(code)))
+
+
+def _refuse_the_unrepeatable(function: Any) -> None:
+    code = function.__code__
+    for op in _global_reads(code):
+        value = function.__globals__.get(op.argval)
+        home = (
+            value.__name__
+            if isinstance(value, ModuleType)
+            else type(getattr(value, "__self__", None)).__module__
+        )
+        random = "random" in home.split(".") or (value is np and "random" in names_in(code))
+        advice = _REFUSED["random"] if random else _REFUSED["print"] if op.argval == "print" else None
+        if advice:
+            line = op.positions.lineno if op.positions else code.co_firstlineno
+            what = "random" if random else "print"
+            raise RuleError(f"{code.co_filename}, line {line}: a rule cannot use {what}. {advice}.")
+
+
+@cache
+def _toolchain() -> tuple[str, ...]:
+    """The compiler, its settings, and the part of the engine that is not made of rules."""
+    engine = Path(__file__).parents[1]
+    files = [
+        *sorted(engine.glob("native/*.py")),
+        *(engine / f"{n}.py" for n in ("bits", "columns", "image", "layout", "records")),
+    ]
+    source = hashlib.sha256(b"".join(file.read_text("utf-8").encode() for file in files)).hexdigest()
+    settings = (
+        numba.config.BOUNDSCHECK,
+        numba.config.OPT,
+        numba.config.LOOP_VECTORIZE,
+        numba.config.DEBUGINFO_DEFAULT,
+    )
+    return (
+        source,
+        sys.implementation.cache_tag,
+        numba.__version__,
+        llvmlite.__version__,
+        np.__version__,
+        repr(settings),
+    )

@@ -1,0 +1,168 @@
+"""Every value of a scenario that can be changed, with its bounds and its standing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from .errors import Misfit
+from .model import Among, Between, Model, choices_of, name_of, positions, unwrap
+from .names import find, match
+from .notation import Dice
+from .paths import join_path, split_path
+from .spans import Span
+
+if TYPE_CHECKING:
+    from .scenario import Scenario
+
+Kind = Literal["int", "float", "bool", "dice", "choice", "rolls", "text", "list", "table"]
+Standing = Literal["setup", "rule", "ruling", "assumed"]
+_KINDS: dict[Any, Kind] = {int: "int", float: "float", bool: "bool", Dice: "dice", Span: "rolls", str: "text"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    path: str
+    value: Any
+    """As a scenario file writes it: dice are a whole number or a text. None if it is not set."""
+    kind: Kind
+    standing: Standing
+    about: str = ""
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[Any, ...] = ()
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class _Place:
+    keys: tuple[str, ...]
+    value: Any
+    annotation: Any
+    marks: Sequence[Any] = ()
+    about: str = ""
+
+
+def parameters(scenario: "Scenario") -> list[Parameter]:
+    """All of them, in the order of the game's model."""
+    return [_describe(scenario, leaf) for leaf in _leaves(_Place((), scenario, type(scenario)))]
+
+
+def parameters_at(scenario: "Scenario", path: str) -> list[Parameter]:
+    """The one at `path`, or several if it has a `*`. A count that its table leaves out is 0."""
+    places = [_Place((), scenario, type(scenario))]
+    for key in split_path(path):
+        try:
+            places = [child for place in places for child in _step(scenario, place, key)]
+        except Misfit as fault:
+            raise Misfit(fault.problem, *places[0].keys, key) from None
+        if not places:
+            raise Misfit(f"{path} picks nothing.")
+    return [_describe(scenario, place) for place in places]
+
+
+def bounds_of(marks: Sequence[Any]) -> tuple[float | None, float | None]:
+    low = high = None
+    for mark in marks:
+        for bound in getattr(mark, "metadata", [mark]):
+            low = bound.low if isinstance(bound, Between) else getattr(bound, "ge", low)
+            high = bound.high if isinstance(bound, Between) else getattr(bound, "le", high)
+    return low, high
+
+
+def _children(place: _Place) -> dict[str, _Place]:
+    value, inner = place.value, get_args(unwrap(place.annotation)[0]) or (Any,)
+    if isinstance(value, Model):
+        return {
+            name: _Place(
+                (*place.keys, name), getattr(value, name), f.annotation, f.metadata, f.description or ""
+            )
+            for name, f in type(value).model_fields.items()
+        }
+    if isinstance(value, Mapping):
+        return {key: _Place((*place.keys, key), v, inner[-1], (), place.about) for key, v in value.items()}
+    if isinstance(value, list | tuple):
+        named = {name_of(item) or str(position): item for position, item in enumerate(value, 1)}
+        return {key: _Place((*place.keys, key), v, inner[0], (), place.about) for key, v in named.items()}
+    return {}
+
+
+def _leaves(place: _Place) -> Iterator[_Place]:
+    children = _children(place)
+    plain_list = isinstance(place.value, list | tuple) and not any(isinstance(v, Model) for v in place.value)
+    if plain_list or not children:
+        yield place
+    else:
+        for child in children.values():
+            yield from _leaves(child)
+
+
+def _step(scenario: "Scenario", place: _Place, key: str) -> list[_Place]:
+    children = _children(place)
+    if key == "*":
+        return list(children.values())
+    if isinstance(place.value, list | tuple):
+        return [list(children.values())[index] for index in positions(place.value, key)]
+    if isinstance(place.value, Mapping) and match(key, children) is None:
+        key_type, item_type = get_args(unwrap(place.annotation)[0])
+        known = _choices(scenario, *unwrap(key_type)[:2])
+        if known:
+            absent = 0 if unwrap(item_type)[0] in (int, Dice) else None
+            return [_Place((*place.keys, find(key, known, "key")), absent, item_type, (), place.about)]
+    return [children[find(key, children, "key")]]
+
+
+def _choices(scenario: "Scenario", bare: Any, marks: Sequence[Any]) -> tuple[Any, ...]:
+    among = next((mark for mark in marks if isinstance(mark, Among)), None)
+    if among is not None:
+        return tuple(getattr(scenario, among.table))
+    return (True, False) if bare is bool else choices_of(bare)
+
+
+def _describe(scenario: "Scenario", place: _Place) -> Parameter:
+    bare, marks, optional = unwrap(place.annotation)
+    marks = [*place.marks, *marks]
+    choices = _choices(scenario, bare, marks)
+    other: Kind = "list" if isinstance(place.value, list | tuple) else "table"
+    kind = "choice" if choices and bare is not bool else _KINDS.get(bare, other)
+    standing = _standing(scenario, place.keys)
+    return Parameter(
+        join_path(place.keys),
+        plain(place.value),
+        kind,
+        standing,
+        place.about,
+        *bounds_of(marks),
+        choices,
+        optional,
+    )
+
+
+def _standing(scenario: "Scenario", keys: tuple[str, ...]) -> Standing:
+    def listed(patterns: Sequence[str]) -> bool:
+        return any(
+            len(keys) >= len(parts) and all(map(fnmatchcase, keys, parts))
+            for parts in (pattern.split(".") for pattern in patterns)
+        )
+
+    if keys[0] == "rulings":
+        return "ruling"
+    if listed(("assumed", *scenario.assumed_paths)):
+        return "assumed"
+    return "setup" if listed(scenario.setup_paths) else "rule"
+
+
+def plain(value: Any) -> Any:
+    """Any part of a scenario as plain data."""
+    if isinstance(value, Model):
+        value = value.fields()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Dice):
+        return value.plain()
+    if isinstance(value, Enum):
+        return value.value
+    return str(value) if isinstance(value, Span) else value

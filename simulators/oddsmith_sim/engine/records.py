@@ -1,0 +1,123 @@
+"""What a game is made of: records that hold its state, and rules that change them.
+
+Both are plain Python. `native` compiles them to simulate; replays and debuggers run them as they are.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar, dataclass_transform, overload
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+SCRATCH_SIZE = 100
+
+
+class _Named:
+    def __str__(self) -> str:
+        return str(getattr(self, "name", type(self).__name__.lower()))
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+class Record(_Named):
+    """State that rules change. Every trial starts from the records as the game's `setup` made them."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Fixed(_Named):
+    """Data that rules only read. A scenario's own models can be read in the same way."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Witness(Protocol):
+    """Watches an uncompiled trial: a replay writes down what it sees, a test chooses the dice."""
+
+    def rolled(self, sides: int, face: Any) -> Any:
+        """A die came up, or with 0 sides a number in [0, 1). Returns the one that counts."""
+
+    def noted(self, wording: str, details: tuple[Any, ...]) -> None:
+        """A rule said what happened."""
+
+
+class Trial(Record):
+    """The record that holds a whole trial, its dice included. Each game has one subclass."""
+
+    luck: int = field(default=0, kw_only=True, repr=False)
+    stream: int = field(default=0, kw_only=True, repr=False)
+    witness: Witness | None = field(default=None, kw_only=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Marks a record's field as a column of the data set: `wipe: Annotated[bool, Column("wiped out")]`.
+
+    On a record other than the trial, the column is `NAME_field`, and "{}" in the label is that name.
+    """
+
+    label: str
+    detail: bool = False
+    """Only in data sets that ask for detail."""
+    timeout: bool = False
+    """Above 0 when the trial hit a cap on its length."""
+
+
+class Room(list[T]):
+    """A list that rules may grow to `capacity` items."""
+
+    capacity: int
+
+
+def room(capacity: int, items: Iterable[T] = ()) -> list[T]:
+    """A list for rules to `append` to. Any other list can never be longer than it starts."""
+    made = Room(items)
+    made.capacity = capacity
+    return made
+
+
+@overload
+def rule(function: F, /) -> F: ...
+@overload
+def rule(*, inline: bool) -> Callable[[F], F]: ...
+def rule(function: F | None = None, /, *, inline: bool | None = None) -> F | Callable[[F], F]:
+    """Mark a function as a rule, to be compiled with its game.
+
+    `inline` only tunes speed: True copies it into each caller, False keeps a rare rule out of the way.
+    """
+
+    def mark(marked: F) -> F:
+        vars(marked)["rule_inline"] = inline
+        return marked
+
+    return mark if function is None else mark(function)
+
+
+def is_rule(value: object) -> bool:
+    return callable(value) and hasattr(value, "rule_inline")
+
+
+# What follows are primitives: `native.primitives` has a compiled stand-in for each.
+
+
+def note(trial: Trial, wording: str, *details: object) -> None:
+    """Say what happened, for the replay. `wording.format(*details)` is the line. Free when simulating."""
+    if trial.witness is not None:
+        trial.witness.noted(wording, details)
+
+
+def witnessed(trial: Trial, sides: int, face: T) -> T:
+    return face if trial.witness is None else trial.witness.rolled(sides, face)
+
+
+def scratch() -> list[int]:
+    """An empty list for up to SCRATCH_SIZE whole numbers, which lasts until the rule returns."""
+    return []
+
+
+def clamped(items: Sequence[T], index: int) -> T:
+    """The item at `index`, or at the nearer end. `items` must not be empty."""
+    return items[min(max(index, 0), len(items) - 1)]

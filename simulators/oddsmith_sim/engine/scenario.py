@@ -1,0 +1,83 @@
+"""A scenario: one game's rules and forces, validated, and never changed in place."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import ModelWrapValidatorHandler, ValidationError, model_validator
+
+from .faults import explain
+from .model import NAMED_TABLES, Model, refuse_twins, tidy
+from .parameters import Parameter, parameters, parameters_at, plain
+from .paths import assign, split_path
+
+if TYPE_CHECKING:
+    from .simulator import Simulator
+
+
+class Scenario(Model):
+    """The base of each game's scenario model. Every field has a default, so a file names only changes."""
+
+    system: ClassVar[str]
+    """The game's name; its `Simulator` sets it."""
+    setup_paths: ClassVar[tuple[str, ...]] = ()
+    """The paths that say who fights and where, rather than by what rules. A key may be `*`."""
+    assumed_paths: ClassVar[tuple[str, ...]] = ()
+    """The paths outside `assumed` whose values are ours, not the game's."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_named_tables(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, Mapping):
+            return handler(data)
+        data = tidy(cls, data)
+        values = {name: data.get(name, field.default) for name, field in cls.model_fields.items()}
+        token = NAMED_TABLES.set(
+            {name: value for name, value in values.items() if isinstance(value, Mapping)}
+        )
+        try:
+            scenario = handler(data)
+        finally:
+            NAMED_TABLES.reset(token)
+        for name, value in scenario.fields().items():
+            if isinstance(value, list | tuple):
+                refuse_twins(value, name)
+        return scenario
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """Validate the tables of a scenario file. A fault raises `Misfit`."""
+        tidied = tidy(cls, data)
+        try:
+            return cls.model_validate(tidied)
+        except ValidationError as report:
+            raise explain(cls, tidied, report) from None
+
+    def to_data(self) -> dict[str, Any]:
+        """All of it as plain data, which `oddsmith.load` reads back."""
+        return {"system": self.system, **plain(self)}
+
+    def set(self, changes: Mapping[str, Any]) -> Self:
+        """A new, validated scenario with a value at each dotted path."""
+        data: Any = self
+        for path, value in changes.items():
+            data = assign(data, split_path(path), value.item() if isinstance(value, np.generic) else value)
+        return self.from_data(data) if changes else self
+
+    def get(self, path: str) -> Any:
+        """The value at a dotted path; with a `*` in it, a list of values."""
+        values = [found.value for found in parameters_at(self, path)]
+        return values if "*" in split_path(path) else values[0]
+
+    def parameter(self, path: str) -> Parameter:
+        """What is known of a dotted path; with a `*` in it, of the first that it picks."""
+        return parameters_at(self, path)[0]
+
+    def parameters(self) -> list[Parameter]:
+        return parameters(self)
+
+    @property
+    def simulator(self) -> "Simulator[Any, Any]":
+        from .registry import simulator
+
+        return simulator(self.system)
