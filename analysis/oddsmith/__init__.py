@@ -1,0 +1,8 @@
+"""A Monte-Carlo balance analyzer for tabletop games. `__init__.pyi` lists the public names.
+
+Each is imported on first use, so that a command loads only the libraries that it needs.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,16 @@
+from . import charts as charts
+from .catalog import params as params
+from .catalog import presets as presets
+from .datasets import read_trials as read_trials
+from .datasets import write_table as write_table
+from .errors import BadInput as BadInput
+from .errors import RuleError as RuleError
+from .loading import load as load
+from .plugins import load_plugin as load_plugin
+from .questions.distributions import distributions as distributions
+from .questions.replay import replay as replay
+from .questions.run import run as run
+from .questions.run import summarize as summarize
+from .questions.simulate import simulate as simulate
+from .questions.views import exact as exact
+from .questions.views import show as show

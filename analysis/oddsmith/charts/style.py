@@ -1,0 +1,118 @@
+"""The one look of every chart, and saving a chart."""
+
+import os
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from ..files import check_output, replacing
+from ..wording import printable
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+SUFFIXES = (".png", ".svg", ".pdf")
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW, GREY = PALETTE = (
+    "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#7F7F7F",
+)  # fmt: skip
+INK = "#222222"
+
+STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "image.cmap": "cividis",
+    "text.parse_math": False,  # a zombie may be called "$5 $tiff"
+    "text.usetex": False,
+    "font.size": 10,
+    "text.color": INK,
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "figure.titlesize": 13,
+    "figure.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#E4E4E4",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "figure.facecolor": "white",
+    "savefig.dpi": 130,
+    "svg.hashsalt": "oddsmith",  # the same chart gives the same bytes
+}
+
+
+def styled(chart: Callable[P, R]) -> Callable[P, R]:
+    """Draw in our style, and leave the user's own settings as they were."""
+
+    @wraps(chart)
+    def in_style(*args: P.args, **keywords: P.kwargs) -> R:
+        with mpl.rc_context(STYLE):
+            return chart(*args, **keywords)
+
+    return in_style
+
+
+def canvas(ax: Axes | None, size: tuple[float, float] = (8.0, 4.5)) -> Axes:
+    """The user's axes, or new ones."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=size).add_subplot()
+
+
+def panels(ax: Axes | None, count: int, columns: int, size: tuple[float, float], title: str) -> list[Axes]:
+    """Small multiples, each `size` inches, in a new figure under `title` or in the place of `ax`."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    whole = canvas(ax, (max(6.0, size[0] * columns), size[1] * rows + 0.6))
+    figure, place = whole.figure, whole.get_subplotspec()
+    if ax is None:
+        figure.suptitle(title, x=0.01, ha="left", wrap=True)
+    if count == 1 or place is None:
+        return [whole] if count == 1 else _insets(whole, count, rows, columns)
+    whole.remove()
+    grid = place.subgridspec(rows, columns)
+    return [figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
+
+
+def _insets(whole: Axes, count: int, rows: int, columns: int) -> list[Axes]:
+    whole.set_axis_off()
+    cells = (divmod(index, columns) for index in range(count))
+    return [whole.inset_axes((c / columns, 1 - (r + 1) / rows, 0.8 / columns, 0.75 / rows)) for r, c in cells]
+
+
+def as_percent(axis: Any) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 8):zg}%"))
+
+
+def label(text: object, width: int = 60) -> str:
+    """A user's text, wrapped to fit."""
+    return textwrap.fill(printable(str(text)), width)
+
+
+@styled
+def save(chart: Axes | Figure | Sequence[Axes], file: str | os.PathLike[str]) -> None:
+    """Write what a chart function returned as .png, .svg or .pdf, and close it."""
+    from matplotlib import pyplot
+
+    path = Path(file)
+    check_output(path, SUFFIXES)
+    figure = (chart[0] if isinstance(chart, Sequence) else chart).get_figure(root=True)
+    assert figure is not None
+    undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(path.suffix.lower())
+    with replacing(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(draft, metadata=undated)
+    pyplot.close(figure)

@@ -1,0 +1,80 @@
+"""`oddsmith list` and `oddsmith params`."""
+
+import json as json_text
+from dataclasses import asdict
+from typing import Any
+
+import oddsmith
+from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine.names import fold
+from oddsmith_sim.engine.parameters import Parameter
+from oddsmith_sim.engine.runner import metrics_of
+
+from .options import PLUGINS, SOURCE, Plugins, ScenarioName, Source
+from .output import print_json, print_table, print_text
+
+MAX_CHOICES = 8
+
+
+def list_presets(*, plugins: Plugins = PLUGINS, json: bool = False) -> None:
+    """What is there? The games and their presets.
+
+    Parameters
+    ----------
+    json
+        Print one JSON object.
+    """
+    plugins.load_plugins()
+    presets = oddsmith.presets()
+    if json:
+        print_json({"presets": presets.to_dict("records")})
+    else:
+        print_table(["scenario", "what it is"], presets.itertuples(index=False))
+
+
+def params(
+    scenario: ScenarioName, match: str = "", /, *, source: Source = SOURCE, json: bool = False
+) -> None:
+    """What can I change, within which bounds, and is it a rule, a ruling or an assumption?
+
+    Parameters
+    ----------
+    match
+        Show only the paths that hold this text, or that have this standing.
+    json
+        Print one JSON object.
+    """
+    loaded = source.load(scenario)
+    found = [p for p in loaded.parameters() if fold(match) in fold(p.path) or fold(match) == p.standing]
+    if match and not found:
+        raise BadInput(f"no path of {scenario} holds '{match}'.")
+    metrics = metrics_of(loaded).values()
+    if json:
+        columns = [asdict(metric) for metric in metrics]
+        print_json({"system": loaded.system, "parameters": [asdict(p) for p in found], "columns": columns})
+        return
+    rows = [(p.path, _written(p.value), _allowed(p), p.standing, p.about) for p in found]
+    print_table(["path", "value", "allowed", "standing", "what it is"], rows)
+    if not match:
+        print_text()
+        print_table(["metric", "what it counts"], [(m.name, m.label) for m in metrics if not m.detail])
+
+
+def _written(value: Any) -> str:
+    return (
+        "none"
+        if value is None
+        else value
+        if isinstance(value, str)
+        else json_text.dumps(value, ensure_ascii=False)
+    )
+
+
+def _allowed(parameter: Parameter) -> str:
+    if parameter.choices:
+        more = ", ..." if len(parameter.choices) > MAX_CHOICES else ""
+        return ", ".join(map(_written, parameter.choices[:MAX_CHOICES])) + more
+    if parameter.low is None and parameter.high is None:
+        return parameter.kind
+    low, high = ("" if end is None else f"{end:g}" for end in (parameter.low, parameter.high))
+    return f"{low}..{high}" + (", dice" if parameter.kind == "dice" else "")

@@ -1,0 +1,151 @@
+"""The options that commands share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter, Token
+
+from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.paths import read_value, split_setting
+
+from ..files import check_output
+from ..loading import load
+from ..plugins import load_plugin
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ScenarioName = Annotated[str, Parameter(help="A TOML file, or a preset such as zombies or zombies/mall.")]
+
+
+def _amount(kind: type, tokens: Sequence[Token]) -> float:
+    """A number as people type it: 1e6, 1_000_000, 1,000,000 or 0.5%."""
+    text = tokens[0].value.strip()
+    thousands = text.split(",")
+    if all(len(part) == 3 for part in thousands[1:]) and not text.startswith("0"):
+        text = "".join(thousands)
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise BadInput(f"{tokens[0].keyword} takes a number, not '{text}'.") from None
+
+
+def _count(kind: type, tokens: Sequence[Token]) -> float:
+    amount = _amount(kind, tokens)
+    return int(amount) if amount.is_integer() else amount
+
+
+Count = Annotated[int | None, Parameter(converter=_count)]
+Amount = Annotated[float | None, Parameter(converter=_amount)]
+
+
+def settings(option: str, texts: Sequence[str]) -> dict[str, Any]:
+    """The values of `PATH=VALUE` options, by path."""
+    changes: dict[str, Any] = {}
+    for text in texts:
+        path, value = split_setting(text)
+        if not value:
+            raise BadInput(f"{option} {text}: a value is missing. Write {option} PATH=VALUE.")
+        changes.pop(path, None)  # the last one wins, over a `*` too
+        changes[path] = read_value(value)
+    return changes
+
+
+def changed(scenario: Scenario, option: str, texts: Sequence[str]) -> Scenario:
+    changes = settings(option, texts)
+    try:
+        return scenario.set(changes)
+    except BadInput as error:
+        raise BadInput(f"{option}: {error}") from None
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Plugins:
+    plugin: list[Path] = field(default_factory=list)
+    """A Python file with a game of your own. It is run."""
+
+    def load_plugins(self) -> None:
+        for file in self.plugin:
+            load_plugin(file)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Source(Plugins):
+    set: list[str] = field(default_factory=list)
+    """PATH=VALUE: change a parameter. `oddsmith params` lists them."""
+
+    def load(self, name: str) -> Scenario:
+        self.load_plugins()
+        return changed(load(name), "--set", self.set)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Machine:
+    seed: int = 0
+    """Another seed gives other dice."""
+    threads: int | None = None
+    """Default: one a core. It never changes a result."""
+
+    @contextmanager
+    def keywords(self) -> Iterator[dict[str, Any]]:
+        """The API's `seed`, `threads` and `client`."""
+        yield {"seed": self.seed, "threads": self.threads}
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Trials(Machine):
+    trials: Count = None
+    """How many trials to play."""
+    precision: Amount = None
+    """In place of --trials: play until the metric is known to within this, such as 0.005 or 0.5%."""
+
+    @contextmanager
+    def keywords(self) -> Iterator[dict[str, Any]]:
+        """The API's `trials` and `precision` as well."""
+        with super().keywords() as machine:
+            yield {**machine, "trials": self.trials, "precision": self.precision}
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Output:
+    out: Path | None = None
+    """Save the table: .csv, .parquet or .xlsx."""
+    chart: Path | None = None
+    """Save a chart: .png, .svg or .pdf."""
+    json: bool = False
+    """Print one JSON object."""
+
+    def check(self, rows: int = 0) -> None:
+        """Call this before any work."""
+        if self.out:
+            from ..datasets import check_table
+
+            check_table(self.out, rows)
+        if self.chart:
+            from ..charts.style import SUFFIXES
+
+            check_output(self.chart, SUFFIXES)
+
+    def save(self, table: "pd.DataFrame", draw: Callable[[], Any]) -> None:
+        """Write the table and the chart, if they were asked for."""
+        from .. import charts
+        from ..datasets import write_table
+        from .output import say
+
+        if self.out:
+            write_table(table, self.out)
+            say(f"wrote {self.out}")
+        if self.chart:
+            charts.save(draw(), self.chart)
+            say(f"wrote {self.chart}")
+
+
+PLUGINS, SOURCE, MACHINE, TRIALS, OUTPUT = Plugins(), Source(), Machine(), Trials(), Output()

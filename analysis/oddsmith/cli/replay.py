@@ -1,0 +1,50 @@
+"""`oddsmith replay`."""
+
+from ..questions.replay import SEARCHED
+from ..questions.replay import replay as tell
+from ..wording import printable
+from .options import MACHINE, SOURCE, Count, Machine, ScenarioName, Source
+from .output import print_json
+
+
+def replay(
+    scenario: ScenarioName,
+    /,
+    *,
+    trial: Count = None,
+    where: str | None = None,
+    trials: Count = SEARCHED,
+    source: Source = SOURCE,
+    machine: Machine = MACHINE,
+    json: bool = False,
+) -> None:
+    """Show me that fight, roll by roll. Each line ends with the dice thrown for it.
+
+    Parameters
+    ----------
+    trial
+        The row's index in the data set, from 0.
+    where
+        Find the first trial that fits a condition, such as "wipe=1 and turns<8".
+    trials
+        How many trials --where searches.
+    json
+        Print one JSON object.
+    """
+    searched = SEARCHED if trials is None else trials
+    account = tell(
+        source.load(scenario), trial, where=where, seed=machine.seed, trials=searched, threads=machine.threads
+    )
+    if json:
+        lines = [{"text": line.text, "rolls": line.rolls} for line in account.lines]
+        print_json(
+            {
+                "system": account.system,
+                "seed": account.seed,
+                "trial": account.trial,
+                "row": account.row,
+                "lines": lines,
+            }
+        )
+    else:
+        print(printable(f"{scenario}: trial {account.trial} of seed {account.seed}\n\n{account}"))

@@ -1,0 +1,127 @@
+"""`oddsmith exact` and `oddsmith show`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import oddsmith
+from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine.names import find
+
+from .options import OUTPUT, SOURCE, TRIALS, Count, Output, ScenarioName, Source, Trials
+from .output import print_json, print_table, print_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PRINTED_ROWS = 100
+
+
+def exact(
+    scenario: ScenarioName,
+    table: str | None = None,
+    /,
+    *,
+    source: Source = SOURCE,
+    out: Path | None = None,
+    json: bool = False,
+) -> None:
+    """The exact odds, where the system has them.
+
+    Parameters
+    ----------
+    table
+        Only the table of this name.
+    out
+        Save that table: .csv, .parquet or .xlsx.
+    json
+        Print one JSON object.
+    """
+    loaded = source.load(scenario)
+    tables = oddsmith.exact(loaded)
+    if table is not None:
+        name = find(table, tables, "table")
+        tables = {name: tables[name]}
+    if out is not None:
+        if len(tables) != 1:
+            raise BadInput(
+                f"--out saves one table. Name one after the scenario: {', '.join(tables) or 'it has none'}."
+            )
+        oddsmith.write_table(next(iter(tables.values())), out)
+    if json:
+        print_json(
+            {
+                "system": loaded.system,
+                "tables": {name: rows.to_dict("records") for name, rows in tables.items()},
+            }
+        )
+        return
+    if not tables:
+        print_text(f"{loaded.system} has no exact tables. `oddsmith run` estimates its odds.")
+    for name, rows in tables.items():
+        print_text(f"{name}: {rows.attrs.get('title', '')}", "bold")
+        _print_frame(rows)
+        print_text()
+
+
+def show(
+    scenario: ScenarioName,
+    view: str | None = None,
+    /,
+    *,
+    trial: Count = None,
+    where: str | None = None,
+    source: Source = SOURCE,
+    trials: Trials = TRIALS,
+    output: Output = OUTPUT,
+) -> None:
+    """Show me one of this game's own charts. With none named, it lists them.
+
+    Parameters
+    ----------
+    view
+        The chart's name.
+    trial
+        For a chart of one trial: its index, from 0.
+    where
+        For a chart of one trial: the first that fits this condition.
+    """
+    loaded = source.load(scenario)
+    output.check()
+    views = {name: each.title for name, each in loaded.simulator.views.items()}
+    if view is None:
+        if output.out or output.chart:
+            raise BadInput(
+                f"name the chart to save, after the scenario: {', '.join(views) or 'there are none'}."
+            )
+        if output.json:
+            print_json({"system": loaded.system, "views": views})
+        elif views:
+            print_table(["view", "what it shows"], views.items())
+        else:
+            print_text(f"{loaded.system} has no charts of its own. Try `run` or `sweep` with --chart.")
+        return
+    with trials.keywords() as keywords:
+        frame = oddsmith.show(loaded, view, trial=trial, where=where, **keywords)
+    output.save(frame, lambda: oddsmith.charts.show(frame))
+    if output.json:
+        print_json({"system": loaded.system, "view": frame.attrs["view"], "rows": frame.to_dict("records")})
+        return
+    print_text(frame.attrs["title"], "bold")
+    _print_frame(frame.head(PRINTED_ROWS))
+    if len(frame) > PRINTED_ROWS:
+        print_text(
+            f"... and {len(frame) - PRINTED_ROWS:,} more rows. --chart draws them all, and --out saves them."
+        )
+
+
+def _print_frame(frame: "pd.DataFrame") -> None:
+    """The columns that `attrs["chances"]` names are printed in per cent."""
+
+    def cell(column: Any, value: Any) -> str:
+        if column in frame.attrs.get("chances", ()):
+            return f"{value:.2%}" if value else "-"
+        return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1e4 else str(value)
+
+    rows = [list(map(cell, frame, row)) for row in frame.itertuples(index=False)]
+    numbers = {place for place, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"}
+    print_table([str(name) for name in frame], rows, numbers)

@@ -1,0 +1,152 @@
+"""Loads a scenario from a file, a preset or plain data, following `extends`."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from oddsmith_sim.engine import BadInput, Misfit, Scenario
+from oddsmith_sim.engine.model import merge, positions
+from oddsmith_sim.engine.names import find, match, nearest
+from oddsmith_sim.engine.registry import simulator, systems
+
+from .files import read_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ScenarioLike: TypeAlias = "Scenario | str | os.PathLike[str] | Mapping[str, Any] | pd.DataFrame"
+
+MAX_TOML_BYTES = 4 * 2**20
+MAX_EXTENDS = 32
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One file of a chain of `extends`, or a game's defaults."""
+
+    label: str
+    data: dict[str, Any]
+    file: Path | None = None
+    system: str | None = None
+
+
+def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
+    """A validated scenario: from a TOML file, a preset such as "zombies/mall", a file's tables as a
+    dict, or the data set that it made. A relative path is looked for in `folder`."""
+    if isinstance(source, Scenario):
+        current = source.simulator.scenario  # a notebook may have defined the game anew
+        return source if type(source) is current else load(source.to_data())
+    if not isinstance(source, str | os.PathLike | Mapping):
+        recorded = getattr(source, "attrs", {}).get("scenario")
+        if recorded is None:
+            raise BadInput(f"a scenario is a file, a preset's name or a dict, not a {type(source).__name__}.")
+        return load(json.loads(recorded))
+    chain = layers(source, folder)
+    model = simulator(_system(chain)).scenario
+    data: dict[str, Any] = {}
+    for depth, layer in enumerate(chain, 1):
+        try:
+            data = merge(data, layer.data)
+            if depth == len(chain):
+                scenario: Scenario = model.from_data(data)
+        except Misfit as fault:
+            culprit = _culprit(chain[:depth], fault)
+            raise BadInput(f"{culprit.label}: {fault}") from None
+    return scenario
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_TOML_BYTES)
+    try:
+        return tomllib.loads("\n".join(text.splitlines()))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(
+            f"{path}: it is not valid TOML: {error}. Each line is key = value, a [table] or a # comment; "
+            'a text needs straight "quotes".'
+        ) from None
+
+
+def layers(source: str | os.PathLike[str] | Mapping[str, Any], folder: Path | None = None) -> list[Layer]:
+    """The files that a scenario is made of, the base first."""
+    chain: list[Layer] = []
+    following: Any = source
+    while following is not None:
+        try:
+            label, data, file = _open(following, folder or Path())
+        except BadInput as error:
+            raise BadInput(f"{chain[0].label}: extends: {error}" if chain else str(error)) from None
+        if file and any(layer.file and layer.file.samefile(file) for layer in chain):
+            raise BadInput(f"{chain[0].label}: extends: {label} extends itself in a circle. Remove one link.")
+        if len(chain) == MAX_EXTENDS:
+            raise BadInput(f"{chain[-1].label}: extends: a chain has at most {MAX_EXTENDS} files.")
+        system, following = (_take_text(label, data, key) for key in ("system", "extends"))
+        chain.insert(0, Layer(label, data, file, system))
+        folder = file.parent if file else folder
+    return chain
+
+
+def _take_text(label: str, data: dict[str, Any], key: str) -> str | None:
+    value = data.pop(match(key, data) or key, None)
+    if not isinstance(value, str | None):
+        raise BadInput(f"{label}: {key}: must be a text in quotes.")
+    return value
+
+
+def _open(source: Any, folder: Path) -> tuple[str, dict[str, Any], Path | None]:
+    if isinstance(source, Mapping):
+        return "scenario", dict(source), None
+    name = os.fspath(source).replace("\\", "/")  # a file written on Windows may be read anywhere
+    file = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+    if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return str(file), read_toml(file), file
+    game, _, preset = name.partition("/")
+    system = match(game, systems())
+    if system is None or name.lower().endswith(".toml"):
+        beside = [str(other) for other in file.parent.glob("*.toml")] if os.path.isdir(file.parent) else []  # noqa: PTH112
+        close = nearest(name, [*systems(), *beside])
+        hint = f" Did you mean '{close}'?" if close else ""
+        raise BadInput(f"{file}: there is no such file or preset.{hint} `oddsmith list` shows the presets.")
+    if not preset:
+        return system, {"system": system}, None
+    files = simulator(system).preset_files()
+    file = files[find(preset, files, f"{system} preset")]
+    return name, read_toml(file), file
+
+
+def _system(chain: list[Layer]) -> str:
+    found = None
+    for layer in chain:
+        if layer.system is not None:
+            try:
+                system = find(layer.system, systems(), "system")
+            except Misfit as fault:
+                raise BadInput(f"{layer.label}: system: {fault} A game of your own needs --plugin.") from None
+            if found not in (None, system):
+                raise BadInput(
+                    f"{layer.label}: system: it is {system}, but it extends a scenario of {found}."
+                )
+            found = system
+    if found is None:
+        known = ", ".join(systems())
+        raise BadInput(
+            f'{chain[-1].label}: system: is missing. Begin with system = "NAME". Allowed: {known}.'
+        )
+    return found
+
+
+def _culprit(chain: list[Layer], fault: Misfit) -> Layer:
+    """The file to mend: the last of those that have most of the fault's path."""
+    return max(reversed(chain), key=lambda layer: _depth_in(layer.data, fault.keys))
+
+
+def _depth_in(data: Any, keys: tuple[str | int, ...]) -> int:
+    for depth, key in enumerate(map(str, keys)):
+        try:
+            data = data[positions(data, key)[0]] if isinstance(data, list) else data[match(key, data)]
+        except (Misfit, LookupError, TypeError, AttributeError):
+            return depth
+    return len(keys)

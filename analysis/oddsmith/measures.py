@@ -1,0 +1,50 @@
+"""What a user can ask the mean of: a column, or the chance that a condition holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.columns import Metric
+from oddsmith_sim.engine.names import find, match
+from oddsmith_sim.engine.runner import Columns, metrics_of
+
+from .conditions import Condition, is_condition, parse_condition
+
+
+@dataclass(frozen=True)
+class Measure:
+    metric: Metric
+    condition: Condition | None = None
+
+    def values(self, columns: Columns) -> NDArray[Any]:
+        return self.condition.holds(columns) if self.condition else columns[self.metric.name]
+
+
+def measures_of(
+    scenario: Scenario, asked: str | Sequence[str] | None = None, *, detail: bool = False
+) -> dict[str, Measure]:
+    """The measures asked for, by name. By default, every numeric or true/false column."""
+    metrics = metrics_of(scenario)
+    if asked is None:
+        return {n: Measure(m) for n, m in metrics.items() if m.kind != "text" and (detail or not m.detail)}
+    found = {}
+    for text in [asked] if isinstance(asked, str) else asked:
+        if is_condition(text) and match(text, metrics) is None:
+            condition = parse_condition(text, metrics)
+            in_detail = any(metrics[column].detail for column in condition.columns)
+            found[text] = Measure(Metric(text, text, "bool", detail=in_detail, least=0, most=1), condition)
+            continue
+        metric = metrics[find(text, metrics, "metric")]
+        if metric.kind == "text":
+            example = f"{metric.name}={metric.choices[0]}"
+            raise BadInput(f"{metric.name} is a name, and has no mean. Ask for a chance, such as {example}.")
+        found[metric.name] = Measure(metric)
+    return found
+
+
+def headline(scenario: Scenario, asked: str | None = None) -> Metric:
+    """The metric asked for, or else the one that the game puts first."""
+    return next(iter(measures_of(scenario, asked or scenario.simulator.headline).values())).metric

@@ -1,0 +1,64 @@
+"""`replay`: one trial, told roll by roll."""
+
+from functools import partial
+from threading import Event
+
+from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.account import Account, tell
+from oddsmith_sim.engine.runner import Runner, metrics_of
+
+from ..conditions import Condition, parse_condition
+from ..loading import ScenarioLike, load
+from ..progress import showing_progress
+from ..workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
+
+SEARCHED = 1_000_000
+
+
+class NotFound(BadInput):
+    """No trial among those searched fits the condition."""
+
+
+def replay(
+    scenario: ScenarioLike,
+    trial: int | None = None,
+    *,
+    where: str | None = None,
+    seed: int | None = None,
+    trials: int = SEARCHED,
+    threads: int | None = None,
+) -> Account:
+    """Tell row `trial` (from 0), or the first of `trials` that fits the condition `where`.
+
+    Given a data set in place of a scenario, it uses that data set's seed.
+    """
+    if trial is not None and where is not None:
+        raise BadInput("give a trial's number or a condition, not both.")
+    seed = whole("seed", getattr(scenario, "attrs", {}).get("seed", 0) if seed is None else seed, 0, MAX_SEED)
+    scenario = load(scenario)
+    if where is not None:
+        trial = _search(scenario, where, seed, whole("trials", trials, 1, MAX_TRIALS), Workers(threads))
+    return tell(scenario, seed, whole("trial", trial or 0, 0, MAX_TRIALS))
+
+
+def _search(scenario: Scenario, where: str, seed: int, trials: int, workers: Workers) -> int:
+    condition = parse_condition(where, metrics_of(scenario))
+    runner = Runner(scenario, detail=True)
+    # Most conditions fit early, and a large scenario's trials are slow.
+    parts = [batches(0, min(trials, 4096), 128), batches(4096, trials, BATCH)]
+    jobs = (partial(_first, runner, condition, seed, *batch) for part in parts for batch in part)
+    with showing_progress(trials) as progress:
+        for count, found in workers.map(jobs):
+            if found is not None:
+                return found
+            progress.advance(count)
+    raise NotFound(
+        f"none of the first {trials:,} trials fits '{where}'. Search more trials, or ask for less."
+    )
+
+
+def _first(
+    runner: Runner, condition: Condition, seed: int, start: int, count: int, stop: Event | None
+) -> tuple[int, int | None]:
+    fits = condition.holds(runner.rows(seed, start, count, stop))
+    return count, start + int(fits.argmax()) if fits.any() else None

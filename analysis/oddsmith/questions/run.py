@@ -1,0 +1,71 @@
+"""`run` and `summarize`: what happens, and how often."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine.columns import Metric
+
+from ..intervals import Estimate, Tally
+from ..loading import ScenarioLike, load
+from ..measures import headline, measures_of
+from ..sampling import Effort, Sample, estimate
+from ..workers import Workers, batches
+from .simulate import metrics_in
+
+
+def run(
+    scenario: ScenarioLike,
+    trials: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Any = None,
+    precision: float | None = None,
+    metric: str | Sequence[str] | None = None,
+    detail: bool = False,
+) -> pd.DataFrame:
+    """The `summarize` of `simulate`, with no rows kept. Each `metric` comes first, and may be a condition.
+
+    `attrs["timed_out"]` is the number of trials that hit a cap on their length.
+    """
+    scenario, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
+    first = list(measures_of(scenario, metric)) if metric else [headline(scenario).name]
+    columns = measures_of(scenario, detail=detail)
+    shown = list(dict.fromkeys([*first, *columns]))
+    in_time = " and ".join(f'"{name}"=0' for name, column in columns.items() if column.metric.timeout)
+    sample = Sample(scenario, [*shown, in_time] if in_time else shown, seed=seed)
+    effort.spend([sample], workers, on=first)
+    summary = _summary({name: (sample.metrics[name], sample.estimate(name)) for name in shown})
+    summary.attrs = {
+        "system": scenario.system,
+        "noun": scenario.simulator.noun,
+        "trials": sample.trials,
+        "seed": sample.seed,
+        "timed_out": sample.trials - int(sample.tallies[in_time].total) if in_time else 0,
+    }
+    return summary
+
+
+def summarize(trials: pd.DataFrame) -> pd.DataFrame:
+    """The `mean` of each numeric or true/false column, with its 95% interval from `low` to `high`."""
+    if trials.empty:
+        raise BadInput("there are no trials to summarize.")
+    estimates = {}
+    for name, metric in zip(trials, metrics_in(trials).values(), strict=True):
+        values = trials[name].dropna().to_numpy()
+        if metric.kind != "text" and len(values):
+            parts = (Tally.of(values[start : start + count]) for start, count in batches(0, len(values)))
+            estimates[metric.name] = metric, estimate(sum(parts, Tally()), metric)
+    summary = _summary(estimates)
+    summary.attrs = {key: trials.attrs[key] for key in ("system", "noun", "seed") if key in trials.attrs}
+    summary.attrs["trials"] = len(trials)
+    return summary
+
+
+def _summary(estimates: Mapping[str, tuple[Metric, Estimate]]) -> pd.DataFrame:
+    rows = [(*found, metric.label, metric.kind == "bool") for metric, found in estimates.values()]
+    index = pd.Index(list(estimates), name="metric")
+    return pd.DataFrame(rows, index, ["mean", "low", "high", "label", "is_chance"])

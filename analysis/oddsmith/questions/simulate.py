@@ -1,0 +1,98 @@
+"""`simulate`: the data set, one row a trial."""
+
+import json
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine.columns import DTYPES, Metric
+from oddsmith_sim.engine.runner import Runner
+
+from ..datasets import FORMAT
+from ..loading import ScenarioLike, load
+from ..measures import headline
+from ..progress import showing_progress
+from ..sampling import Effort, Sample
+from ..workers import BATCH, MAX_SEED, Workers, batches, whole
+
+MAX_BYTES = 8 * 2**30
+
+
+def simulate(
+    scenario: ScenarioLike,
+    trials: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Any = None,
+    precision: float | None = None,
+    metric: str | None = None,
+    detail: bool = False,
+    compiled: bool | None = None,
+) -> pd.DataFrame:
+    """Play `trials` (100,000), or enough to know `metric` to within `precision`. Row i is trial i.
+
+    `detail` adds the columns of single characters or units. `compiled=False` runs the rules as plain
+    Python, for a debugger. The frame's `attrs` record the scenario, the seed and the rules version.
+    """
+    scenario, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
+    seed, count = whole("seed", seed, 0, MAX_SEED), int(trials or effort.default)
+    if precision is not None:
+        sample = Sample(scenario, headline(scenario, metric).name, seed=seed)
+        effort.spend([sample], workers)
+        count = sample.trials
+    runner = Runner(scenario, detail=detail, compiled=compiled)
+    most = MAX_BYTES // sum(np.dtype(DTYPES[column.kind]).itemsize for column in runner.metrics.values())
+    if count > most:
+        raise BadInput(
+            f"a data set of this game has at most {most:,} rows. A summary keeps none, and has room for more."
+        )
+    columns = runner.empty(count)
+    # Large batches spare a fast game the threads' hand-overs; enough of them keep the threads even.
+    size = max(BATCH // 8, min(count // 64, 8 * BATCH))
+    jobs = (
+        partial(
+            runner.fill, {name: column[start : start + n] for name, column in columns.items()}, seed, start
+        )
+        for start, n in batches(0, count, size)
+    )
+    with showing_progress(count) as progress:
+        for _ in workers.map(jobs):
+            progress.advance(size)
+    frame = pd.DataFrame(
+        {name: _as_column(runner.metrics[name], v) for name, v in columns.items()}, copy=False
+    )
+    frame.attrs = {
+        "format": FORMAT,
+        "system": scenario.system,
+        "rules_version": scenario.simulator.version,
+        "noun": scenario.simulator.noun,
+        "seed": seed,
+        # As texts, since pandas makes a deep copy of `attrs` at every step.
+        "scenario": json.dumps(scenario.to_data()),
+        "metrics": json.dumps([asdict(column) for column in runner.metrics.values()]),
+    }
+    return frame
+
+
+def _as_column(metric: Metric, values: Any) -> Any:
+    if metric.kind != "text":
+        return values
+    return pd.Categorical.from_codes(values, pd.Index(metric.choices), validate=False)
+
+
+def metrics_in(trials: pd.DataFrame) -> dict[str, Metric]:
+    """What is known of each column of a data set, the user's own columns included."""
+    recorded = {each["name"]: each for each in json.loads(trials.attrs.get("metrics", "[]"))}
+    metrics = {}
+    for name in trials:
+        kind = {"b": "bool", "i": "int", "u": "int", "f": "float"}.get(trials[name].dtype.kind, "text")
+        ends = {"least": 0, "most": 1} if kind == "bool" else {}
+        metrics[str(name)] = Metric(
+            **{"name": name, "label": str(name), **recorded.get(name, {}), "kind": kind, **ends}
+        )
+    return metrics

@@ -1,0 +1,117 @@
+"""For a game's own tests: the conformance check that every game must pass, and scripted dice."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith_sim.engine import Trial
+from oddsmith_sim.engine.account import Scribe
+from oddsmith_sim.engine.runner import Runner, metrics_of
+
+from .loading import ScenarioLike, load
+from .questions.replay import replay
+from .questions.simulate import simulate
+
+
+def check_conformance(
+    scenario: ScenarioLike, *, trials: int = 9001, replays: int = 10, playthrough: Path | None = None
+) -> None:
+    """Raise AssertionError unless the scenario's game keeps the engine's promises.
+
+    `playthrough` is a file with the replay of trial 0. ODDSMITH_RECORD=1 writes it anew.
+    """
+    scenario = load(scenario)
+    rows = simulate(scenario, trials, threads=1, detail=True)
+    for threads in (1, 2, 7):
+        _same(simulate(scenario, trials, threads=threads, detail=True), rows, f"a run on {threads} thread(s)")
+    _same(simulate(scenario, trials // 2 + 1, detail=True), rows.head(trials // 2 + 1), "a shorter run")
+    brief = simulate(scenario, trials)
+    _same(brief, rows[brief.columns], "a run without detail")
+    _same(simulate(load(scenario.to_data()), trials, detail=True), rows, "the scenario, saved and loaded")
+    _check_chunks(Runner(scenario, detail=True), trials)
+    for trial in range(min(replays, trials)):
+        told = replay(scenario, trial).row
+        wrong = {
+            name: (told[name], rows[name][trial])
+            for name in told
+            if not _equal(told[name], rows[name][trial])
+        }
+        _require(not wrong, f"the replay of trial {trial} differs from its row: {wrong}")
+    for name, metric in metrics_of(scenario).items():
+        if metric.least is not None and metric.most is not None:
+            inside = rows[name].astype(float).between(metric.least, metric.most).all()
+            _require(inside, f"{name} leaves its stated bounds, {metric.least} to {metric.most}")
+    if playthrough is not None:
+        _check_playthrough(f"rules version {scenario.simulator.version}\n{replay(scenario)}\n", playthrough)
+
+
+def _require(holds: Any, fault: str) -> None:
+    if not holds:
+        raise AssertionError(fault)
+
+
+def _equal(told: Any, played: Any) -> bool:
+    # Python and LLVM may round a sine or a power differently in the last place.
+    return bool(
+        np.isclose(told, played, rtol=1e-12, atol=1e-12) if isinstance(told, float) else told == played
+    )
+
+
+def _same(rows: pd.DataFrame, expected: pd.DataFrame, what: str) -> None:
+    _require(rows.equals(expected), f"{what} gives other rows")
+
+
+def _check_chunks(runner: Runner, trials: int) -> None:
+    whole = runner.rows(0, 0, trials)
+    for start, count in ((trials - 1, 1), (trials // 3, min(17, trials - trials // 3))):
+        for name, part in runner.rows(0, start, count).items():
+            _require(np.array_equal(part, whole[name][start : start + count]), f"{name} depends on the chunk")
+
+
+def _check_playthrough(text: str, file: Path) -> None:
+    if os.environ.get("ODDSMITH_RECORD") == "1":
+        file.write_text(text, "utf-8")
+    _require(
+        file.exists() and file.read_text("utf-8") == text,
+        f"trial 0 is not as recorded in {file}. If that is meant, record it with ODDSMITH_RECORD=1; "
+        "if the dice fell otherwise, raise the game's version too.",
+    )
+
+
+class Script(Scribe):
+    """Hands out chosen faces, and keeps the replay's lines."""
+
+    def __init__(self, faces: tuple[float, ...]) -> None:
+        super().__init__()
+        self.faces = list(faces)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(str, self.lines))
+
+    def rolled(self, sides: int, face: Any) -> Any:
+        _require(self.faces, f"the rules rolled one more d{sides} than the script has, after:\n{self.text}")
+        chosen = self.faces.pop(0)
+        fits = 1 <= chosen <= sides if sides else 0 <= chosen < 1
+        _require(fits, f"a d{sides} cannot show {chosen}, after:\n{self.text}")
+        return super().rolled(sides, chosen)
+
+
+@contextmanager
+def scripted(trial: Trial, *faces: float) -> Iterator[Script]:
+    """Rules called on `trial` in this block roll exactly these faces: no more, and no fewer.
+
+    For `chance` and `uniform`, a face is a number from 0 up to 1.
+    """
+    script, before = Script(faces), trial.witness
+    trial.witness = script
+    try:
+        yield script
+    finally:
+        trial.witness = before
+    _require(not script.faces, f"the rules left {script.faces} unrolled, after:\n{script.text}")

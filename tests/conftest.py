@@ -1,0 +1,51 @@
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from oddsmith import cli
+
+os.environ["MPLBACKEND"] = "agg"
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def refused(self, *fragments):
+        """Bad input: exit code 2, no result, and one message that holds each fragment."""
+        assert (self.code, self.out) == (2, ""), self
+        assert self.err.count("error: ") == 1, self.err
+        for fragment in fragments:
+            assert fragment in self.err, self.err
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs `oddsmith ...` in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capsys.readouterr()
+        code = cli.call([str(argument) for argument in arguments])
+        return Result(code, *capsys.readouterr())
+
+    return run
