@@ -150,6 +150,9 @@ def _tidy_value(annotation: tuple[Any, bool, tuple[Any, ...]], value: Any) -> An
     elif isinstance(value, list) and get_origin(bare) in (tuple, list):
         item = _bare(get_args(bare)[0])
         return [_tidy_value(item, each) for each in value]
+    elif isinstance(value, Mapping) and get_origin(bare) is dict:
+        item = _bare(get_args(bare)[1])
+        return {key: _tidy_value(item, each) for key, each in merge({}, value).items()}  # refuses twins
     return value
 
 

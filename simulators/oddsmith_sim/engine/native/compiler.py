@@ -16,7 +16,7 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from ..errors import RuleError
-from ..layout import is_record, shape_of
+from ..layout import is_record, records_under, shape_of
 from ..records import is_rule
 from .memory import Ref, numba_type
 from .mistakes import check_stores, explain
@@ -28,7 +28,8 @@ from .survey import globals_in, is_namespace, members, names_in
 class Build:
     """One compilation of one game. A rule is compiled when numba first types a call of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, trial_class: type) -> None:
+        self._records = records_under(trial_class)
         self.mistake: RuleError | None = None
         """The innermost one, which numba would bury in its report on the outermost call."""
         self._callables: dict[Any, Any] = dict(STAND_INS)
@@ -77,7 +78,7 @@ class Build:
             self._compile(function, symbol)
         except Exception as error:
             del self._symbols[function, args]
-            self.mistake = self.mistake or explain(function, error)
+            self.mistake = self.mistake or explain(function, error, self._records)
             raise numba.TypingError(str(self.mistake)) from None
         return symbol
 
@@ -114,6 +115,7 @@ class Build:
         if function.rule_inline is not None:
             body = modules[0].get_global(result.fndesc.mangled_name)
             body.attributes.add("alwaysinline" if function.rule_inline else "noinline")
+        modules[0].globals.pop(symbol.mangled_name, None)  # a rule that calls itself has declared itself
         text = str(modules[0]).replace(f'@"{result.fndesc.mangled_name}"', f'@"{symbol.mangled_name}"')
         self._sources.append(cgutils.normalize_ir_text(text))
 

@@ -1,19 +1,15 @@
-"""A game's compiled code: built once, kept on disk under a digest of its rules, called from any thread."""
+"""A game's compiled code: built once for each digest of its rules, and called from any thread."""
 
-import contextlib
 import logging
-import os
-import re
-import shutil
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import event
 from numpy.typing import NDArray
 
@@ -21,12 +17,10 @@ from ..errors import RuleError
 from ..image import Image
 from ..records import is_rule
 from ..simulator import Simulator
+from .cache import through_cache
 from .compiler import Build
 from .loop import loop_over
 from .survey import Survey
-
-KEPT_BUILDS = 8
-"""Of each game, on disk."""
 
 _log = logging.getLogger("oddsmith")
 _lock = threading.RLock()
@@ -64,41 +58,13 @@ def kernel_for(game: Simulator[Any, Any], trial_class: type) -> Kernel:
             return known[1]
         survey = Survey(game.play, trial_class)
         kernel = _kernels.get(survey.digest) if survey.lasting else None
-        kernel = kernel or Kernel(_load_or_build(game, trial_class, survey), survey.digest)
+        if kernel is None:
+            build = partial(_build, game, trial_class)
+            entry = through_cache(game.name, survey.digest, build) if survey.lasting else build(None)
+            kernel = Kernel(entry, survey.digest)
         _kernels[survey.digest] = kernel
         _surveys[game.play, trial_class] = survey, kernel
         return kernel
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("ODDSMITH_CACHE") or platformdirs.user_cache_dir("oddsmith")) / "compiled"
-
-
-def _load_or_build(game: Simulator[Any, Any], trial_class: type, survey: Survey) -> Any:
-    if survey.lasting:
-        folder = cache_folder() / re.sub(r"\W", "_", game.name) / survey.digest
-        for _ in range(2):
-            try:
-                return _build(game, trial_class, _anchor(folder))
-            except RuleError:
-                shutil.rmtree(folder, ignore_errors=True)
-                raise
-            except Exception:  # a damaged cache can fail in any way; one that cannot be written does twice
-                shutil.rmtree(folder, ignore_errors=True)
-    return _build(game, trial_class, None)
-
-
-def _anchor(folder: Path) -> Path:
-    """An empty file to pass for the entry's source: numba keeps its cache beside that."""
-    anchor = folder / "entry.py"
-    if not anchor.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        anchor.touch()
-        os.utime(anchor, (0, 0))  # numba checks the time, and two first runs may both get here
-        with contextlib.suppress(OSError):
-            for old in sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-KEPT_BUILDS]:
-                shutil.rmtree(old, ignore_errors=True)
-    return anchor
 
 
 def _entry(order: int, seed: int, start: int, count: int) -> Any:
@@ -118,7 +84,7 @@ class _Announcer(event.Listener):
 
 
 def _build(game: Simulator[Any, Any], trial_class: type, anchor: Path | None) -> Any:
-    build = Build()
+    build = Build(trial_class)
     loop = build.callable(loop_over(game.play, trial_class), outermost=True)
     code = _entry.__code__.replace(co_filename=str(anchor or __file__))
     entry = FunctionType(code, {"__name__": __name__, "_loop": loop})

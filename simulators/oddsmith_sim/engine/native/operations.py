@@ -111,6 +111,11 @@ def _truth(value: Any) -> Any:
     return (lambda value: value is not None) if isinstance(_bare(value), Ref) else None
 
 
+@overload(operator.not_, strict=False)
+def _untruth(value: Any) -> Any:
+    return (lambda value: not bool(value)) if isinstance(_bare(value), Items | Ref) else None
+
+
 # Lists and tuples
 
 

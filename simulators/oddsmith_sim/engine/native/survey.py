@@ -33,8 +33,9 @@ _REFUSED = {
 class Survey:
     def __init__(self, play: Any, trial: type) -> None:
         self.lasting = True
-        """False if the rules use something whose changes cannot be seen; they are then never cached."""
+        """False if the rules use something whose changes cannot be seen; they are then never kept on disk."""
         self._bindings: list[tuple[Any, str, Any]] = []
+        self._arrays: list[tuple[Any, bytes]] = []
         self._numbers: dict[Any, int] = {}
         self._facts: list[Any] = [_toolchain()]
         records = records_under(trial)
@@ -48,7 +49,9 @@ class Survey:
 
     def holds(self) -> bool:
         """Whether every name that the rules use still means the same."""
-        return self.lasting and all(_get(owner, name) is value for owner, name, value in self._bindings)
+        return all(_get(owner, name) is value for owner, name, value in self._bindings) and all(
+            array.tobytes() == content for array, content in self._arrays
+        )
 
     def _describe(self, value: Any, names: tuple[str, ...]) -> Any:
         if isinstance(value, str):
@@ -61,6 +64,9 @@ class Survey:
                 getattr(value, "_fields", ()),
                 [self._describe(v, names) for v in value],
             )
+        if isinstance(value, np.ndarray):
+            self._arrays.append((value, value.tobytes()))
+            return str(value.dtype), value.shape, value.tobytes()
         if isinstance(value, frozenset):
             return sorted(map(repr, value))
         if isinstance(value, CodeType):

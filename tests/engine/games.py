@@ -1,0 +1,54 @@
+"""Tiny games for the engine's tests, loaded as a designer's plugin would be."""
+
+import textwrap
+
+import oddsmith
+
+HEAD = """\
+import math
+import random
+from typing import Annotated, Literal
+
+import numpy as np
+
+from oddsmith_sim.engine import *
+
+
+class Rules(Scenario):
+    size: int = number(3, 0, 100, "size")
+    mode: Literal["up", "down"] = "up"
+    bonus: int | None = None
+    prices: dict[str, int] = {}
+
+
+class Piece(Record):
+    name: str
+    hp: int = 5
+    foe: "Piece | None" = None
+
+
+class Game(Trial):
+    rules: Rules
+    pieces: list[Piece]
+    pile: list[int]
+    score: Annotated[int, Column("score")] = 0
+
+
+def set_up(rules):
+    return Game(rules, [Piece(name) for name in "abc"], room(8, [1, 2]))
+
+"""
+
+
+def write(folder, body, before=""):
+    """A plugin whose `play` has this body. Returns its file, and the line on which the body starts."""
+    top = f"{HEAD}{textwrap.dedent(before)}\n@rule\ndef play(game: Game) -> None:\n"
+    file = folder / "toy.py"
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    file.write_text(f'{top}{body}\n\nTOY = Simulator("toy", Rules, set_up, play)\n')
+    return file, top.count("\n") + 1
+
+
+def load(folder, body, before=""):
+    oddsmith.load_plugin(write(folder, body, before)[0])
+    return oddsmith.load("toy")
