@@ -32,9 +32,9 @@ def replay(
         Print one JSON object.
     """
     searched = SEARCHED if trials is None else trials
-    account = tell(
-        source.load(scenario), trial, where=where, seed=machine.seed, trials=searched, threads=machine.threads
-    )
+    loaded = source.load(scenario)
+    with machine.keywords() as keywords:
+        account = tell(loaded, trial, where=where, trials=searched, **keywords)
     if json:
         lines = [{"text": line.text, "rolls": line.rolls} for line in account.lines]
         print_json(

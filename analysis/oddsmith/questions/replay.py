@@ -2,6 +2,7 @@
 
 from functools import partial
 from threading import Event
+from typing import Any
 
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.account import Account, tell
@@ -27,6 +28,7 @@ def replay(
     seed: int | None = None,
     trials: int = SEARCHED,
     threads: int | None = None,
+    client: Any = None,
 ) -> Account:
     """Tell row `trial` (from 0), or the first of `trials` that fits the condition `where`.
 
@@ -37,7 +39,9 @@ def replay(
     seed = whole("seed", getattr(scenario, "attrs", {}).get("seed", 0) if seed is None else seed, 0, MAX_SEED)
     scenario = load(scenario)
     if where is not None:
-        trial = _search(scenario, where, seed, whole("trials", trials, 1, MAX_TRIALS), Workers(threads))
+        trial = _search(
+            scenario, where, seed, whole("trials", trials, 1, MAX_TRIALS), Workers(threads, client)
+        )
     return tell(scenario, seed, whole("trial", trial or 0, 0, MAX_TRIALS))
 
 
