@@ -1,24 +1,23 @@
-"""Writes data sets and result tables as CSV, Parquet or xlsx, and reads data sets back."""
+"""Writes data sets and result tables as CSV, TSV, Parquet or xlsx, and reads data sets back."""
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from .errors import BadInput
-from .files import check_output, replacing
+from .files import check_output, guard, replacing, unguard
 from .wording import printable
 
-SUFFIXES = (".csv", ".parquet", ".xlsx")
+SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
 FORMAT = 1
 MAX_XLSX_ROWS = 1_048_575
 MAX_XLSX_COLUMNS = 16_384
 _CELL_LENGTH = 32_000
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _ABOUT = "about"
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def check_table(path: Path, rows: int = 0, columns: int = 0) -> None:
@@ -36,16 +35,7 @@ def write_table(table: pd.DataFrame, file: str | os.PathLike[str]) -> None:
     if table.index.name is not None:
         table = table.reset_index()
     with replacing(path) as draft:
-        {".csv": _write_csv, ".parquet": _write_parquet, ".xlsx": _write_xlsx}[draft.suffix](table, draft)
-
-
-def guard(cell: Any) -> Any:
-    """A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
-def unguard(cell: Any) -> Any:
-    return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _FORMULA.match(cell) else cell
+        {".parquet": _write_parquet, ".xlsx": _write_xlsx}.get(draft.suffix, _write_csv)(table, draft)
 
 
 def _texts(table: pd.DataFrame) -> list[Any]:
@@ -56,13 +46,17 @@ def _write_csv(table: pd.DataFrame, path: Path) -> None:
     table = table.copy(deep=False)
     texts = _texts(table)
     for name in texts:
-        table[name] = table[name].astype(object).map(guard)
+        table[name] = pd.Series(
+            list(map(guard, table[name])), table.index, dtype=object
+        )  # 6 stays 6, not 6.0
     # Without the mark, Excel misreads accents.
     plain = all(
         str(text).isascii()
         for text in [*table, *(t for name in texts for t in table[name].astype(str).unique())]
     )
-    table.rename(columns=guard).to_csv(path, index=False, encoding="utf-8" if plain else "utf-8-sig")
+    table.rename(columns=guard).to_csv(
+        path, sep=_SEPARATORS[path.suffix], index=False, encoding="utf-8" if plain else "utf-8-sig"
+    )
 
 
 def _write_parquet(table: pd.DataFrame, path: Path) -> None:
@@ -106,9 +100,13 @@ def read_trials(file: str | os.PathLike[str]) -> pd.DataFrame:
     if suffix not in SUFFIXES:
         raise BadInput(f"{path}: the name must end in {', '.join(SUFFIXES)}.")
     try:
-        if suffix == ".csv":
+        if suffix in _SEPARATORS:
             return pd.read_csv(
-                path, float_precision="round_trip", keep_default_na=False, na_values=""
+                path,
+                sep=_SEPARATORS[suffix],
+                float_precision="round_trip",
+                keep_default_na=False,
+                na_values="",
             ).rename(columns=unguard)
         trials = pd.read_parquet(path) if suffix == ".parquet" else _read_xlsx(path)
     except Exception as error:  # each reader has errors of its own

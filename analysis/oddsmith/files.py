@@ -1,17 +1,49 @@
 """Reading a user's files, and writing ours whole or not at all."""
 
 import os
+import re
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import charset_normalizer
 
 from .errors import BadInput
 
+Stamp: TypeAlias = tuple[int, ...] | None
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_READ: ContextVar[dict[Path, Stamp]] = ContextVar("read")
+
+
+def stamp(path: Path) -> Stamp:
+    """Something that changes whenever the file is saved. None if there is no file."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+
+
+@contextmanager
+def noting(read: dict[Path, Stamp]) -> Iterator[None]:
+    """Put in `read` each file that this block reads or looks for, as it was just before."""
+    token = _READ.set(read)
+    try:
+        yield
+    finally:
+        _READ.reset(token)
+
+
+def looked_for(path: Path) -> None:
+    _READ.get({}).setdefault(path, stamp(path))
+
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
+    looked_for(path)
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -28,9 +60,18 @@ def read_text(path: Path, most_bytes: int) -> str:
     text = charset_normalizer.from_bytes(
         raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     ).best()
-    if text is None:
-        raise BadInput(f"{path}: it is not a text file. Save it as UTF-8.")
+    if text is None or "\0" in str(text):
+        raise BadInput(f"{path}: it is not a text file, whatever its name says. Save it as text, in UTF-8.")
     return str(text)
+
+
+def guard(cell: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running a CSV cell as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguard(cell: Any) -> Any:
+    return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def check_output(path: Path, suffixes: Collection[str]) -> None:

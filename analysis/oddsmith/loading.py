@@ -1,19 +1,24 @@
-"""Loads a scenario from a file, a preset or plain data, following `extends`."""
+"""Loads a scenario from a file, a preset or plain data, following `extends` and reading its sheets."""
 
 import json
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from oddsmith_sim.engine import BadInput, Misfit, Scenario
 from oddsmith_sim.engine.model import merge, positions
 from oddsmith_sim.engine.names import find, match, nearest
+from oddsmith_sim.engine.paths import split_path
 from oddsmith_sim.engine.registry import simulator, systems
 
-from .files import read_text
+from .files import looked_for, read_text
+from .sheets.reading import locate, with_sheets
+from .sheets.shapes import Stat, part
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,14 +54,34 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
     model = simulator(_system(chain)).scenario
     data: dict[str, Any] = {}
     for depth, layer in enumerate(chain, 1):
+        beside = layer.file.parent if layer.file else folder or Path()
+        chain[depth - 1] = layer = replace(layer, data=with_sheets(layer.data, Stat((), model), data, beside))
         try:
             data = merge(data, layer.data)
             if depth == len(chain):
                 scenario: Scenario = model.from_data(data)
         except Misfit as fault:
             culprit = _culprit(chain[:depth], fault)
-            raise BadInput(f"{culprit.label}: {fault}") from None
+            raise BadInput(f"{locate(culprit.data, fault.keys) or culprit.label}: {fault}") from None
     return scenario
+
+
+def set_with_sheets(scenario: Scenario, changes: Mapping[str, Any], folder: Path | None = None) -> Scenario:
+    """As `Scenario.set`, but the value of a table may be a sheet's name, looked for in `folder`."""
+    read, trees = dict(changes), []
+    for path, value in changes.items():
+        if isinstance(value, str):
+            keys = split_path(path)
+            tree = reduce(lambda inner, key: {key: inner}, reversed(keys), cast(Any, value))
+            trees.append(with_sheets(tree, Stat((), type(scenario)), scenario, folder or Path()))
+            read[path] = reduce(getitem, keys, trees[-1])
+            if isinstance(read[path], Mapping):
+                read[path] = merge(part(scenario, *keys), read[path])
+    try:
+        return scenario.set(read)
+    except Misfit as fault:
+        place = next(filter(None, (locate(tree, fault.keys) for tree in trees)), None)
+        raise (BadInput(f"{place}: {fault}") if place else fault) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -101,6 +126,8 @@ def _open(source: Any, folder: Path) -> tuple[str, dict[str, Any], Path | None]:
         return "scenario", dict(source), None
     name = os.fspath(source).replace("\\", "/")  # a file written on Windows may be read anywhere
     file = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+    if name.lower().endswith(".toml"):
+        looked_for(file)
     if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         return str(file), read_toml(file), file
     game, _, preset = name.partition("/")

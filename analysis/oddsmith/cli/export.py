@@ -1,0 +1,56 @@
+"""`oddsmith export`."""
+
+from pathlib import Path
+
+import oddsmith
+from oddsmith_sim.engine import BadInput
+
+from .options import SOURCE, ScenarioName, Source
+from .output import print_json, print_table, say
+
+
+def export(
+    scenario: ScenarioName,
+    table: str | None = None,
+    /,
+    *,
+    out: Path | None = None,
+    force: bool = False,
+    json: bool = False,
+    source: Source = SOURCE,
+) -> None:
+    """Give me this table as a spreadsheet to edit. With none named, it lists them.
+
+    Parameters
+    ----------
+    table
+        Its path, such as bestiary or red.units.
+    out
+        Save the sheet: .csv, .tsv or .xlsx.
+    force
+        Replace a file that is already there.
+    json
+        Print one JSON object.
+    """
+    from ..sheets.exporting import tables
+
+    loaded = source.load(scenario)
+    if table is None:
+        found = tables(loaded)
+        if out is not None or not found:
+            raise BadInput(
+                f"name the table to export, after the scenario: {', '.join(found) or 'it has none'}."
+            )
+        if json:
+            print_json({"system": loaded.system, "tables": found})
+        else:
+            print_table(["table", "rows"], found.items(), right={1})
+        return
+    sheet = oddsmith.export(loaded, table, out, force=force)
+    if out is not None:
+        say(f'wrote {out}. To use it, put {table} = "{out.name}" in a scenario file beside it.')
+    if json:
+        print_json({"system": loaded.system, "table": table, "rows": sheet.to_dict("records")})
+    elif out is None:
+        rows = (["" if cell is None else cell for cell in row] for row in sheet.itertuples(index=False))
+        print_table(list(sheet), rows)

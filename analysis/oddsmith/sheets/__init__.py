@@ -1,0 +1,1 @@
+"""Designers' spreadsheets: stat sheets for scenarios, and roll tables for `lint`."""

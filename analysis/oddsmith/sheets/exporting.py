@@ -1,0 +1,106 @@
+"""`export`: one of a scenario's tables, as a sheet to start from."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+import tomlkit
+
+from oddsmith_sim.engine import BadInput, Model, Scenario
+from oddsmith_sim.engine.model import name_of
+from oddsmith_sim.engine.names import find
+from oddsmith_sim.engine.parameters import plain
+from oddsmith_sim.engine.paths import join_path
+
+from ..datasets import write_table
+from ..files import check_output
+from ..loading import ScenarioLike, load
+from .headings import headings
+from .shapes import REQUIRED, Shape, Stat, is_list, is_model, part
+
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+
+
+def export(
+    scenario: ScenarioLike, table: str, out: str | os.PathLike[str] | None = None, *, force: bool = False
+) -> pd.DataFrame:
+    """The table at a path, such as "bestiary" or "red.units", with a row for each entry.
+
+    `out` is a .csv, .tsv or .xlsx file, which a scenario can name in the table's place. A file that
+    is already there may hold a designer's work, so it is replaced only with `force`.
+    """
+    found = _tables(load(scenario))
+    stat, entries = found[find(table, found, "table")]
+    shape = Shape.of(stat.annotation)
+    assert shape is not None
+    if shape.named:
+        rows = [[name, *_row(shape, entry, part(stat.default, name))] for name, entry in entries.items()]
+    else:
+        rows = [_row(shape, entry, REQUIRED) for entry in entries]
+    frame = pd.DataFrame(rows, columns=headings(shape), dtype=object)
+    if out is not None:
+        path = Path(out)
+        check_output(path, SUFFIXES)
+        if path.exists() and path.stat().st_size and not force:
+            raise BadInput(f"{path}: it is already there. Name another file, or replace it with --force.")
+        write_table(frame, path)
+    return frame
+
+
+def tables(scenario: ScenarioLike) -> dict[str, int]:
+    """The path of each table that can be a sheet, and its number of rows."""
+    return {path: len(entries) for path, (_, entries) in _tables(load(scenario)).items()}
+
+
+def _tables(scenario: Scenario) -> dict[str, tuple[Stat, Any]]:
+    return {join_path(stat.keys): (stat, value) for stat, value in _walk(Stat((), type(scenario)), scenario)}
+
+
+def _walk(stat: Stat, value: Any) -> Iterator[tuple[Stat, Any]]:
+    if value is not None and Shape.of(stat.annotation):
+        yield stat, value
+    if isinstance(value, Model | Mapping):
+        for key, item in (value.fields() if isinstance(value, Model) else value).items():
+            if isinstance(item, Model | Mapping | list | tuple) and (below := stat.below(str(key))):
+                yield from _walk(below, item)
+    elif value is not None and is_list(stat.kind):
+        for position, item in enumerate(value, 1):
+            keys = (*stat.keys, name_of(item) or str(position))
+            yield from _walk(Stat(keys, get_args(stat.kind)[0]), item)
+
+
+def _row(shape: Shape, entry: Any, usual: Any) -> list[Any]:
+    """`usual` is the game's own entry of that name, which an empty cell would not change."""
+    cells = []
+    for stat in shape.stats:
+        value = plain(part(entry, *stat.keys))
+        if value is None or value in ([], {}, ""):
+            before = part(usual, *stat.keys)
+            understood = plain(stat.default) == value and (before is REQUIRED or plain(before) == value)
+            cells.append(None if understood else "none")
+        elif isinstance(value, list | dict):
+            cells.append(_written(value, stat))
+        else:
+            cells.append(("yes" if value else "no") if isinstance(value, bool) else value)
+    stats = [place for place, stat in enumerate(shape.stats) if stat.keys != ("name",)]
+    if stats and all(cells[place] is None for place in stats):
+        cells[stats[0]] = "none"  # a row with only a name would be taken for a slip
+    return cells
+
+
+def _written(value: Any, stat: Stat) -> str:
+    words = is_list(stat.kind) and not is_model(get_args(stat.kind)[0])
+    if words and all(isinstance(item, str) and item.isidentifier() and item != "none" for item in value):
+        return ", ".join(value)
+    return _inline(value)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{tomlkit.key(str(key)).as_string()} = {_inline(item)}" for key, item in value.items())
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    return str(tomlkit.item("none" if value is None else value).as_string())

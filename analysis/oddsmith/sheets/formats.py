@@ -1,0 +1,92 @@
+"""Opens a CSV, TSV, xlsx or Markdown file as grids."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+
+from ..errors import BadInput
+from ..files import read_text, unguard
+from .grid import MAX_CELLS, Grid
+
+SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".txt")  # Excel saves "Unicode text" as .txt
+PAGES = (".md", ".markdown")
+MAX_TEXT_BYTES = 4 * 2**20
+_SEPARATORS = "\t;,|"  # a tie goes to the first, since a cell may hold 4,0
+_INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u2060")
+_WITH_TAB = re.compile(r"(.+\.xls[xm])#(.+)", re.IGNORECASE)
+
+
+def read_grids(name: str, folder: Path, suffixes: Collection[str]) -> list[Grid]:
+    """The grids of a file that hold something. `book.xlsx#Tab` names one tab."""
+    found = _WITH_TAB.fullmatch(name)
+    path = folder / (found[1] if found else name)
+    suffix = path.suffix.lower()
+    if suffix not in suffixes:
+        raise BadInput(f"{path}: the name must end in {', '.join(suffixes)}. Save it as one of those.")
+    if suffix in (".xlsx", ".xlsm"):
+        from .workbooks import read_workbook
+
+        grids = read_workbook(path, found[2] if found else None)
+    elif suffix in PAGES:
+        grids = _markdown(path)
+    else:
+        grids = [_separated(path)]
+    grids = [grid for grid in grids if grid.rows]
+    if not grids:
+        raise BadInput(f"{path}: it holds no table.")
+    return grids
+
+
+def _separated(path: Path) -> Grid:
+    text = read_text(path, MAX_TEXT_BYTES).translate(_INVISIBLE).removesuffix("\x1a")
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', text):  # Excel obeys this line, and hides it
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda mark: _rows_split(text[:30_000], mark))
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise BadInput(f"{path}: it has more than the limit of {MAX_CELLS:,} cells.")
+    grid = Grid(str(path), separator=separator, open_ended=not text.endswith(("\n", "\r")))
+    text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)  # columns lined up by hand
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    index = -1
+    try:
+        for index, cells in enumerate(rows):
+            grid.add(index, [unguard(cell.strip()) for cell in cells])
+    except csv.Error as error:
+        raise grid.fault(
+            f'cannot read it ({error}). A "quote" is left open, or the file is cut short.', index + 1
+        ) from None
+    return grid
+
+
+def _rows_split(text: str, separator: str) -> int:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    return sum(len(cells) > 1 for cells in islice(rows, 100))
+
+
+def _markdown(path: Path) -> list[Grid]:
+    """One grid for each run of lines with bars in them. The heading above it is its tab's name."""
+    grids: list[Grid] = []
+    heading, previous, rows = "", -2, 0
+    for index, line in enumerate(read_text(path, MAX_TEXT_BYTES).translate(_INVISIBLE).splitlines()):
+        line = line.lstrip("> \t").rstrip()
+        if line.startswith("# ") or line.startswith("##"):
+            heading = line.strip("# ")
+        elif "|" in line:
+            if index != previous + 1:
+                grids.append(Grid(str(path), heading, by_line=True))
+            previous, rows = index, rows + line.count("|")
+            if rows > MAX_CELLS:
+                raise BadInput(f"{path}: it has more than the limit of {MAX_CELLS:,} cells.")
+            if line.strip("|-: \t") or "-" not in line:
+                cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
+                grids[-1].add(index, [_unmarked(cell) for cell in cells])
+    return grids
+
+
+def _unmarked(cell: str) -> str:
+    return re.sub(r"\\(\W)", r"\1", html.unescape(cell)).strip().strip("*_`").strip()
