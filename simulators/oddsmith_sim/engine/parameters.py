@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from types import UnionType
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from .errors import Misfit
 from .model import Among, Between, Model, choices_of, name_of, positions, unwrap
@@ -122,6 +123,8 @@ def _choices(scenario: "Scenario", bare: Any, marks: Sequence[Any]) -> tuple[Any
 
 def _describe(scenario: "Scenario", place: _Place) -> Parameter:
     bare, marks, optional = unwrap(place.annotation)
+    if get_origin(bare) in (Union, UnionType) and not isinstance(place.value, Model):
+        bare, marks, _ = unwrap(get_args(bare)[0])  # of "a number or a table", the number comes first
     marks = [*place.marks, *marks]
     choices = _choices(scenario, bare, marks)
     other: Kind = "list" if isinstance(place.value, list | tuple) else "table"

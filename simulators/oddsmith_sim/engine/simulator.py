@@ -1,6 +1,6 @@
 """`Simulator`: all that the rest of the product knows of a game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
@@ -77,6 +77,8 @@ class Simulator(Generic[S, T]):
     """Exact tables by name. A table's `attrs["title"]` says what it shows."""
     families: Mapping[str, Callable[[S, str | None], Mapping[str, Changes]]] = field(default_factory=dict)
     """Options to rank, by label. The second argument is whom they are for; None means the usual."""
+    wants_less: Callable[[S, str, str | None], Collection[str]] | None = None
+    """Given a family and whom it is for: the columns that its chooser would keep low, not high."""
     views: Mapping[str, View[S]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -63,4 +63,5 @@ ZOMBIES = Simulator(
     bounds=_bounds,
     remarks=_remarks,
     families={"builds": families.builds, "weapons": families.weapons, "zombies": families.zombies},
+    wants_less=families.wants_less,
 )

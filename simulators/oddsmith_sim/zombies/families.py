@@ -53,3 +53,12 @@ def zombies(scenario: Zombies, who: str | None) -> Mapping[str, Changes]:
     return {
         name: {f"scenes.{n}.horde": {name: size} for n, size in sizes.items()} for name in scenario.bestiary
     }
+
+
+def wants_less(scenario: Zombies, family: str, who: str | None) -> list[str]:
+    """The best build or weapon spares the party; the best zombie does not."""
+    if family == "zombies":
+        own = [f"{pc.name}_{column}" for pc in scenario.party for column in ("alive", "hp", "kills")]
+        return ["survivors", "clean_survivors", "kills", "levels", "originals", *own]
+    own = [f"{pc.name}_infected" for pc in scenario.party]
+    return ["wipe", "deaths", "turned", "infected", "turns", "timeouts", "hp_lost", "freakouts", *own]
