@@ -123,8 +123,8 @@ def _choices(scenario: "Scenario", bare: Any, marks: Sequence[Any]) -> tuple[Any
 
 def _describe(scenario: "Scenario", place: _Place) -> Parameter:
     bare, marks, optional = unwrap(place.annotation)
-    if get_origin(bare) in (Union, UnionType) and not isinstance(place.value, Model):
-        bare, marks, _ = unwrap(get_args(bare)[0])  # of "a number or a table", the number comes first
+    if get_origin(bare) in (Union, UnionType) and not isinstance(place.value, Model | list | tuple):
+        bare, marks, _ = unwrap(get_args(bare)[0])  # of "a number, or a table or list", the number comes first
     marks = [*place.marks, *marks]
     choices = _choices(scenario, bare, marks)
     other: Kind = "list" if isinstance(place.value, list | tuple) else "table"

@@ -67,6 +67,8 @@ class Simulator(Generic[S, T]):
     """What its trials are, in the plural: "fights"."""
     headline: str | None = None
     """The metric that is meant when none is named. Default: the first column."""
+    worst: str | None = None
+    """The trials that a report replays as the worst: a condition, or "highest COLUMN" or "lowest COLUMN"."""
     presets: Path | None = None
     """A folder of scenario files. The first comment of each says what it is."""
     bounds: Callable[[S], Mapping[str, tuple[float, float]]] | None = None

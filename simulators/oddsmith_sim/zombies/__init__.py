@@ -59,6 +59,7 @@ ZOMBIES = Simulator(
     play,
     about="A party of four against 16 shamblers: a close fight.",
     noun="fights",
+    worst="highest deaths",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     remarks=_remarks,
