@@ -53,4 +53,4 @@ def export(
         print_json({"system": loaded.system, "table": table, "rows": sheet.to_dict("records")})
     elif out is None:
         rows = (["" if cell is None else cell for cell in row] for row in sheet.itertuples(index=False))
-        print_table(list(sheet), rows)
+        print_table(list(sheet.columns), rows)

@@ -1,10 +1,19 @@
 """`oddsmith run`."""
 
-from typing import TYPE_CHECKING, Any
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import oddsmith
+from oddsmith_sim.engine import BadInput, Scenario
 
+from ..files import stamp
 from ..intervals import Estimate
+from ..watching import Watch
 from ..wording import figures
 from .options import OUTPUT, SOURCE, TRIALS, Output, ScenarioName, Source, Trials
 from .output import print_json, print_table, print_text, say
@@ -21,6 +30,7 @@ def run(
     *,
     metric: list[str] | None = None,
     detail: bool = False,
+    watch: bool = False,
     source: Source = SOURCE,
     trials: Trials = TRIALS,
     output: Output = OUTPUT,
@@ -34,45 +44,113 @@ def run(
         holds for it.
     detail
         Add the columns of single characters or units.
+    watch
+        Run again whenever the scenario, a sheet or a plugin is saved, and show what changed.
     """
-    loaded = source.load(scenario)
+    files = Watch(source.load_plugins, lambda: replace(source, plugin=[]).load(scenario))
     output.check(trials.trials or 0)
+
+    def once(last: _Run | None) -> _Run:
+        loaded = files.load()
+        if watch and not files.paths:
+            raise BadInput(f"--watch: {scenario} is not a file. `oddsmith init` gives you one to edit.")
+        if output.out and output.out.resolve() in map(Path.resolve, files.paths):
+            raise BadInput(f"--out {output.out}: the scenario reads that file. Name another.")
+        with trials.keywords() as keywords:
+            now = _Run(loaded, _play(loaded, metric, detail, keywords, output))
+            change = _change(last, now, metric, keywords) if last else []
+        _print(scenario, now.summary, change, output.json)
+        return now
+
+    if watch:
+        _at_each_save(files, once)
+    once(None)
+
+
+class _Run(NamedTuple):
+    scenario: Scenario
+    summary: "pd.DataFrame"
+
+
+def _at_each_save(files: Watch, once: Callable[[_Run | None], _Run]) -> NoReturn:
+    last, saved = None, ""
+    while True:
+        try:
+            last = once(last)
+        except BadInput as error:
+            if not saved and not any(map(stamp, files.paths)):
+                raise  # there is no file that a save could mend
+            say(f"error: {error}")
+        sys.stdout.flush()
+        say(f"\nwatching {', '.join(map(str, files.paths))}. Ctrl-C stops.")
+        saved = ", ".join(map(str, files.wait()))
+        say(f"\n{time.strftime('%H:%M:%S')} saved {saved}")
+
+
+def _play(
+    loaded: Scenario, metric: list[str] | None, detail: bool, keywords: dict[str, Any], output: Output
+) -> "pd.DataFrame":
     remarks = loaded.simulator.remarks
     for remark in remarks(loaded) if remarks else ():
         say(f"note: {remark}")
-    with trials.keywords() as keywords:
-        summary = oddsmith.run(loaded, metric=metric, detail=detail, **keywords)
-        if output.out or output.chart:
-            played = summary.attrs["trials"]
-            output.check(played)
-            same: dict[str, Any] = {
-                **keywords,
-                "precision": None,
-                "trials": played if output.out else min(played, CHARTED_TRIALS),
-            }
-            rows = oddsmith.simulate(loaded, detail=detail, **same)
-            output.save(rows, lambda: oddsmith.charts.distributions(oddsmith.distributions(rows)))
-    if output.json:
+    summary = oddsmith.run(loaded, metric=metric, detail=detail, **keywords)
+    if output.out or output.chart:
+        played = summary.attrs["trials"]
+        output.check(played)
+        same: dict[str, Any] = keywords | {
+            "precision": None,
+            "trials": played if output.out else min(played, CHARTED_TRIALS),
+        }
+        rows = oddsmith.simulate(loaded, detail=detail, **same)
+        output.save(rows, lambda: oddsmith.charts.distributions(oddsmith.distributions(rows)))
+    return summary
+
+
+def _change(last: _Run, now: _Run, metric: list[str] | None, keywords: dict[str, Any]) -> list[str]:
+    """What moved since the last good run: on the same dice, wherever both can still be played."""
+    if type(last.scenario) is type(now.scenario):
+        same: dict[str, Any] = keywords | {"precision": None, "trials": now.summary.attrs["trials"]}
+        with suppress(BadInput):  # as when a side has been renamed, and its columns with it
+            compared = oddsmith.compare(last.scenario, now.scenario, metric=metric, **same)
+            return [compared.attrs["title"], *compared.attrs["findings"]]
+    return [
+        f"The game has changed, so the two runs cannot be paired. The last run had {_lead(last.summary)}."
+    ]
+
+
+def _print(name: str, summary: "pd.DataFrame", change: list[str], as_json: bool) -> None:
+    if as_json:
+        about = {key: summary.attrs[key] for key in ("system", "trials", "seed", "timed_out")}
         metrics = summary[["mean", "low", "high"]].to_dict("index")
-        print_json(
-            {key: summary.attrs[key] for key in ("system", "trials", "seed", "timed_out")}
-            | {"metrics": metrics}
-        )
-    else:
-        print_summary(scenario, summary)
+        print_json(about | {"metrics": metrics} | ({"change": change} if change else {}))
+        return
+    print_summary(name, summary)
+    if change:
+        print_text()
+    for place, line in enumerate(change):
+        print_text(line, "bold" if place == 1 else "")
+
+
+def _cells(summary: "pd.DataFrame") -> list[tuple[str, str, str, str]]:
+    rows = []
+    for metric, row in summary.iterrows():
+        mean, low, high = figures(Estimate(row["mean"], row["low"], row["high"]), row["is_chance"])
+        rows.append((row["label"], mean + "%" * row["is_chance"], f"{low} to {high}", str(metric)))
+    return rows
+
+
+def _lead(summary: "pd.DataFrame") -> str:
+    label, mean, interval, _ = _cells(summary.head(1))[0]
+    if summary["is_chance"].iloc[0]:
+        return f"{label} in {mean} of {summary.attrs['noun']}, {interval}"
+    return f"{label}: {mean} on average, {interval}"
 
 
 def print_summary(name: str, summary: "pd.DataFrame") -> None:
     noun, played, timed_out = (summary.attrs[key] for key in ("noun", "trials", "timed_out"))
-    rows = []
-    for metric, row in summary.iterrows():
-        mean, low, high = figures(Estimate(row["mean"], row["low"], row["high"]), row["is_chance"])
-        rows.append((row["label"], mean + "%" * row["is_chance"], f"{low} to {high}", metric))
-    label, mean, interval, _ = rows[0]
-    lead = f"{label} in {mean} of {noun}" if summary["is_chance"].iloc[0] else f"{label}: {mean} on average"
-    print_text(f"{name}: {lead}, {interval}", "bold")
+    print_text(f"{name}: {_lead(summary)}", "bold")
     print_text()
-    print_table(["", "average", "likely range", "metric"], rows, right={1})
+    print_table(["", "average", "likely range", "metric"], _cells(summary), right={1})
     print_text()
     print_text(f"{played:,} {noun}, seed {summary.attrs['seed']}. A likely range is a 95% interval.", "dim")
     if timed_out:

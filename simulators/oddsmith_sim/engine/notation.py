@@ -15,11 +15,13 @@ MAX_DICE = 1000
 MAX_SIDES = 10_000
 MAX_TOTAL = 10**9
 MAX_LENGTH = 200
+MAX_BRACKETS = 30
 _EXPLOSION_BITS = 40  # a die explodes until doing so again has a chance below 2**-40
 
-_SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "x": "*"})
+_SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "×": "*", "x": "*"})
 _TOKEN = re.compile(
-    r"\s*(?:(?P<count>\d*)\s*d\s*(?P<sides>\d+|%)\s*(?P<explodes>!?)(?:\s*k(?P<end>[hl]?)(?P<keep>\d*))?"
+    r"\s*(?:(?P<count>\d*)\s*d\s*(?P<sides>\d+|%)\s*(?P<explodes>!?)"
+    r"(?:\s*(?P<pick>k[hl]?|d[hl])(?P<picked>\d*))?"
     r"|(?P<number>\d+)(?:\.0+)?|(?P<sign>[-+*()]))\s*",
     re.ASCII,
 )
@@ -88,6 +90,8 @@ _Sum = tuple[list[Term], int]
 def _parse(text: str) -> Dice:
     if len(text) > MAX_LENGTH:
         raise Misfit(f"it is longer than the limit of {MAX_LENGTH} characters")
+    if text.count("(") > MAX_BRACKETS:
+        raise Misfit(f"it has more than the limit of {MAX_BRACKETS} pairs of brackets")
     tokens = _tokens(text.lower().translate(_SIGNS))
     terms, constant = _sum(tokens)
     if tokens:
@@ -117,12 +121,15 @@ def _tokens(text: str) -> list[Term | int | str]:
 
 def _term(token: re.Match[str]) -> Term:
     count = int(token["count"] or 1)
-    sides = 100 if token["sides"] == "%" else int(token["sides"])
-    keep = count if token["end"] is None else int(token["keep"] or 1)
+    sides = 100 if token["sides"] in ("%", "00") else int(token["sides"])
+    pick, picked = token["pick"], int(token["picked"] or 1)
+    keep = count if pick is None else count - picked if pick[0] == "d" else picked
     if count < 1 or sides < 1:
         raise Misfit("it needs at least one die, of at least one side")
     if sides > MAX_SIDES:
         raise Misfit(f"a die has at most {MAX_SIDES:,} sides")
+    if sides == 666:
+        raise Misfit("write three d6 read as digits as d6*100 + d66")
     if not 1 <= keep <= count:
         raise Misfit(f"of {count} dice it can keep from 1 to {count}")
     if keep < count and count > SCRATCH_SIZE:
@@ -130,7 +137,7 @@ def _term(token: re.Match[str]) -> Term:
     if token["explodes"] and sides in (1, 66):
         raise Misfit("a d1 would explode for ever" if sides == 1 else "a D66 cannot explode")
     explosions = math.ceil(_EXPLOSION_BITS / math.log2(sides)) if token["explodes"] else 0
-    return Term(count, sides, keep, token["end"] != "l", explosions, d66=sides == 66)
+    return Term(count, sides, keep, pick not in ("kl", "dh"), explosions, d66=sides == 66)
 
 
 def _sum(tokens: list[Term | int | str]) -> _Sum:

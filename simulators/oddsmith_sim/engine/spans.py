@@ -9,14 +9,19 @@ from pydantic_core import core_schema
 
 from .errors import Misfit
 
+MAX_LENGTH = 10_000
+
 _NUMBER = r"([-+]?\d{1,9})(?:\.0)?"
 _BETWEEN = re.compile(rf"{_NUMBER} ?(?:\.\.\.?|…|to|[–—-]) ?{_NUMBER}")
 _OR_MORE = re.compile(
-    rf"{_NUMBER} ?(?:\+|\.\.|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥) ?{_NUMBER}"
+    rf"{_NUMBER} ?(?:\+|\.\.|(?:or|and) (?:more|higher|above|over|greater|up))|(?:>=|≥|at least) ?{_NUMBER}"
 )
 _OR_LESS = re.compile(
-    rf"{_NUMBER} ?(?:[–-]|(?:or|and) (?:less|lower|below|under|fewer))|(?:\.\.|<=|≤|up to) ?{_NUMBER}"
+    rf"{_NUMBER} ?(?:[–-]|(?:or|and) (?:less|lower|below|under|fewer))|(?:\.\.|<=|≤|up to|at most) ?{_NUMBER}"
 )
+_OVER = re.compile(rf"(?:>|over|above|more than) ?{_NUMBER}")
+_UNDER = re.compile(rf"(?:<|under|below|less than) ?{_NUMBER}")
+_DASHES = str.maketrans("−‐‑‒", "----")
 _NONE = {"", "-", "–", "—", "--", "none", "never"}
 
 
@@ -49,11 +54,13 @@ def span(written: object) -> Span:
     if isinstance(written, list | tuple):
         written = ",".join(map(str, written))
     text = " ".join(str(written).split())
-    plain = text.lower().replace("−", "-")
+    plain = text.lower().translate(_DASHES)
     if plain in _NONE:
         return Span("none", ())
-    runs = [_run(part.strip()) for part in re.split(r"[,;]| or (?=[-+]?\d)", plain)]
-    if None in runs:
+    plain = re.sub(r"^00 ?(?:[–—-]|to) ?(?!00)(?=\d\d$)", "00,1-", plain)  # a d100 read from 00 to 99
+    parts = re.split(r"[,;&]| (?:or|and) (?=[-+]?\d)", plain[:MAX_LENGTH])
+    runs = [_run(part.strip()) for part in parts]
+    if None in runs or len(plain) > MAX_LENGTH:
         raise Misfit(
             f"cannot read the rolls '{text[:100]}'. Write them as 3, 2-5, 3,4, 12+, 2 or less, or none."
         )
@@ -73,6 +80,10 @@ def _run(text: str) -> tuple[float, float] | None:
         return _number(found[1] or found[2]), math.inf
     if found := _OR_LESS.fullmatch(text):
         return -math.inf, _number(found[1] or found[2])
+    if found := _OVER.fullmatch(text):
+        return _number(found[1]) + 1, math.inf
+    if found := _UNDER.fullmatch(text):
+        return -math.inf, _number(found[1]) - 1
     return None
 
 

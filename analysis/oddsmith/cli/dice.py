@@ -1,0 +1,81 @@
+"""`oddsmith dice`."""
+
+import math
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+import oddsmith
+
+from .options import OUTPUT, Output
+from .output import print_json, print_table, print_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PRINTED_ROWS = 100
+SHORT = 40
+RARE = 1e-4
+BAR = 30
+
+
+def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: Output = OUTPUT) -> None:
+    """What are this roll's odds? Several are shown side by side.
+
+    Parameters
+    ----------
+    rolls
+        Such as 2d6+1, d%, D66, 4d6kh3, "d6!" or "2d6 x 10".
+    """
+    output.check()
+    frame = oddsmith.dice(*rolls)
+    output.save(frame, lambda: oddsmith.charts.dice(frame))
+    if output.json:
+        each = [_as_data(frame, roll) for roll in frame.attrs["rolls"]]
+        print_json(each[0] | ({"rolls": each} if len(each) > 1 else {}))
+        return
+    for roll, about in frame.attrs["rolls"].items():
+        least, most = ("no limit" if about[end] is None else f"{about[end]:,}" for end in ("least", "most"))
+        mean, deviation = (f"{about[key]:z,.4f}".rstrip("0").rstrip(".") for key in ("mean", "deviation"))
+        print_text(f"{roll}: mean {mean}, standard deviation {deviation}, from {least} to {most}", "bold")
+    print_text()
+    _print_odds(frame)
+
+
+def _as_data(frame: "pd.DataFrame", roll: str) -> dict[str, Any]:
+    rows = frame[frame["roll"] == roll].set_index("total")
+    odds = {"distribution": rows["chance"].to_dict(), "at_least": rows["at_least"].to_dict()}
+    return {"roll": roll, **frame.attrs["rolls"][roll], **odds}
+
+
+def _print_odds(frame: "pd.DataFrame") -> None:
+    from ..questions.dice import likely
+
+    every = sorted(set(frame["total"]))
+    totals = every if len(every) <= SHORT else sorted(set(likely(frame, RARE)["total"]))
+    totals = totals[:: math.ceil(len(totals) / PRINTED_ROWS)]
+    header, columns = ["total"], [[f"{total:,}" for total in totals]]
+    alone = len(frame.attrs["rolls"]) == 1
+    for roll in frame.attrs["rolls"]:
+        rows = frame[frame["roll"] == roll].set_index("total")
+        chance = rows["chance"].reindex(totals, fill_value=0)
+        header += ["chance" if alone else roll, "at least"]
+        at_least = rows["at_least"].reindex(totals, method="bfill", fill_value=0)
+        columns += [list(map(percent, chance)), list(map(percent, at_least))]
+    right = range(len(header))
+    if alone:
+        header.append("")
+        columns.append(["#" * round(share) for share in chance * BAR / chance.max()])
+    print_table(header, zip(*columns, strict=True), right)
+    if len(totals) < len(every):
+        print_text()
+        print_text(
+            f"{len(totals):,} of the {len(every):,} totals are shown. --out and --json give all.", "dim"
+        )
+
+
+def percent(chance: float) -> str:
+    """Only what cannot happen, and what must, reads as none or all."""
+    if chance in (0, 1):
+        return "100%" if chance else "-"
+    return "<0.01%" if chance < 0.00005 else ">99.99%" if chance >= 0.99995 else f"{chance:.2%}"
