@@ -1,0 +1,25 @@
+"""The wording of a replay."""
+
+OPENING = (
+    "A {0.kind} {0.pattern} of power {0.power}, at level {1.level}, is aimed at ({1.aim_x:zg}, {1.aim_y:zg})."
+)
+ON_THE_MARK = "  For a direct hit: {}, needing {} or less. It stays on its mark."
+OFF_THE_MARK = "  For a direct hit: {}, needing {} or less. It scatters."
+INCHES = "  It goes {} inch(es)."
+BEARING = "  The die points to {:.0f} degrees."
+LANDS = "It lands at ({:z.2f}, {:z.2f})."
+ATTACK = "Attack {}"
+FORWARD = "  It falls forward of its place in the row, at ({:z.2f}, {:z.2f})."
+BACK = "  It falls back from its place in the row, at ({:z.2f}, {:z.2f})."
+IN_PLACE = "  It falls at its place in the row, ({:z.2f}, {:z.2f})."
+
+COVERED = "The {} model at ({:zg}, {:zg}) takes {} hit(s)."
+OUTRIGHT = "  The sniper's roll: {}, needing {}. It kills outright."
+NOT_OUTRIGHT = "  The sniper's roll: {}, needing {}. An ordinary hit."
+WOUNDS = "  Strength {}: {}, needing {}. It takes {} wound(s)."
+NO_WOUND = "  Strength {}: {}, needing {}. No wound."
+POISONED = "  Toxic: {}, needing {}. It takes {} more."
+NOT_POISONED = "  Toxic: {}, needing {}. No more."
+DIES = "  It dies."
+ENDING = "Of the target, {0.models_hit} hit and {0.models_killed} killed."
+FRIENDLY_FIRE = "Of the friends, {0.friends_hit} hit and {0.friends_killed} killed."

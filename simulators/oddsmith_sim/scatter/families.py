@@ -1,0 +1,39 @@
+"""The options of the scatter game that can be ranked."""
+
+from collections.abc import Mapping
+
+from ..engine import Changes
+from ..fists_of_dice import KINDS, for_nobody
+from .scenario import PATTERNS, Scatter
+
+
+def patterns(scenario: Scatter, who: str | None) -> Mapping[str, Changes]:
+    """Each pattern, at the weapon's power."""
+    for_nobody(who)
+    return {pattern: {"weapon.pattern": pattern} for pattern in PATTERNS}
+
+
+def weapons(scenario: Scatter, who: str | None) -> Mapping[str, Changes]:
+    """Each kind of weapon, in each pattern."""
+    for_nobody(who)
+    return {
+        f"{kind} {pattern}": {"weapon.kind": kind, "weapon.pattern": pattern}
+        for kind in KINDS
+        for pattern in PATTERNS
+    }
+
+
+def formations(scenario: Scatter, who: str | None) -> Mapping[str, Changes]:
+    """Each rectangle that the target's models can stand in, at the widest spacing and at half of it."""
+    for_nobody(who)
+    models, widest = scenario.target.rows * scenario.target.columns, scenario.widest(scenario.target)
+    return {
+        f"{rows} x {models // rows}, {spacing:.3g} in apart": {
+            "target.rows": rows,
+            "target.columns": models // rows,
+            "target.spacing": spacing,
+        }
+        for rows in range(1, models + 1)
+        if models % rows == 0
+        for spacing in (widest, widest / 2)
+    }

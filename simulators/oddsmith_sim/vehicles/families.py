@@ -1,0 +1,33 @@
+"""The options of the vehicle game that can be ranked."""
+
+from collections.abc import Mapping
+
+from ..engine import Changes
+from ..fists_of_dice import KINDS, MAX_STAT, for_nobody
+from .scenario import Vehicles
+
+
+def tables(scenario: Vehicles, who: str | None) -> Mapping[str, Changes]:
+    """Each damage table."""
+    for_nobody(who)
+    return {name: {"table": name} for name in scenario.tables}
+
+
+def weapons(scenario: Vehicles, who: str | None) -> Mapping[str, Changes]:
+    """Each kind of weapon, with and without a point more of acid."""
+    for_nobody(who)
+    acid = min(scenario.weapon.acidic + 1, MAX_STAT)
+    return {kind: {"weapon.kind": kind} for kind in KINDS} | {
+        f"{kind}, acidic {acid}": {"weapon.kind": kind, "weapon.acidic": acid} for kind in KINDS
+    }
+
+
+def upgrades(scenario: Vehicles, who: str | None) -> Mapping[str, Changes]:
+    """The vehicle as it is, and with one more of each of its stats."""
+    for_nobody(who)
+    options: dict[str, Changes] = {"as it is": {}}
+    for stat in ("armor", "crew", "weapons", "morale", "toughness"):
+        found = scenario.parameter(f"vehicle.{stat}")
+        if found.value != found.high:
+            options[f"{stat} {found.value + 1}"] = {found.path: found.value + 1}
+    return options
