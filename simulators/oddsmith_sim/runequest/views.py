@@ -1,0 +1,184 @@
+"""The designer's four questions, each answered as a tidy frame. `charts` draws them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..engine import BadInput, Changes, Lab
+from . import families
+from .scenario import RuneQuest
+from .units import Armor, Sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HOPELESS = 0.05
+"""A fight is hopeless for a side that wins less often than this."""
+WIDEST_GAP = 30
+SPELL_POINTS = 2
+"""The least at which every variable spell does something."""
+LEVIES = ((1, 2, 3, 4, 5, 6), (7, 8, 10, 12), (15, 20, 25, 30), (40, 50, 70, 100), (150, 200))
+ESTIMATE = ["mean", "low", "high"]
+
+
+def _sheets(scenario: RuneQuest, side: str) -> Iterator[tuple[str, Sheet]]:
+    unit = scenario.units()[side]
+    yield side, unit
+    for keys, leader in unit.leaders().items():
+        yield ".".join((side, *keys)), unit.sheet_of(leader)
+
+
+def raised(scenario: RuneQuest, side: str, stat: str, points: int) -> Changes:
+    """What gives every figure of a side more points of a factor, through one stat."""
+    factors = scenario.factors
+    changes: dict[str, Any] = {}
+    for path, sheet in _sheets(scenario, side):
+        if stat == "skill":
+            changes[f"{path}.skill"] = sheet.skill + points * factors.skill_divisor
+        elif stat == "guard":
+            key = "parry" if sheet.dodge is None else "dodge"
+            changes[f"{path}.{key}"] = getattr(sheet, key) + points * factors.skill_divisor
+        elif stat == "armor":
+            armor = sheet.armor
+            value = (
+                sum(armor.fields().values()) // factors.armor_divisor if isinstance(armor, Armor) else armor
+            )
+            changes[f"{path}.armor"] = value + points
+        elif stat == "weapon":  # as a bonus, so that it stays the same weapon to throw away
+            changes[f"{path}.strength_bonus"] = f"{sheet.strength_bonus}+{points * factors.damage_divisor}"
+        else:
+            changes[f"{path}.{stat}"] = getattr(sheet, stat) + points
+    return changes
+
+
+def _within_limits(scenario: RuneQuest, changes: Changes) -> RuneQuest | None:
+    """None if a stat would pass its limit: that point of the chart is then left out."""
+    try:
+        return scenario.set(changes)
+    except BadInput:
+        return None
+
+
+def _labelled(frame: "pd.DataFrame", **columns: list[Any]) -> "pd.DataFrame":
+    labelled = frame[ESTIMATE].reset_index(drop=True).assign(**columns)[[*columns, *ESTIMATE]]
+    labelled.attrs["chances"] = ["gain", *ESTIMATE]
+    return labelled
+
+
+def worth(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
+    """What one more point of each factor does to red's chance of winning."""
+    step, guard = scenario.factors.skill_divisor, "parry" if scenario.red.dodge is None else "dodge"
+    options = {
+        f"skill +{step}%": raised(scenario, "red", "skill", 1),
+        f"{guard} +{step}%": raised(scenario, "red", "guard", 1),
+        "weapon value +1": raised(scenario, "red", "weapon", 1),
+        "armour value +1": raised(scenario, "red", "armor", 1),
+        "morale +1": raised(scenario, "red", "other_morale", 1),
+    }
+    if scenario.red.figures > 1:
+        options["one more figure"] = {"red.figures": scenario.red.figures + 1}
+    variants = {name: found for name, each in options.items() if (found := _within_limits(scenario, each))}
+    if not variants:
+        raise BadInput("every stat of red is at its limit, so none can gain a point. Lower one.")
+    frame = _labelled(lab.difference(scenario, list(variants.values()), ["red_wins"]), change=list(variants))
+    frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
+    frame.attrs["title"] = "What one point of each factor adds to red's chance of winning"
+    return frame
+
+
+def gap(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
+    """Red's chance of winning as blue gains points, until the fight is hopeless."""
+    import pandas as pd
+
+    guard = "parry" if scenario.blue.dodge is None else "dodge"
+    leads = {f"skill and {guard}": ("skill", "guard"), "skill": ("skill",), "weapon": ("weapon",)}
+    parts, verdicts = [], []
+    for lead, stats in (leads | {"armour": ("armor",)}).items():
+        verdict = f"over {WIDEST_GAP}"
+        for points in range(WIDEST_GAP + 1):
+            changes = {k: v for stat in stats for k, v in raised(scenario, "blue", stat, points).items()}
+            variant = _within_limits(scenario, changes if points else {})
+            if variant is None:
+                verdict = f"over {points - 1}"
+                break
+            parts.append(_labelled(lab.estimate([variant], ["red_wins"]), lead=[lead], points=[points]))
+            if parts[-1]["high"].iloc[0] < HOPELESS:
+                verdict = str(points)
+                break
+        verdicts.append(f"{verdict} of {lead}")
+    frame = pd.concat(parts, ignore_index=True)
+    frame["hopeless"] = frame["high"] < HOPELESS
+    frame.attrs["title"] = (
+        f"Red already wins under {HOPELESS:.0%} of fights, before blue gains a point"
+        if frame["hopeless"].iloc[0]
+        else f"Red wins under {HOPELESS:.0%} of fights once blue gains these points: {', '.join(verdicts)}"
+    )
+    return frame
+
+
+def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
+    """What each spell, as red's only one, adds to its chance of winning for a point that a figure spends."""
+    options = dict(families.spells(scenario, "red", (SPELL_POINTS,)))
+    inherit = {f"{path}.spells": None for path, _ in _sheets(scenario, "red") if path != "red"}
+    base = scenario.set({**options.pop("no spell"), **inherit})
+    found = lab.difference(
+        base, [base.set(each) for each in options.values()], ["red_wins", "red_magic_spent"]
+    )
+    frame = _labelled(found[found["metric"] == "red_wins"], spell=[n.replace("_", " ") for n in options])
+    spent = (
+        found[found["metric"] == "red_magic_spent"][ESTIMATE].reset_index(drop=True) / scenario.red.figures
+    )
+    frame.insert(1, "gain", frame["mean"])
+    frame.insert(2, "points_spent", spent["mean"])
+    # A ratio's interval runs between the worst pairings of its two parts' ends.
+    least = spent["low"].where(spent["low"] > 0)
+    frame["low"] /= spent["high"].where(frame["low"] > 0, least)
+    frame["high"] /= spent["high"].where(frame["high"] < 0, least)
+    frame["mean"] /= spent["mean"].where(least.notna())
+    frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
+    best = frame.iloc[0]
+    rivals = frame["spell"][frame["high"] >= best["low"]].tolist()
+    if not best["low"] > 0:
+        frame.attrs["title"] = "No spell clearly raises red's chance of winning"
+    elif len(rivals) == 1:
+        frame.attrs["title"] = f"{best['spell'].capitalize()} gives red most for a magic point"
+    else:
+        more = f" and {len(rivals) - 4} more" if len(rivals) > 4 else ""
+        frame.attrs["title"] = f"Most for a magic point, too close to separate: {', '.join(rivals[:4])}{more}"
+    return frame
+
+
+def champion(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
+    """Red's first figure, alone, against more and more of blue's troopers."""
+    import pandas as pd
+
+    alone: dict[str, Any] = {"blue.commander": None, "blue.specialists": (), "red.figures": 1}
+    alone["red.specialists"] = () if scenario.red.commander else scenario.red.specialists[:1]
+    parts = []
+    for counts in LEVIES:
+        variants = [scenario.set(alone | {"blue.figures": count}) for count in counts]
+        found = lab.estimate(variants, ["red_wins", "blue_wins"])
+        winners = found["metric"].map({"red_wins": "champion", "blue_wins": "levies"}).tolist()
+        parts.append(_labelled(found, levies=[counts[each] for each in found["variant"]], winner=winners))
+        if found[found["metric"] == "red_wins"]["high"].iloc[-1] < 0.2:
+            break
+    frame = pd.concat(parts, ignore_index=True)
+    frame.attrs["title"] = _match(
+        *(frame[frame["winner"] == w].set_index("levies") for w in ("champion", "levies"))
+    )
+    return frame
+
+
+def _match(champion: "pd.DataFrame", levies: "pd.DataFrame") -> str:
+    """Where the odds turn: between the most levies that clearly lose and the fewest that clearly win."""
+    enough = min(levies.index[levies["low"] > champion["high"]], default=None)
+    fewer = [count for count in levies.index if enough is None or count < enough]
+    too_few = max((count for count in fewer if champion["low"][count] > levies["high"][count]), default=0)
+    close = [count for count in fewer if count > too_few]
+    if close:
+        even = f"{close[0]}" if len(close) == 1 else f"{close[0]} to {close[-1]}"
+        return f"Neither side is clearly ahead when red's champion meets {even} of blue's levies"
+    if enough is None:
+        return f"Red's champion has the better of as many as {too_few} of blue's levies"
+    if too_few:
+        return f"Red's champion has the better of {too_few} of blue's levies, and the worse of {enough}"
+    return "Red's champion is no match for even one of blue's levies"
