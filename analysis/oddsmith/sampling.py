@@ -1,16 +1,21 @@
 """Draws trials into tallies, keeping no rows. Every analysis is built on `Sample` and `draw`."""
 
+import hashlib
 import math
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.columns import Metric
-from oddsmith_sim.engine.runner import Runner
+from oddsmith_sim.engine.image import pack
+from oddsmith_sim.engine.runner import Columns, Runner, set_up
 
 from .intervals import LEVEL, Estimate, Tally
 from .measures import Measure, measures_of
@@ -20,6 +25,8 @@ from .workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
 DEFAULT_TRIALS = 100_000
 FIRST_LOOK = 1000
 """The trials drawn before a precision is first judged."""
+SHARING = 8
+"""So many paired samples share one playing of their base. More would leave too few jobs for the cores."""
 
 Tallies = dict[str, Tally]
 
@@ -45,6 +52,8 @@ class Sample:
         self.measures = measures_of(scenario, metrics, detail=detail)
         self.base_measures = measures_of(against, list(self.measures)) if against is not None else {}
         self.trials = 0
+        self.timed_out = 0
+        """The trials of `scenario` that hit a cap on their length."""
         self.tallies: Tallies = {}
         self.base_tallies: Tallies = {}
         self.difference_tallies: Tallies = {}
@@ -61,7 +70,7 @@ class Sample:
 
     def difference(self, name: str, level: float = LEVEL) -> Estimate:
         """This scenario's mean less that of `against`."""
-        if self.scenario == self.against:
+        if self.unchanged(name) and self.plays_alike:
             return Estimate(0.0, 0.0, 0.0)
         after, before = self.measures[name].metric, self.base_measures[name].metric
         least = None if after.least is None or before.most is None else after.least - before.most
@@ -71,25 +80,51 @@ class Sample:
     def half_width(self, name: str) -> float:
         return (self.estimate(name) if self.against is None else self.difference(name)).half_width
 
-    def _batches(self, trials: int) -> Iterator["Batch"]:
-        detail = any(measure.metric.detail for measure in self.measures.values())
-        runner = Runner(self.scenario, detail=detail)
-        base = None if self.against is None else Runner(self.against, detail=detail)
+    def unchanged(self, name: str) -> bool:
+        """Whether every trial so far came out as it did for `against`."""
+        tally = self.difference_tallies[name]
+        return tally.smallest == tally.largest == 0
+
+    @cached_property
+    def plays_alike(self) -> bool:
+        """Whether the rules cannot tell this scenario from `against`."""
+        return self.against is not None and fingerprint(self.scenario) == fingerprint(self.against)
+
+    @property
+    def _detail(self) -> bool:
+        return any(measure.metric.detail for measure in self.measures.values())
+
+    def _batches(self, trials: int, base: Runner | None) -> Iterator["Batch"]:
+        runner = Runner(self.scenario, detail=self._detail)
         for start, count in batches(self.trials, trials):
             yield Batch(runner, self.measures, base, self.base_measures, self.seed, start, count)
 
-    def _add(self, count: int, results: tuple[Tallies, Tallies, Tallies]) -> None:
-        self.trials += count
-        for kept, new in zip(
-            (self.tallies, self.base_tallies, self.difference_tallies), results, strict=True
-        ):
+    def _add(self, played: "Played") -> None:
+        self.trials += played.trials
+        self.timed_out += played.timed_out
+        kinds = self.tallies, self.base_tallies, self.difference_tallies
+        for kept, new in zip(kinds, played.tallies, strict=True):
             for name, tally in new.items():
                 kept[name] = kept.get(name, Tally()) + tally
 
 
+def fingerprint(scenario: Scenario) -> bytes:
+    """Of all that the rules can read. Scenarios that share it give the same rows."""
+    trial = set_up(scenario)
+    kind = f"{scenario.system} {type(trial).__qualname__}"
+    return hashlib.sha256(kind.encode() + pack(trial).words.tobytes()).digest()
+
+
+class Played(NamedTuple):
+    trials: int
+    timed_out: int
+    tallies: tuple[Tallies, Tallies, Tallies]
+    """Of the scenario, its base, and their difference."""
+
+
 @dataclass(frozen=True)
 class Batch:
-    """A job: some trials of a sample, played and tallied."""
+    """Some trials of a sample."""
 
     runner: Runner
     measures: Mapping[str, Measure]
@@ -99,9 +134,8 @@ class Batch:
     start: int
     count: int
 
-    def __call__(self, stop: threading.Event | None) -> tuple[Tallies, Tallies, Tallies]:
+    def play(self, base_rows: Columns, stop: threading.Event | None) -> Played:
         rows = self.runner.rows(self.seed, self.start, self.count, stop)
-        base_rows = self.base.rows(self.seed, self.start, self.count, stop) if self.base else {}
         tallies: tuple[Tallies, Tallies, Tallies] = {}, {}, {}
         for name, measure in self.measures.items():
             values = measure.values(rows)
@@ -110,7 +144,23 @@ class Batch:
                 base_values = self.base_measures[name].values(base_rows)
                 tallies[1][name] = Tally.of(base_values)
                 tallies[2][name] = Tally.of(np.subtract(values, base_values, dtype=np.float64))
-        return tallies
+        caps = [rows[name] for name, metric in self.runner.metrics.items() if metric.timeout]
+        return Played(self.count, int(np.count_nonzero(np.any(caps, axis=0))), tallies)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A job: batches that have one base and one seed, or a single batch."""
+
+    batches: tuple[Batch, ...]
+
+    def __call__(self, stop: threading.Event | None) -> list[Played]:
+        results = []
+        for (start, count), same in groupby(self.batches, lambda batch: (batch.start, batch.count)):
+            first = self.batches[0]
+            base_rows = first.base.rows(first.seed, start, count, stop) if first.base else {}
+            results += [batch.play(base_rows, stop) for batch in same]
+        return results
 
 
 def estimate(tally: Tally, metric: Metric, level: float = LEVEL) -> Estimate:
@@ -121,22 +171,32 @@ def estimate(tally: Tally, metric: Metric, level: float = LEVEL) -> Estimate:
 
 def draw(targets: Mapping[Sample, int], workers: Workers) -> None:
     """Bring each sample up to so many trials."""
-    owners: deque[tuple[Sample, int]] = deque()
+    owners: deque[Sample] = deque()
     wanted = {sample: trials for sample, trials in targets.items() if trials > sample.trials}
 
-    def jobs() -> Iterator[Batch]:
-        for sample, trials in wanted.items():
-            for batch in sample._batches(trials):
-                owners.append((sample, batch.count))
-                yield batch
+    def jobs() -> Iterator[Bundle]:
+        for group in _sharing(list(wanted)):
+            against = group[0].against
+            base = None if against is None else Runner(against, detail=group[0]._detail)
+            for together in zip_longest(*(sample._batches(wanted[sample], base) for sample in group)):
+                owners.extend(sample for sample, batch in zip(group, together, strict=True) if batch)
+                yield Bundle(tuple(batch for batch in together if batch))
 
     if wanted:
         Runner(next(iter(wanted)).scenario)  # compile now, or it would count towards the time left
     with showing_progress(sum(trials - sample.trials for sample, trials in wanted.items())) as progress:
         for results in workers.map(jobs()):
-            sample, count = owners.popleft()
-            sample._add(count, results)
-            progress.advance(count)
+            for played in results:
+                owners.popleft()._add(played)
+            progress.advance(sum(played.trials for played in results))
+
+
+def _sharing(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
+    """Runs of samples for which the base has the same rows."""
+    for _, same in groupby(samples, lambda sample: (id(sample.against), sample.seed, sample._detail)):
+        run = list(same)
+        size = 1 if run[0].against is None else SHARING
+        yield from (run[first : first + size] for first in range(0, len(run), size))
 
 
 @dataclass(frozen=True)

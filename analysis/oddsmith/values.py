@@ -173,3 +173,28 @@ def stepped(parameter: Parameter, steps: int) -> Any:
     if head.endswith(("*", "x", "X", "×", "+", "-", "−")):  # the number was a factor's, not a modifier
         head, added = value, 0
     return dice(f"{head}{added + steps:+}" if added + steps else head).plain()
+
+
+def nudged(scenario: Scenario, path: str, steps: int) -> Scenario:
+    """The scenario with the number at `path` so many steps up; with a `*`, each from its own value."""
+    picked = parameters_at(scenario, path)
+    for parameter in picked:
+        if parameter.kind not in NUMBERS or parameter.value is None:
+            what = "not set. Give it a value first" if parameter.kind in NUMBERS else "not a number or dice"
+            raise BadInput(f"{parameter.path} cannot go up or down: it is {what}.")
+    return scenario.set({parameter.path: stepped(parameter, steps) for parameter in picked})
+
+
+def written(value: Any) -> str:
+    """A value as it is typed on a command line."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key} = {written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(written, value)) + "]"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def settings_in_words(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{path}={written(value)}" for path, value in settings.items())

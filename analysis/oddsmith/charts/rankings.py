@@ -1,0 +1,69 @@
+"""The chart of a ranking: a tier list, or for several scenarios each option's results side by side."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..questions.answers import spanning
+from ..questions.tiers import excerpt
+from .answers import annotate_rows, entitle, errors, quantity, scale
+from .style import BLUE, PALETTE, canvas, label, styled
+
+MAX_OPTIONS = 30
+MARKERS = "osD^vP<>"
+
+
+@styled
+def rank(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_OPTIONS) -> Axes:
+    """Chart `oddsmith.rank`. Of more than `most` options it shows the best, the worst and some between."""
+    count, scenarios = frame["option"].nunique(), frame["scenario"].nunique()
+    row_height = 0.26 if scenarios == 1 else min(0.5, 0.16 + 0.07 * scenarios)
+    axes = canvas(ax, (9.5, 1.8 + row_height * max(3, min(count, most))))
+    shown = _tier_list(axes, frame, most) if scenarios == 1 else _side_by_side(axes, frame, most)
+    axes.set_yticks(range(len(shown)), [label(option, 60) for option in shown], size=9)
+    axes.set(ylim=(len(shown) - 0.5, -0.5), xlabel=label(f"{quantity(frame)}, with 95% intervals", 70))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    scale(axes.xaxis, frame)
+    entitle(axes, frame, ax is None, f": {len(shown)} of {count:,}" * (len(shown) < count))
+    return axes
+
+
+def _tier_list(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
+    rows = excerpt(frame, most)
+    bars = errors(rows["mean"], rows["low"], rows["high"])
+    ax.errorbar(rows["mean"], np.arange(len(rows)), xerr=bars, fmt="o", color=BLUE, ms=5, capsize=2)
+    texts: list[str] = []
+    runs = itertools.groupby(map(spanning, rows["tier"], rows["last_tier"]))
+    for index, (tier, run) in enumerate(runs):
+        size = len(list(run))
+        if index % 2 == 0:
+            ax.axhspan(len(texts) - 0.5, len(texts) + size - 0.5, color="#F0F0F0", lw=0, zorder=0)
+        texts += [f"tier {tier}", *[""] * (size - 1)]
+    annotate_rows(ax, texts)
+    return list(rows["option"])
+
+
+def _side_by_side(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
+    """The options that nothing dominates come first."""
+    by_option = frame.assign(order=frame.groupby("scenario").cumcount()).groupby("option", sort=False)
+    standing = pd.DataFrame(
+        {"beaten": by_option["dominated_by"].count() > 0, "order": by_option["order"].mean()}
+    )
+    options = list(standing.sort_values(["beaten", "order"]).index)
+    if len(options) > most:
+        options = options[: most - most // 6] + options[len(options) - most // 6 :]
+    scenarios = list(frame[frame["option"].isin(options)].groupby("scenario", sort=False))
+    keys = []
+    for index, (_, rows) in enumerate(scenarios):
+        places = rows["option"].map(options.index) + 0.6 * ((index + 0.5) / len(scenarios) - 0.5)
+        bars = errors(rows["mean"], rows["low"], rows["high"])
+        marker, colour = MARKERS[index % len(MARKERS)], PALETTE[index % len(PALETTE)]
+        keys.append(ax.errorbar(rows["mean"], places, xerr=bars, fmt=marker, color=colour, ms=4.5, lw=1))
+    for place in range(0, len(options), 2):
+        ax.axhspan(place - 0.5, place + 0.5, color="#F4F4F4", lw=0, zorder=0)
+    annotate_rows(ax, ["dominated" * bool(standing.loc[option, "beaten"]) for option in options])
+    ax.legend(keys, [label(name, 30) for name, _ in scenarios], fontsize=9, frameon=True)
+    return options

@@ -1,0 +1,77 @@
+"""The tornado charts of `weights` and `rulings`: a bar for each change, the weightiest on top."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from ..questions.answers import FALLS, RISES, brief, change_in, moving
+from ..values import written
+from .answers import entitle, errors
+from .style import BLUE, GREEN, INK, VERMILION, canvas, label, styled
+
+MAX_PATHS = 16
+MAX_BARS = 6
+"""Of one path."""
+STEPS = {"up": (BLUE, "a step up"), "down": (VERMILION, "a step down"), "other": (GREEN, "another reading")}
+
+
+@styled
+def weights(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_PATHS) -> Axes:
+    """Chart `oddsmith.weights`: the `most` weightiest stats, up and down apart."""
+    return _tornado(frame, ax, most)
+
+
+@styled
+def rulings(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_PATHS) -> Axes:
+    """Chart `oddsmith.rulings`: the `most` weightiest rulings and assumed values."""
+    return _tornado(frame, ax, most)
+
+
+def _tornado(frame: pd.DataFrame, given: Axes | None, most: int) -> Axes:
+    every = list(frame["path"].unique())
+    paths = (moving(frame) or every)[:most]
+    groups = [_largest(frame[frame["path"] == path]) for path in paths]
+    heights = [max(len(rows), 2) + 0.8 for rows in groups]
+    ax = canvas(given, (9.0, 1.9 + 0.155 * max(sum(heights), 8)))
+    first = frame.iloc[0]
+    times = 100 if first["is_chance"] else 1
+    top, middles, pale = 0.0, [], False
+    for index, (rows, height) in enumerate(zip(groups, heights, strict=True)):
+        middles.append(top + height / 2)
+        if index % 2 == 0:
+            ax.axhspan(top, top + height, color="#F4F4F4", lw=0, zorder=0)
+        for place, row in enumerate(rows.to_dict("records")):
+            y = middles[-1] + place - (len(rows) - 1) / 2
+            change, low, high = (times * end for end in change_in(row))
+            sure = row["verdict"] in (RISES, FALLS)
+            pale |= not sure
+            ax.barh(y, change, 0.9, color=STEPS[row["step"]][0], alpha=1 if sure else 0.3)
+            ax.errorbar(change, y, xerr=[[bar] for bar in errors(change, low, high)], color=INK, lw=0.9)
+            way = -1 if change < 0 else 1
+            ax.annotate(
+                f"to {label(written(row['to']), 200)[:28]}", (high if way > 0 else low, y), (4 * way, 0),
+                textcoords="offset points", ha="left" if way > 0 else "right", va="center", size=8,
+            )  # fmt: skip
+        top += height
+    names = [f"{rows['path'].iloc[0]} ({written(rows['value'].iloc[0])})" for rows in groups]
+    ax.set_yticks(middles, [label(name, 44) for name in names], size=9)
+    ax.tick_params(axis="y", length=0)
+    ax.axvline(0, color=INK, lw=0.8)
+    ax.use_sticky_edges = False
+    ax.margins(x=0.2)
+    today = brief(change_in(first.to_dict())._replace(mean=first["before"]), first["is_chance"])
+    unit = ", in points" if first["is_chance"] else ""
+    ax.set_xlabel(label(f"change in '{first['label']}' from {today} today{unit}, with 95% intervals", 75))
+    ax.set_ylim(top, 0)
+    ax.grid(axis="x")
+    steps = {step for rows in groups for step in rows["step"]}
+    keys = [Patch(color=colour, label=name) for step, (colour, name) in STEPS.items() if step in steps]
+    keys += [Patch(color=INK, alpha=0.2, label="pale: too close to call")] * pale
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4} if given is None else {}
+    ax.legend(handles=keys, fontsize=8, **place)
+    entitle(ax, frame, given is None, f": the top {len(paths)} of {len(every)}" * (len(paths) < len(every)))
+    return ax
+
+
+def _largest(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["difference"].abs().rank(method="first", ascending=False) <= MAX_BARS]

@@ -1,0 +1,78 @@
+"""`oddsmith rank`."""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import oddsmith
+from oddsmith_sim.engine import BadInput
+
+from .answers import mean_cells, print_answer, print_answer_json
+from .options import OUTPUT, SOURCE, TRIALS, Output, ScenarioName, Source, Trials
+
+PRINTED_OPTIONS = 30
+
+
+def rank(
+    scenario: ScenarioName,
+    /,
+    *others: str,
+    family: str | None = None,
+    metric: str | None = None,
+    who: str | None = None,
+    best: Literal["high", "low"] | None = None,
+    everything: Annotated[bool, Parameter(name="--all")] = False,
+    source: Source = SOURCE,
+    trials: Trials = TRIALS,
+    output: Output = OUTPUT,
+) -> None:
+    """Which options dominate, and which are never worth taking? Plays 10,000 trials for each.
+
+    Parameters
+    ----------
+    others
+        More scenarios, to find the options that are beaten in all of them.
+    family
+        The options to rank, such as builds. Leave it out to learn which the game has.
+    metric
+        A column or a condition. Default: the game's main one.
+    who
+        The character, unit or side that takes the option.
+    best
+        The good end of the metric. Default: the one that whoever takes the option would want.
+    everything
+        Print every option of a long list.
+    """
+    from ..questions.answers import spanning
+    from ..questions.tiers import excerpt
+
+    names = [scenario, *others]
+    loaded = [source.load(name) for name in names]
+    families = list(loaded[0].simulator.families)
+    if family is None and len(families) > 1:
+        raise BadInput(f"name the options to rank with --family. Allowed: {', '.join(families)}.")
+    output.check()
+    with trials.keywords() as keywords:
+        chosen = family or "".join(families)
+        frame = oddsmith.rank(loaded, chosen, metric, who=who, best=best, names=names, **keywords)
+    output.save(frame, lambda: oddsmith.charts.rank(frame))
+    if output.json:
+        print_answer_json(frame, best=frame.attrs["best"], rows=frame.to_dict("records"))
+        return
+    header = ["scenario", "tier", "option", frame["label"].iloc[0], "likely range", "place", "dominated by"]
+    rows = []
+    for _, options in frame.groupby("scenario", sort=False):
+        for row in (options if everything else excerpt(options, PRINTED_OPTIONS)).to_dict("records"):
+            tier, place = (spanning(row[name], row[f"last_{name}"]) for name in ("tier", "place"))
+            rows.append(
+                [row["scenario"], tier, row["option"], *mean_cells(row), place, row["dominated_by"] or ""]
+            )
+    part = slice(None) if others else slice(1, -1)
+    print_answer(
+        frame,
+        header[part],
+        [row[part] for row in rows],
+        right={3 if others else 2},
+        left_out=len(frame) - len(rows),
+        footnote="Options that share no tier surely differ. Within a tier, only places that lie apart do.",
+    )
