@@ -1,4 +1,4 @@
-"""Spreads batches of trials over threads. Results come back in order, so the threads change nothing."""
+"""Spreads batches of trials over threads or a cluster. Results come in order, so neither changes them."""
 
 import operator
 import os
@@ -48,9 +48,21 @@ class Workers:
     def __post_init__(self) -> None:
         if self.threads is not None:
             whole("threads", self.threads, 1, MAX_THREADS)
+        if self.client is not None and not hasattr(self.client, "nthreads"):
+            raise BadInput(f"client must be a dask.distributed.Client(ADDRESS), not {self.client!r:.50}.")
 
     def map(self, jobs: Iterable[Job[T]]) -> Iterator[T]:
-        """Each job's result, in order. Only a few jobs are taken ahead, so there may be any number."""
+        """Each job's result, in order. Only a few jobs are taken ahead, so there may be any number.
+
+        For a cluster a job is pickled: it may hold `Runner`s and plain data, and must return all it makes.
+        """
+        if self.client is None:
+            return self._on_threads(jobs)
+        from .cluster.spreading import spread
+
+        return spread(self.client, jobs)
+
+    def _on_threads(self, jobs: Iterable[Job[T]]) -> Iterator[T]:
         threads = int(self.threads or _cores())
         stop = threading.Event()
         pool = ThreadPoolExecutor(threads, "oddsmith")

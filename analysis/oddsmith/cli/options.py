@@ -1,7 +1,7 @@
 """The options that commands share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +11,7 @@ from cyclopts import Parameter, Token
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.paths import read_value, split_setting
 
+from ..cluster.connecting import connected
 from ..files import check_output
 from ..loading import load
 from ..plugins import load_plugin
@@ -91,11 +92,14 @@ class Machine:
     """Another seed gives other dice."""
     threads: int | None = None
     """Default: one a core. It never changes a result."""
+    cluster: str | None = None
+    """ADDRESS of a dask scheduler, such as tcp://127.0.0.1:8786: play there. The results are the same."""
 
     @contextmanager
     def keywords(self) -> Iterator[dict[str, Any]]:
         """The API's `seed`, `threads` and `client`."""
-        yield {"seed": self.seed, "threads": self.threads}
+        with nullcontext() if self.cluster is None else connected(self.cluster) as client:
+            yield {"seed": self.seed, "threads": self.threads, "client": client}
 
 
 @Parameter(name="*")

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,14 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.columns import DTYPES, Metric
-from oddsmith_sim.engine.runner import Runner
+from oddsmith_sim.engine.runner import Columns, Runner
 
 from ..datasets import FORMAT
 from ..loading import ScenarioLike, load
 from ..measures import headline
 from ..progress import showing_progress
 from ..sampling import Effort, Sample
-from ..workers import BATCH, MAX_SEED, Workers, batches, whole
+from ..workers import BATCH, MAX_SEED, Job, Workers, batches, whole
 
 MAX_BYTES = 8 * 2**30
 
@@ -51,18 +52,7 @@ def simulate(
         raise BadInput(
             f"a data set of this game has at most {most:,} rows. A summary keeps none, and has room for more."
         )
-    columns = runner.empty(count)
-    # Large batches spare a fast game the threads' hand-overs; enough of them keep the threads even.
-    size = max(BATCH // 8, min(count // 64, 8 * BATCH))
-    jobs = (
-        partial(
-            runner.fill, {name: column[start : start + n] for name, column in columns.items()}, seed, start
-        )
-        for start, n in batches(0, count, size)
-    )
-    with showing_progress(count) as progress:
-        for _ in workers.map(jobs):
-            progress.advance(size)
+    columns = _play(runner, seed, count, workers)
     frame = pd.DataFrame(
         {name: _as_column(runner.metrics[name], v) for name, v in columns.items()}, copy=False
     )
@@ -77,6 +67,26 @@ def simulate(
         "metrics": json.dumps([asdict(column) for column in runner.metrics.values()]),
     }
     return frame
+
+
+def _play(runner: Runner, seed: int, count: int, workers: Workers) -> Columns:
+    columns = runner.empty(count)
+    # Large batches spare a fast game the threads' hand-overs; enough of them keep the threads even.
+    size = max(BATCH // 8, min(count // 64, 8 * BATCH))
+
+    def job(start: int, n: int) -> Job[Columns | None]:
+        if workers.client is not None:
+            return partial(runner.rows, seed, start, n)
+        places = {name: column[start : start + n] for name, column in columns.items()}
+        return partial(runner.fill, places, seed, start)  # threads write in place
+
+    results = workers.map(starmap(job, batches(0, count, size)))
+    with showing_progress(count) as progress:
+        for rows, (start, n) in zip(results, batches(0, count, size), strict=True):
+            for name, values in (rows or {}).items():
+                columns[name][start : start + n] = values
+            progress.advance(n)
+    return columns
 
 
 def _as_column(metric: Metric, values: Any) -> Any:

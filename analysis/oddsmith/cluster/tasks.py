@@ -1,0 +1,146 @@
+"""A task: some jobs, packed for a worker. Their runners are built again there, and must come out the same."""
+
+import hashlib
+import io
+import json
+import pickle
+import socket
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import cloudpickle
+
+from oddsmith_sim.engine import BadInput, Scenario, register
+from oddsmith_sim.engine.native.kernel import kernel_for
+from oddsmith_sim.engine.native.survey import Survey
+from oddsmith_sim.engine.runner import Runner, set_up
+
+from ..workers import Job
+from .games import Game, Parcel, wrap
+
+_lock = threading.RLock()
+"""Held while a game must stay registered: two clients may have different games of one name."""
+
+
+class OtherRules(BadInput):
+    """A worker would not play the trials that this machine would."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a runner, and digests of what must come of it."""
+
+    game: Parcel
+    scenario: str
+    detail: bool
+    kernel: str | None
+    """None if the rules run uncompiled."""
+    start: str
+
+
+class Packer:
+    """Packs the tasks of one `map`. A game is wrapped once for all of them."""
+
+    def __init__(self) -> None:
+        self._games: dict[tuple[Game, bool], tuple[Parcel, str | None]] = {}
+
+    def pack(self, jobs: Sequence[Job[Any]]) -> bytes:
+        """Bytes whose unpickling does the work. So the scheduler needs nothing of ours, and a worker
+        that lacks it fails as a task does."""
+        file = io.BytesIO()
+        pickler = cloudpickle.Pickler(file)
+        recipes: list[Recipe] = []
+        places: dict[int, int] = {}
+
+        def place_of(value: Any) -> int | None:
+            if isinstance(value, Runner) and id(value) not in places:
+                places[id(value)] = len(recipes)
+                recipes.append(self._recipe(value))
+            return places.get(id(value))
+
+        pickler.persistent_id = place_of
+        pickler.dump(list(jobs))
+        return pickle.dumps(_Call(recipes, file.getvalue()))
+
+    def _recipe(self, runner: Runner) -> Recipe:
+        key = runner.scenario.simulator, runner.compiled
+        if key not in self._games:
+            self._games[key] = wrap(key[0]), _kernel_digest(runner.scenario) if runner.compiled else None
+        parcel, kernel = self._games[key]
+        data = {name: value for name, value in runner.scenario.to_data().items() if name != "system"}
+        return Recipe(parcel, json.dumps(data), runner.detail, kernel, _start_digest(runner))
+
+
+@dataclass(frozen=True)
+class _Call:
+    recipes: list[Recipe]
+    jobs: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return play, (self.recipes, self.jobs)
+
+
+def play(recipes: list[Recipe], jobs: bytes) -> tuple[bytes, float]:
+    """On a worker: the jobs' pickled results, and the seconds that playing took."""
+    runners = [_runner(recipe) for recipe in recipes]
+
+    class Reader(pickle.Unpickler):
+        def persistent_load(self, place: int) -> Runner:
+            return runners[place]
+
+    work = Reader(io.BytesIO(jobs)).load()
+    began = time.perf_counter()
+    if all(runner.compiled for runner in runners):
+        results = [job(None) for job in work]
+    else:
+        with _lock:  # plain Python looks the game up in every trial
+            for recipe in recipes:
+                register(recipe.game.open())
+            results = [job(None) for job in work]
+    return pickle.dumps(results, pickle.HIGHEST_PROTOCOL), time.perf_counter() - began
+
+
+@lru_cache(maxsize=32)
+def _runner(recipe: Recipe) -> Runner:
+    name = recipe.game.name
+    if module := recipe.game.other_source():
+        raise _other_rules(name, f"its {module} is missing or differs")
+    with _lock:
+        try:
+            scenario = register(recipe.game.open()).scenario.from_data(json.loads(recipe.scenario))
+            trial: type = type(set_up(scenario))
+        except (BadInput, ImportError, AttributeError) as error:
+            raise _other_rules(name, f"it cannot set the game up ({str(error).rstrip('.')})") from None
+        if recipe.kernel and _surveyed(scenario.simulator.play, trial) != recipe.kernel:
+            raise _other_rules(name, "its rules differ, or its Python, numba or numpy does")
+        runner = Runner(scenario, detail=recipe.detail, compiled=recipe.kernel is not None)
+    if _start_digest(runner) != recipe.start:
+        raise _other_rules(name, "its setup builds another trial from the same scenario")
+    return runner
+
+
+def _other_rules(game: str, how: str) -> OtherRules:
+    return OtherRules(
+        f"a worker on {socket.gethostname()} has other rule sources for {game}: {how}. "
+        "Install there what is installed here, and restart the workers."
+    )
+
+
+def _kernel_digest(scenario: Scenario) -> str:
+    return kernel_for(scenario.simulator, type(set_up(scenario))).digest
+
+
+@lru_cache(maxsize=32)
+def _surveyed(rules: Any, trial: type) -> str:
+    """The digest that a kernel would have, without the time to compile it."""
+    return Survey(rules, trial).digest
+
+
+def _start_digest(runner: Runner) -> str:
+    """Of what `setup` built. Files cannot tell that a worker still runs the code from before an edit."""
+    columns = [(metric.name, metric.kind, metric.choices) for metric in runner.metrics.values()]
+    return hashlib.sha256(runner.image.words.tobytes() + repr(columns).encode()).hexdigest()

@@ -1,0 +1,199 @@
+"""On a real cluster of two worker processes, on 127.0.0.1."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+
+import oddsmith
+from oddsmith.cluster import spreading
+from oddsmith.sampling import Sample, draw
+from oddsmith.workers import Workers
+from oddsmith_sim.engine import BadInput, registry
+from oddsmith_sim.engine.runner import Runner
+
+pytestmark = pytest.mark.slow
+
+OWN_GAME = Path(__file__).with_name("own_game.py")
+
+
+def local_cluster(workers, **more):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        protocol="tcp://",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+        silence_logs=logging.CRITICAL,
+        **more,
+    )
+
+
+@pytest.fixture(scope="module")
+def client():
+    oddsmith.run("zombies", 1)  # compiled once, for the workers too
+    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def own_games_are_forgotten(monkeypatch):
+    monkeypatch.setattr(registry, "_registered", dict(registry._registered))
+
+
+def test_rows_are_those_of_a_local_run(client):
+    for trials in (1001, 30_000):
+        here, there = (
+            oddsmith.simulate("zombies/mixed", trials, seed=7, detail=True, client=each)
+            for each in (None, client)
+        )
+        assert_frame_equal(there, here, check_exact=True)
+        assert there.attrs == here.attrs
+
+
+def test_every_tally_is_that_of_a_local_run(client):
+    base = oddsmith.load("zombies/duel")
+    found = []
+    for workers in (Workers(), Workers(client=client)):
+        variants = [base.set({"bestiary.shambler.body": body}) for body in (2, 5)]
+        samples = [Sample(each, ["hp_lost", "turns<=3 and wipe=0"], against=base) for each in variants]
+        draw(dict.fromkeys(samples, 70_001), workers)
+        found.append([(s.trials, s.tallies, s.base_tallies, s.difference_tallies) for s in samples])
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "run zombies --precision 0.01",
+        "sweep zombies/duel --vary bestiary.shambler.body=2..5 --trials 500",
+        "compare zombies/duel --change bestiary.shambler.body=4 --trials 500",
+        "tune zombies --target wipe=0.1..0.3 --vary scenes.1.horde.shambler=10..16 --trials 2000",
+    ],
+)
+def test_a_command_prints_the_same(client, command, arguments):
+    def tasks_done():
+        return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+    before = tasks_done()
+    there = command(*arguments.split(), "--json", "--cluster", client.scheduler.address).json
+    assert there == command(*arguments.split(), "--json").json
+    assert tasks_done() > before
+
+
+def test_a_plugin_travels(client, command):
+    plugin = Path("game.py")
+    means = []
+    for bonus in (1, 2):  # the same workers must follow an edit
+        plugin.write_text(OWN_GAME.read_text().replace("BONUS = 1", f"BONUS = {bonus}"))
+        arguments = "run", "joust", "--plugin", plugin, "--trials", 40_000, "--json"
+        there = command(*arguments, "--cluster", client.scheduler.address).json
+        assert there == command(*arguments).json
+        means.append(there["metrics"]["win"]["mean"])
+    assert means[1] > means[0]
+
+
+def test_a_mistake_in_a_rule_reads_as_it_does_locally(client, command):
+    arguments = "run", "joust", "--plugin", OWN_GAME, "--set", "lance=5", "--trials", 10
+    there = command(*arguments, "--cluster", client.scheduler.address)
+    there.refused("own_game.py, line", "IndexError")
+    assert there.err.splitlines()[-2:] == command(*arguments).err.splitlines()[-2:]
+
+
+def test_a_game_from_notebook_cells_travels(client):
+    check = f"""
+import distributed, oddsmith
+client = distributed.Client({client.scheduler.address!r})
+def same(**how):
+    there = oddsmith.simulate("joust", 300, client=client, **how)
+    assert there.equals(oddsmith.simulate("joust", 300, **how))
+    return there.red_dealt.sum()
+"""
+    cells = [OWN_GAME.read_text(), check, "first = same()", "BONUS = 2"]
+    cells += ["assert first < same() == same(compiled=False)", "client.close()"]
+    shell = f"""
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+shell = InteractiveShell.instance(config=Config(HistoryManager=Config(enabled=False)))
+for cell in {cells!r}:
+    shell.run_cell(cell).raise_error()
+"""
+    done = subprocess.run([sys.executable, "-c", shell], capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_worker_with_other_rules_is_refused(client, command):
+    def swap_dice():
+        from oddsmith.cluster import tasks
+        from oddsmith_sim.engine import rolls
+
+        tasks._runner.cache_clear()
+        tasks._surveyed.cache_clear()
+        rolls.d6.__code__, rolls.d20.__code__ = rolls.d20.__code__, rolls.d6.__code__
+
+    client.run(swap_dice)
+    try:
+        result = command("run", "zombies", "--trials", 10, "--cluster", client.scheduler.address)
+    finally:
+        client.run(swap_dice)
+    result.refused("other rule sources for zombies", "its rules differ", "restart the workers")
+
+
+def test_a_worker_without_oddsmith_is_refused(client, command):
+    client.run(exec, "import sys; sys.modules['oddsmith.cluster.tasks'] = None")
+    try:
+        result = command("run", "zombies", "--trials", 10, "--cluster", client.scheduler.address)
+    finally:
+        client.run(exec, "import sys; del sys.modules['oddsmith.cluster.tasks']")
+    result.refused("lacks Oddsmith")
+
+
+def test_a_worker_killed_midway_changes_nothing(client, monkeypatch):
+    monkeypatch.setattr(spreading, "TASK_JOBS", 1)
+    runner, size, count = Runner(oddsmith.load("zombies")), 4000, 40
+    before = client.run(os.getpid)
+    parts = []
+    jobs = (partial(runner.rows, 5, part * size, size) for part in range(count))
+    for rows in Workers(client=client).map(jobs):
+        parts.append(rows)
+        if len(parts) == 10:
+            busy = max(client.processing().items(), key=lambda item: len(item[1]))[0]
+            os.kill(before[busy], getattr(signal, "SIGKILL", signal.SIGTERM))
+    assert busy not in client.nthreads()
+    for name, column in runner.rows(5, 0, size * count).items():
+        assert np.array_equal(np.concatenate([rows[name] for rows in parts]), column)
+
+
+def test_a_scheduler_with_no_workers(command, monkeypatch):
+    monkeypatch.setattr(spreading, "FIRST_WORKER_SECONDS", 0.3)
+    with local_cluster(0, processes=False) as cluster:
+        result = command("run", "zombies", "--cluster", cluster.scheduler_address)
+        result.refused("has no workers", f"dask worker {cluster.scheduler_address}")
+
+
+@pytest.mark.parametrize(
+    ("end", "message"),
+    [(lambda cluster: cluster.scale(0), "lost all its workers"), (LocalCluster.close, "connection to")],
+)
+def test_a_cluster_that_ends_midway(monkeypatch, end, message):
+    monkeypatch.setattr(spreading, "NEXT_WORKER_SECONDS", 0.3)
+    runner = Runner(oddsmith.load("zombies"))
+    with (
+        local_cluster(1, processes=False) as cluster,
+        Client(cluster.scheduler_address, set_as_default=False, timeout=2) as client,
+    ):
+        results = Workers(client=client).map(partial(runner.rows, 0, 0, 10) for _ in range(10**9))
+        next(results)
+        end(cluster)
+        with pytest.raises(BadInput, match=message):
+            for _ in results:
+                pass
