@@ -1,0 +1,40 @@
+"""The options of a campaign that can be ranked."""
+
+from collections.abc import Mapping
+
+from ..engine import BadInput, Changes
+from ..engine.names import find
+from .scenario import Campaign
+
+
+def player_number(scenario: Campaign, who: str | None) -> int:
+    """`2` or `player_2`; by default, the player that `head_start` names."""
+    if who is None:
+        return scenario.head_start.player
+    names = [f"player_{number}" for number in range(1, scenario.players + 1)]
+    return names.index(find(f"player_{who}" if who.isdigit() else who, names, "player")) + 1
+
+
+def territories(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
+    """Each territory, as one that a player starts with in place of a roll."""
+    player = player_number(scenario, who)
+    return {
+        name: {"head_start.player": player, "head_start.territories": [name]} for name in scenario.territories
+    }
+
+
+def house_rules(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
+    """The rules that bear on a runaway leader, changed one at a time."""
+    if who is not None:
+        raise BadInput(f"house rules hold for every player, not for '{who}' alone. Name nobody.")
+    return {
+        "as it is": {},
+        "no raids": {"underdogs": False},
+        "raids at three quarters": {"underdogs": True, "underdog_share": 0.75},
+        "raids for any smaller realm": {"underdogs": True, "underdog_share": 0.99},
+        "random stakes": {"assumed.stake": "random"},
+        "no spies": {"assumed.use_spies": False},
+        "no general's bonus": {"assumed.bonus_worth": 0},
+        "no new mines": {"mine_on": scenario.mine_die.most + 1},
+        "roads do not grow": {"territories.road.points_per_win": None},
+    }

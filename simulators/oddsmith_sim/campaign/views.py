@@ -1,0 +1,136 @@
+"""Does a lead snowball, do raids help, which territories are prizes, and is a spy worth using?"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..drawing import curves, gains
+from ..engine import Changes, Lab, View
+from . import families
+from .exact import mean_worth
+from .scenario import Campaign
+from .state import kinds_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+BATTLES = 5_000_000
+"""A view plays each variant for at most about this many, so that a great campaign is still quick."""
+POINTS = 6
+
+
+def _play(scenario: Campaign, lab: Lab, changes: Changes) -> "pd.DataFrame":
+    most = max(100, BATTLES // (scenario.rounds * scenario.players // 2))
+    return lab.simulate(scenario.set(changes), detail=True, most=most)
+
+
+def _means(lab: Lab, what: str, samples: Mapping[str, "pd.Series[Any]"]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = lab.summarize(pd.DataFrame(samples))[["mean", "low", "high"]].rename_axis(what).reset_index()
+    frame.attrs = {"chances": ["mean", "low", "high"]}
+    return frame
+
+
+def _win_gains(
+    scenario: Campaign, lab: Lab, what: str, base: Changes, options: Mapping[str, Changes]
+) -> "pd.DataFrame":
+    """What each option adds to one player's chance to win, on the same dice."""
+    wins = f"player_{scenario.head_start.player}_wins"
+    before = _play(scenario, lab, base)[wins]
+    after = {name: _play(scenario, lab, {**base, **changes})[wins] for name, changes in options.items()}
+    frame = _means(lab, what, {name: column - before for name, column in after.items()})
+    frame.attrs["player"] = scenario.head_start.player
+    return frame
+
+
+def snowball(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
+    """Early wins count at the end even if strength tells nothing; only the gap above that is a snowball."""
+    rounds = sorted({scenario.rounds * point // POINTS for point in range(POINTS + 1)})
+    battles: dict[str, Changes] = {"as played": {}, "coin tosses": {"assumed.decisiveness": 0}}
+    points = [(name, after) for name in battles for after in rounds]
+    samples = {
+        f"{name} {after}": _play(scenario, lab, {**battles[name], "assumed.early_round": after})[
+            "early_leader_wins"
+        ]
+        for name, after in points
+    }
+    frame = _means(lab, "battles", samples)
+    frame["battles"] = [name for name, _ in points]
+    frame.insert(1, "after_round", [after for _, after in points])
+    frame.attrs["players"] = scenario.players
+    return frame
+
+
+def draw_snowball(frame: "pd.DataFrame", ax: "Axes") -> None:
+    names = {"as played": "as played", "coin tosses": "if battles were coin tosses: no snowball"}
+    curves(ax, frame.assign(line=frame["battles"].map(names)), "after_round", "line")
+    players = frame.attrs["players"]
+    ax.axhline(1 / players, color="C7", linewidth=0.8, label=f"a fair share, 1 in {players}")
+    ax.set(
+        xlabel="the round after which a player is the strongest (0: the start)",
+        ylabel="it ends with the most territories (bands: 95% intervals)",
+    )
+    ax.legend()
+
+
+def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
+    raids, none = (_play(scenario, lab, {"underdogs": allowed}) for allowed in (True, False))
+    # Until the first underdog's battle, the two campaigns are one and the same.
+    met = raids["first_underdog"] != "nobody"
+    won = (raids["first_underdog"] == "won").astype(float) - (none["first_underdog"] == "won")
+    samples = {"the first underdog wins its battle": won[met]} if met.any() else {}
+    for name, column in (
+        ("the smallest realm's share", "last_share"),
+        ("the largest realm's share", "leader_share"),
+        ("the early leader wins", "early_leader_wins"),
+    ):
+        samples[name] = raids[column] - none[column]
+    return _means(lab, "measure", samples)
+
+
+def draw_underdogs(frame: "pd.DataFrame", ax: "Axes") -> None:
+    gains(ax, frame, frame["measure"])
+    ax.set_xlabel("with raids less without them (percentage points, 95% intervals)")
+
+
+def prizes(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
+    frame = _win_gains(
+        scenario, lab, "territory", {"head_start.territories": []}, families.territories(scenario, None)
+    )
+    frame.insert(1, "mean_worth", [mean_worth(scenario, kind) for kind in kinds_of(scenario).values()])
+    return frame.sort_values("mean", ascending=False, ignore_index=True, kind="stable")
+
+
+def draw_prizes(frame: "pd.DataFrame", ax: "Axes") -> None:
+    gains(ax, frame, frame["territory"].str.replace("_", " ") + frame["mean_worth"].map(" ({:.0f})".format))
+    ax.set(xlabel=_chance_label(frame), ylabel="territory (its mean worth in points)")
+
+
+def spies(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
+    place, habits = scenario.head_start.player - 1, scenario.assumed.use_spies
+    others = list(habits) if isinstance(habits, tuple) else [habits] * scenario.players
+    uses, abstains = ([*others[:place], own, *others[place + 1 :]] for own in (True, False))
+    options: dict[str, Changes] = {
+        "uses the spies that it finds": {"assumed.use_spies": uses},
+        "starts with one, and uses them all": {"assumed.use_spies": uses, "head_start.spies": 1},
+        "starts with one, and never uses any": {"head_start.spies": 1},
+    }
+    return _win_gains(scenario, lab, "plan", {"assumed.use_spies": abstains, "head_start.spies": 0}, options)
+
+
+def draw_spies(frame: "pd.DataFrame", ax: "Axes") -> None:
+    gains(ax, frame, frame["plan"])
+    ax.set_xlabel(_chance_label(frame))
+
+
+def _chance_label(frame: "pd.DataFrame") -> str:
+    return f"change in player {frame.attrs['player']}'s chance to win (percentage points, 95% intervals)"
+
+
+VIEWS = {
+    "snowball": View("How often the strongest player goes on to win", snowball, draw_snowball),
+    "underdogs": View("What the underdog's raids change", underdogs, draw_underdogs, (8.0, 3.4)),
+    "prizes": View("Starting with each territory, against a rolled one", prizes, draw_prizes, (8.0, 5.6)),
+    "spies": View("What spies are worth, against never using any", spies, draw_spies, (8.0, 3.0)),
+}

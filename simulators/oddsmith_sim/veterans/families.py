@@ -1,0 +1,38 @@
+"""The options of a regiment and its hero that can be ranked."""
+
+from collections.abc import Mapping
+
+from ..engine import BadInput, Changes
+from .scenario import CHARACTERISTICS, MAX_CHARACTERISTIC, MAX_MODELS, Veterans
+
+
+def _for_nobody(who: str | None) -> None:
+    if who is not None:
+        raise BadInput(
+            f"veterans has one regiment and one hero, so there is no '{who}' to pick. Name nobody."
+        )
+
+
+def characteristics(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
+    """One more point in each of the hero's characteristics."""
+    _for_nobody(who)
+    options: dict[str, Changes] = {"as it is": {}}
+    for key, score in scenario.assumed.profile.fields().items():
+        if score < MAX_CHARACTERISTIC:
+            options[f"{CHARACTERISTICS[key]} +1"] = {f"assumed.profile.{key}": score + 1}
+    return options
+
+
+def regiments(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
+    """Regiments of half to twice the size, filled up late or early."""
+    _for_nobody(who)
+    options = {}
+    for halves in (1, 2, 3, 4):
+        models = min(max(1, scenario.models * halves // 2), MAX_MODELS)
+        for quarters in (1, 2, 3):
+            below = max(1, models * quarters // 4)
+            options[f"{models} models, filled up under {below}"] = {
+                "models": models,
+                "assumed.reinforce_below": below,
+            }
+    return options

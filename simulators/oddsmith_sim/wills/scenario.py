@@ -1,0 +1,43 @@
+"""What a scenario of army morale can say, with the playtest's own numbers as the defaults."""
+
+from typing import Annotated, Literal
+
+from ..engine import Between, Dice, Model, Scenario, dice, number, option
+
+MAX_UNITS = 10_000
+MAX_MORALE = 100
+
+Roll = Annotated[Dice, Between(1, 1000)]
+FailedScore = Literal["units_test", "army_flees", "ignored"]
+
+
+class Force(Model):
+    units: int = number(25, 1, MAX_UNITS, "units in the army")
+    morale: int = number(10, 0, MAX_MORALE, "each unit's morale: the most that passes a test")
+    commander: int = number(12, 0, MAX_MORALE, "the commander's morale, added in a clash of wills")
+
+
+class Rulings(Model):
+    failed_score: FailedScore = option("units_test", "what a failed test on the army's score does")
+
+
+class Assumed(Model):
+    score_die: Roll = option(dice("d100"), "what an army rolls to test on its score")
+    score_divisor: int = number(5, 1, 10_000, "the score is divided by this for the test")
+    kill_chance: float = number(0.05, 0, 1, "a unit's chance to destroy an enemy unit in a turn")
+    thrown_units: int = number(1, 0, MAX_UNITS, "enemy units that a won clash throws out of formation")
+
+
+class Wills(Scenario):
+    setup_paths = ("red", "blue")
+    assumed_paths = ("max_turns",)
+
+    red: Force = Force()
+    blue: Force = Force()
+    rulings: Rulings = Rulings()
+    assumed: Assumed = Assumed()
+
+    max_turns: int = number(100, 1, 1000, "turns after which a battle is a time-out")
+    test_die: Roll = option(dice("d20"), "what a unit rolls for a morale test")
+    clash_die: Roll = option(dice("d20"), "what a commander rolls in a clash of wills")
+    max_score: int = number(500, 0, MAX_UNITS * MAX_MORALE, "the most that an army's score can be")
