@@ -1,7 +1,9 @@
 """Reading a user's files, and writing ours whole or not at all."""
 
+import math
 import os
 import re
+import unicodedata
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -15,6 +17,7 @@ from .errors import BadInput
 
 Stamp: TypeAlias = tuple[int, ...] | None
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _READ: ContextVar[dict[Path, Stamp]] = ContextVar("read")
 
@@ -57,12 +60,17 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 def read_text(path: Path, most_bytes: int) -> str:
     """A text file as editors and spreadsheets save it."""
     raw = read_bytes(path, most_bytes)
-    text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    readings = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
+    # Valid UTF-8 is UTF-8. Ranked by how much they look like prose, "−1" would lose to "âˆ’1".
+    text = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
     if text is None or "\0" in str(text):
         raise BadInput(f"{path}: it is not a text file, whatever its name says. Save it as text, in UTF-8.")
-    return str(text)
+    return unicodedata.normalize("NFC", str(text))
+
+
+def unfenced(text: str) -> str:
+    """A text without the ``` lines that it was pasted with. The other lines keep their numbers."""
+    return re.sub(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```(?=\s*\Z)", "", text)
 
 
 def guard(cell: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from oddsmith_sim.engine.names import find, match, nearest
 from oddsmith_sim.engine.paths import split_path
 from oddsmith_sim.engine.registry import simulator, systems
 
-from .files import looked_for, read_text
+from .files import looked_for, read_text, unfenced
 from .sheets.reading import locate, with_sheets
 from .sheets.shapes import Stat, part
 
@@ -27,6 +28,8 @@ ScenarioLike: TypeAlias = "Scenario | str | os.PathLike[str] | Mapping[str, Any]
 
 MAX_TOML_BYTES = 4 * 2**20
 MAX_EXTENDS = 32
+# Text copied from a web page has no-break spaces. Those in quotes are the user's own.
+_NO_BREAK = re.compile(r"""(\xa0)|'[^']*+'?|"(?:[^"\\]|\\.)*+"?""")
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,13 @@ def set_with_sheets(scenario: Scenario, changes: Mapping[str, Any], folder: Path
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_BYTES)
+    text = unfenced(read_text(path, MAX_TOML_BYTES))
     try:
-        return tomllib.loads("\n".join(text.splitlines()))
+        return tomllib.loads(
+            "\n".join(
+                _NO_BREAK.sub(lambda found: " " if found[1] else found[0], line) for line in text.splitlines()
+            )
+        )
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"{path}: it is not valid TOML: {error}. Each line is key = value, a [table] or a # comment; "

@@ -1,9 +1,9 @@
 """Follows a scenario's files as a designer saves them."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import sleep
 
 from oddsmith_sim.engine import Scenario
 
@@ -42,7 +42,7 @@ class Watch:
         read = self.files | self.plugins
         seen = read
         while True:
-            time.sleep(POLL_SECONDS)
+            sleep(POLL_SECONDS)
             before, seen = seen, {path: stamp(path) for path in read}
             if seen == before and seen != read:
                 return [path for path in read if seen[path] != read[path]]

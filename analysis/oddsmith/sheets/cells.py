@@ -41,6 +41,8 @@ def value_of(cell: Cell, stat: Stat, separator: str) -> Any:
         return str(cell)
     if not isinstance(cell, str):
         return cell
+    if cell.startswith(("[", "{")):  # a value of the game's own kind may be a number or a table
+        return read_value(cell)
     if kind is Dice and re.fullmatch(r"\d+ ?[-–] ?\d+", cell):
         raise Misfit(f"'{cell}' is a range. Write one number, or dice such as 1d4+1.")
     if cell.endswith("%") and (kind is int or (kind is float and stat.most in (1, 100))):

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import BadInput
-from ..files import read_text, unguard
+from ..files import read_text, unfenced, unguard
 from .grid import MAX_CELLS, Grid
 
 SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".txt")  # Excel saves "Unicode text" as .txt
@@ -42,7 +42,7 @@ def read_grids(name: str, folder: Path, suffixes: Collection[str]) -> list[Grid]
 
 
 def _separated(path: Path) -> Grid:
-    text = read_text(path, MAX_TEXT_BYTES).translate(_INVISIBLE).removesuffix("\x1a")
+    text = unfenced(read_text(path, MAX_TEXT_BYTES)).translate(_INVISIBLE).removesuffix("\x1a")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', text):  # Excel obeys this line, and hides it
         separator, text = declared[1], text[declared.end() :]
     else:

@@ -53,6 +53,9 @@ def best_row(grid: Grid, shape: Shape) -> tuple[int, int]:
 
 def find_header(grid: Grid, shape: Shape) -> Header:
     known, row = best_row(grid, shape)
+    if not known and not shape.stats[0].keys:  # two columns can have any headings, such as Item and Points
+        row = next((row for row in grid.rows if len(list(grid.filled(row))) > 1), row)
+        known = not any(is_number(cell) for _, cell in grid.filled(row))
     if not known:
         raise BadInput(f"{grid.label}: no row names the columns. Begin with: {', '.join(headings(shape))}.")
     key: int | None = None

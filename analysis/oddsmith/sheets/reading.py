@@ -16,10 +16,10 @@ from .cells import value_of
 from .formats import SHEETS, read_grids
 from .grid import Cell, Grid, Spoilt
 from .headings import Header, best_row, find_header, heading_of
+from .rows import entry_rows
 from .shapes import REQUIRED, Shape, Stat, is_list, part
 
 _FILE_NAME = re.compile(r".*\.[a-z]\w{1,7}(?:#.+)?", re.IGNORECASE)
-_SUMMARIES = {"total", "totals", "sum", "average", "mean", "grand_total"}
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,11 @@ def _read(name: str, folder: Path, shape: Shape, keys: tuple[str, ...], base: An
     inherited = {fold(key): entry for key, entry in base.items()} if isinstance(base, Mapping) else {}
     entries: dict[str, Any] = {}
     named: dict[str, int] = {}
-    rows = [row for row in grid.rows if row > header.row and _is_entry(grid, header, row)]
-    _check_ending(grid, header, rows)
+    rows = entry_rows(grid, header)
+    if inherited and not rows:
+        raise grid.fault(
+            "there are no rows under these headings, so the sheet would change nothing.", header.row
+        )
     for position, row in enumerate(rows, 1):
         title = _name(grid, header, row, shape.named)
         if title and named.setdefault(fold(title), row) != row:
@@ -128,27 +131,6 @@ def _tab(grids: list[Grid], shape: Shape, keys: tuple[str, ...]) -> Grid:
             f"{fitting[0].label}: more than one tab could be {join_path(keys)}. Name one: {labels}."
         )
     return fitting[0]
-
-
-def _is_entry(grid: Grid, header: Header, row: int) -> bool:
-    """Whether a row is more than a note, a # comment or the header again."""
-    columns = sorted({*header.stats, *([] if header.key is None else [header.key])})
-    cells = [cell for column in columns if (cell := grid.at(row, column)) != ""]
-    if not cells or (grid.rows[row] == grid.rows[header.row] and len(cells) > 1):
-        return False
-    return not (str(cells[0]).startswith("#") and (len(cells) == 1 or str(cells[0]).startswith("# ")))
-
-
-def _check_ending(grid: Grid, header: Header, rows: list[int]) -> None:
-    if not rows:
-        return
-    *whole, last = (len(grid.rows[row]) for row in (header.row, *rows))
-    if grid.open_ended and last <= max(header.stats, default=0) < min(whole):
-        raise grid.fault("it has fewer cells than the other rows. Is the file cut short?", rows[-1])
-    if header.key is not None and len(rows) > 1 and fold(str(grid.at(rows[-1], header.key))) in _SUMMARIES:
-        raise grid.fault(
-            "this row seems to sum up the others. Delete it, or start it with '# '.", rows[-1], header.key
-        )
 
 
 def _name(grid: Grid, header: Header, row: int, needed: bool) -> str:

@@ -174,7 +174,7 @@ def _runs(cells: list[Span | Spoilt | None]) -> list[tuple[float, float]]:
 def _in_order(cells: list[Span | Spoilt | None]) -> bool:
     """Rolls mostly lie apart, where ranges that are results, such as 1-4 or 1-6 goblins, mostly do not."""
     runs = sorted(_runs(cells))
-    return 2 * sum(first[1] >= second[0] for first, second in pairwise(runs)) < max(len(runs), 1)
+    return 2 * sum(first[1] >= second[0] for first, second in pairwise(runs)) <= len(runs)
 
 
 def _fills(cells: list[Span | Spoilt | None], die: Dice | None) -> bool:
@@ -203,12 +203,19 @@ def _rows(block: _Block, column: int, taken: list[int]) -> list[Row]:
             rolls = rolls or span(cell)
         except Misfit as fault:
             raise grid.fault(str(fault), row, column) from None
-        others = [c for c in (*range(column + 1, len(cells)), *range(column)) if c not in taken]
-        if column and 0 not in taken and not _counts(_rolls(cells[0])):
-            others.insert(0, 0)
-        result = next((cells[c] for c in others if cells[c] != "" and not isinstance(cells[c], Spoilt)), "")
-        rows.append(Row(grid.place(row, column), rolls, str(result)))
+        rows.append(Row(grid.place(row, column), rolls, _result(block, cells, taken, column)))
     return rows
+
+
+def _result(block: _Block, cells: list[Cell], taken: list[int], column: int) -> str:
+    """What names the row: words rather than a number, and nearest after its rolls if those come first."""
+    start = column if 0 in taken else 0
+    others = [c for c in (*range(start, len(cells)), *range(start)) if c not in taken and cells[c] != ""]
+    readable = [c for c in others if not isinstance(cells[c], Spoilt)]
+    best = min(
+        readable, key=lambda c: (fold(block.heading(c)) != "result", _counts(_rolls(cells[c]))), default=None
+    )
+    return "" if best is None else str(cells[best])
 
 
 def _is_remark(grid: Grid, row: int, text: str) -> bool:

@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from pathlib import Path
@@ -97,7 +98,7 @@ def _cell(cell: Any, uncalculated: set[str]) -> Cell:
         return as_date(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
-    return value if isinstance(value, int) else str(value).strip()
+    return value if isinstance(value, int) else unicodedata.normalize("NFC", str(value)).strip()
 
 
 def _spread_merged(grid: Grid, source: bytes) -> None:

@@ -13,6 +13,7 @@ from .notation import Dice, Term
 
 MAX_TOTALS = 100_000
 NEGLIGIBLE = 1e-150  # the product of two such chances is still a full-speed float
+_PIECE = 2048
 _MOST_WORK = 2e9  # in about nanoseconds
 
 
@@ -35,6 +36,15 @@ def chances(dice: Dice) -> Spread:
     """As `odds`, in floats, which reach far larger rolls. Chances that are `NEGLIGIBLE` are left out."""
     totals, weights = _Reckoner(dice, exact=False).whole()
     return Spread(totals, weights / math.fsum(weights))
+
+
+def _convolved(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
+    """In pieces: BLAS would hand each longer product to its threads, and crawl on a busy machine."""
+    whole = np.zeros(len(left) + len(right) - 1, left.dtype)
+    for start in range(0, len(right), _PIECE):
+        piece = np.convolve(left, right[start : start + _PIECE])
+        whole[start : start + len(piece)] += piece
+    return whole
 
 
 class _Reckoner:
@@ -95,7 +105,7 @@ class _Reckoner:
         if convolving < pairing:
             dense = [np.zeros(length, self.dtype) for length in lengths]
             dense[0][places[0]], dense[1][places[1]] = left.weights, right.weights
-            weights = np.convolve(dense[0], dense[1])
+            weights = _convolved(dense[0], dense[1])
             return self.possible(left.totals[0] + right.totals[0] + step * np.arange(len(weights)), weights)
         totals, where = np.unique(np.add.outer(left.totals, right.totals).ravel(), return_inverse=True)
         weights = np.zeros(len(totals), self.dtype)
