@@ -174,6 +174,9 @@ def _match(champion: "pd.DataFrame", levies: "pd.DataFrame") -> str:
     fewer = [count for count in levies.index if enough is None or count < enough]
     too_few = max((count for count in fewer if champion["low"][count] > levies["high"][count]), default=0)
     close = [count for count in fewer if count > too_few]
+    if close and champion["mean"][close[0]] + levies["mean"][close[0]] < 0.5:
+        beaten = f"Red's champion has the better of {too_few} of blue's levies. " if too_few else ""
+        return f"{beaten}With the champion against {close[0]}, most fights end with no winner"
     if close:
         even = f"{close[0]}" if len(close) == 1 else f"{close[0]} to {close[-1]}"
         return f"Neither side is clearly ahead when red's champion meets {even} of blue's levies"
