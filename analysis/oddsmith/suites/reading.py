@@ -13,11 +13,14 @@ from pydantic import ValidationError
 from oddsmith_sim.engine import BadInput, Misfit, Scenario
 from oddsmith_sim.engine.faults import explain
 from oddsmith_sim.engine.model import refuse_twins, tidy
+from oddsmith_sim.engine.names import find
 from oddsmith_sim.engine.paths import split_setting
 
-from ..loading import load, read_toml
+from ..loading import load, read_toml, set_with_sheets
 from ..measures import headline, measures_of
+from ..values import settings_in_words
 from .shape import GameEntry, SectionEntry, SuiteFile, TargetEntry
+from .worst import read_worst
 
 DEFAULT_SUITE = "balance.toml"
 
@@ -31,6 +34,10 @@ class Subject:
     set: dict[str, Any]
     scenario: Scenario
     """With `set` applied."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.source} with {settings_in_words(self.set)}" if self.set else self.source
 
 
 @dataclass(frozen=True)
@@ -114,7 +121,8 @@ def load_suite(path: SuiteLike = DEFAULT_SUITE) -> Suite:
                 raise BadInput(f"{game.scenario.system} already has a [[game]]. Keep one.")
     for subject in (*targets, *sections):
         system = subject.scenario.system
-        games.setdefault(system, Game(subject.source, subject.set, subject.scenario, system.capitalize()))
+        game = Game(subject.source, subject.set, subject.scenario, system.capitalize())
+        games.setdefault(system, game)
     return Suite(
         file,
         written.title,
@@ -153,7 +161,7 @@ def _subject(
 ) -> tuple[str, dict[str, Any], Scenario]:
     scenario = load(source, folder)
     with located("set"):
-        return source, changes or {}, scenario.set(changes or {})
+        return source, changes or {}, set_with_sheets(scenario, changes or {}, folder)
 
 
 def _target(entry: TargetEntry, folder: Path, where: str) -> Target:
@@ -178,6 +186,12 @@ def _section(entry: SectionEntry, folder: Path, where: str) -> Section:
         names = [entry.other] if entry.other else entry.also or ()
         others = tuple(_subject(name, entry.set, folder)[2] for name in names)
         measures_of(scenario, entry.metric)
+        if any(":" in text for text in entry.target or ()):
+            raise BadInput("target: a section tunes its own scenario only. `tune --suite` does several.")
+        if entry.family:
+            find(entry.family, scenario.simulator.families, "family")
+        if entry.view:
+            find(entry.view, scenario.simulator.views, "view")
         for path in (*(entry.vary or ()), entry.add, entry.in_):
             if path:
                 scenario.parameter(split_setting(path)[0])
@@ -186,5 +200,8 @@ def _section(entry: SectionEntry, folder: Path, where: str) -> Section:
 
 def _game(entry: GameEntry, folder: Path) -> Game:
     source, changes, scenario = _subject(entry.scenario, entry.set, folder)
+    if entry.worst:
+        with located("worst"):
+            read_worst(scenario, entry.worst)
     title = entry.title or scenario.system.capitalize()
     return Game(source, changes, scenario, title, entry.about, entry.worst)

@@ -1,7 +1,7 @@
 """Finds the stats that would mend a miss, by trying each, and writes the `tune` command for them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.columns import Metric
 from oddsmith_sim.engine.parameters import Parameter, parameters_at
 from oddsmith_sim.engine.paths import split_path
 
@@ -24,10 +25,11 @@ MOST_TRIED = 250
 FINALISTS = 8
 MOST_NAMED = 3
 STRIDES = 4
+FAR_ENOUGH = 0.8
 CERTAINTY = 0.999
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lever:
     """A parameter, and its values in one direction from today's, the nearest first."""
 
@@ -38,6 +40,7 @@ class Lever:
     @property
     def option(self) -> str:
         values = [self.parameter.value, *self.values]
+        values = values if any(isinstance(value, str) for value in values) else sorted(values)
         if all(type(value) is int for value in values) and max(values) - min(values) < len(values):
             return f"{self.parameter.path}={min(values)}..{max(values)}"
         return f"{self.parameter.path}={','.join(map(as_typed, values))}"
@@ -45,65 +48,71 @@ class Lever:
 
 def tune_command(verdict: Verdict, commands: Commands, workers: Workers) -> str:
     """Empty if no number of the scenario moves the metric towards its band."""
-    target = verdict.target
-    vary = target.vary or [lever.option for lever in levers(verdict, commands.seed, workers)]
+    target, now = verdict.target, verdict.estimate.mean
+    metric = headline(target.scenario, target.metric)
+    # What a target sets is its question, such as "a dozen shamblers", and so no part of the answer.
+    vary = target.vary or [
+        lever.option
+        for lever in levers(
+            target.scenario, metric, now, (target.low, target.high), target.set, commands.seed, workers
+        )
+    ]
     if not vary:
         return ""
-    metric = headline(target.scenario, target.metric)
-    far = 1000 * (1 + abs(verdict.estimate.mean) + abs(verdict.edge))
-    low = target.low if math.isfinite(target.low) else -far if metric.least is None else metric.least
-    high = target.high if math.isfinite(target.high) else far if metric.most is None else metric.most
-    band = "..".join(np.format_float_positional(float(end), trim="-") for end in sorted((low, high)))
+    ends = (
+        np.format_float_positional(end, trim="-") if math.isfinite(end) else ""
+        for end in (target.low, target.high)
+    )
+    band = "..".join(ends)
     return commands.line("tune", target, "--target", f"{target.metric}={band}", *repeated("--vary", vary))
 
 
-def levers(verdict: Verdict, seed: int, workers: Workers) -> list[Lever]:
-    """The few that do most to bring a missed metric to its band, each beyond doubt."""
-    target, gap = verdict.target, verdict.edge - verdict.estimate.mean
-    rarest = max(min(chance, 1 - chance) for chance in (verdict.estimate.mean, verdict.edge))
-    trials = int(min(4000, max(200, 10 / max(rarest, 1e-9)))) if verdict.is_chance else 200
+def levers(
+    scenario: Scenario,
+    metric: Metric,
+    now: float,
+    band: tuple[float, float],
+    fixed: Iterable[str],
+    seed: int,
+    workers: Workers,
+) -> list[Lever]:
+    """The few that do most to bring a metric from `now` into a band, each beyond doubt.
 
-    def play(settings: Sequence[tuple[Lever, Any]], count: int, paired: bool) -> list[Sample]:
-        base = target.scenario if paired else None
-        variants = (target.scenario.set({lever.parameter.path: value}) for lever, value in settings)
-        samples = [Sample(variant, target.metric, seed=seed, against=base) for variant in variants]
-        draw(dict.fromkeys(samples, count), workers)
-        return samples
-
-    tried = [lever for lever in _candidates(verdict) if _keeps_the_metric(verdict, lever)]
-    today = Sample(target.scenario, target.metric, seed=seed)
-    draw({today: trials}, workers)
-    start = today.tallies[target.metric].mean
-    far = play([(lever, lever.values[-1]) for lever in tried], trials, paired=False)
-    reach = [(sample.tallies[target.metric].mean - start) / gap for sample in far]
-    hopeful = sorted((-min(r, 0.8), tried[i].preference, -r, i) for i, r in enumerate(reach) if r > 0)
-
-    ranked = []
-    for *_, place in hopeful[:FINALISTS]:
-        lever = tried[place]
-        walk = play([(lever, value) for value in lever.values], 5 * trials, paired=True)
-        moves = [sample.difference(target.metric, CERTAINTY) for sample in walk]
-        if any(move.low * gap > 0 and move.high * gap > 0 for move in moves):
-            means = [sample.tallies[target.metric].mean for sample in walk]
-            lands = any(target.low <= mean <= target.high for mean in means)
-            ranked.append((lever.preference > 0, not lands, len(ranked), lever))
-    best = {lever.parameter.path: lever for *_, lever in sorted(ranked, reverse=True)}
-    return [lever for *_, lever in sorted(ranked) if best[lever.parameter.path] is lever][:MOST_NAMED]
-
-
-def _keeps_the_metric(verdict: Verdict, lever: Lever) -> bool:
-    """Whether the column outlives the change: one of a single unit goes with its unit."""
-    try:
-        headline(verdict.target.scenario.set({lever.parameter.path: lever.values[-1]}), verdict.target.metric)
-    except BadInput:
-        return False
-    return True
+    Every number outside the `fixed` paths is tried briefly at its far ends, and the best value by value.
+    """
+    name, edge = metric.name, min(max(now, band[0]), band[1])
+    rarest = max(min(chance, 1 - chance) for chance in (now, edge))
+    trials = int(min(4000, max(200, 10 / max(rarest, 1e-9)))) if metric.kind == "bool" else 200
+    tried: dict[Sample, Lever] = {}
+    for lever in _candidates(scenario, fixed):
+        with suppress(BadInput):  # the column of a single unit goes with its unit
+            tried[Sample(scenario.set({lever.parameter.path: lever.values[-1]}), name, seed=seed)] = lever
+    today = Sample(scenario, name, seed=seed)
+    draw(dict.fromkeys([today, *tried], trials), workers)
+    reach = {
+        lever: (sample.tallies[name].mean - today.tallies[name].mean) / (edge - now)
+        for sample, lever in tried.items()
+    }
+    hopeful = sorted(
+        (lever for lever in reach if reach[lever] > 0),
+        key=lambda lever: (-min(reach[lever], FAR_ENOUGH), lever.preference, -reach[lever]),
+    )
+    lands: dict[Lever, bool] = {}
+    for lever in hopeful[:FINALISTS]:
+        variants = (scenario.set({lever.parameter.path: value}) for value in lever.values)
+        walk = [Sample(variant, name, seed=seed, against=scenario) for variant in variants]
+        draw(dict.fromkeys(walk, 5 * trials), workers)
+        moves = (sample.difference(name, CERTAINTY) for sample in walk)
+        if any(move.low > 0 if edge > now else move.high < 0 for move in moves):
+            lands[lever] = any(band[0] <= sample.tallies[name].mean <= band[1] for sample in walk)
+    best: dict[str, Lever] = {}
+    for lever in sorted(lands, key=lambda lever: (lever.preference > 0, not lands[lever])):
+        best.setdefault(lever.parameter.path, lever)
+    return list(best.values())[:MOST_NAMED]
 
 
-def _candidates(verdict: Verdict) -> Iterator[Lever]:
-    scenario = verdict.target.scenario
-    # What a target sets is its question, such as "a dozen shamblers", and so not part of the answer.
-    pinned = [split_path(found.path) for path in verdict.target.set for found in _at(scenario, path)]
+def _candidates(scenario: Scenario, fixed: Iterable[str]) -> Iterator[Lever]:
+    pinned = [split_path(found.path) for path in fixed for found in _at(scenario, path)]
     printed = {
         parameter.path: parameter.value for parameter in load({"system": scenario.system}).parameters()
     }

@@ -20,9 +20,9 @@ KEYS: dict[Kind, tuple[str, str]] = {
     "run": ("", "metric trials precision"),
     "sweep": ("vary", "metric trials precision"),
     "compare": ("", "other change metric trials precision"),
-    "weights": ("", "metric trials precision"),
-    "rulings": ("", "metric trials precision"),
-    "rank": ("family", "also who metric trials precision"),
+    "weights": ("", "only metric trials precision"),
+    "rulings": ("", "only metric trials precision"),
+    "rank": ("family", "also who best metric trials precision"),
     "price": ("add in", "metric trials precision"),
     "tune": ("target vary", "precision"),
     "show": ("view", "trial where trials precision"),
@@ -62,6 +62,8 @@ def _band(ends: Any) -> Any:
         raise Misfit('must be two numbers, as in [0.02, 0.15] or ["2%", "15%"].') from None
     if low > high:
         raise Misfit(f"is reversed. Put the lower end first: [{high:g}, {low:g}].")
+    if low == high:
+        raise Misfit("has no width, so no interval can lie inside it. For never, write [0, 0.001].")
     return low, high
 
 
@@ -97,6 +99,8 @@ class SectionEntry(Model):
     change: Settings = None
     family: Text | None = None
     who: Text | None = None
+    best: Literal["high", "low"] | None = None
+    only: Texts | None = None
     also: Texts | None = None
     add: Text | None = None
     in_: Text | None = None
@@ -115,6 +119,10 @@ class SectionEntry(Model):
         for key in needed:
             if key not in given:
                 raise Misfit(f"is missing. A {self.kind} section needs it.", key)
+        if self.kind == "compare" and not (self.other or self.change):
+            raise Misfit("is missing. A compare section needs it, or an other scenario.", "change")
+        if self.kind not in ("run", "sweep", "compare") and len(self.metric or ()) > 1:
+            raise Misfit(f"a {self.kind} section takes one. Write a section for each.", "metric")
         if self.trials and self.precision:
             raise Misfit("give trials or a precision, not both.", "precision")
         return self

@@ -1,0 +1,47 @@
+"""`oddsmith init`."""
+
+from pathlib import Path
+
+import oddsmith
+
+from .options import SOURCE, Source
+from .output import print_json, print_table, print_text
+
+
+def init(
+    system: str,
+    folder: Path,
+    /,
+    *,
+    git_url: str | None = None,
+    source: Source = SOURCE,
+    threads: int | None = None,
+    json: bool = False,
+) -> None:
+    """Give me a folder to start from: a scenario, stat sheets, targets, a notebook and a GitHub workflow.
+
+    Parameters
+    ----------
+    system
+        A game such as zombies, or a preset such as zombies/mall.
+    folder
+        Where to write. If one of the files is there already, none is written.
+    git_url
+        The repository that the workflow installs Oddsmith from. Default: the one this copy came from.
+    threads
+        Default: one a core. It never changes a result.
+    json
+        Print one JSON object.
+    """
+    from ..suites.commands import Commands, quoted
+
+    scenario = source.load(system)
+    files = oddsmith.init(scenario, folder, git_url=git_url, threads=threads)
+    if json:
+        print_json({"files": {file.as_posix(): about for file, about in files.items()}})
+        return
+    print_table(["wrote", "what it is"], files.items())
+    commands = Commands(folder, folder, 0)
+    copies = [folder / file.name if folder / file.name in files else file for file in source.plugin]
+    plugins = "".join(f" --plugin {quoted(commands.path(file))}" for file in copies)
+    print_text(f"\nNext:\n  cd {quoted(str(folder))}\n  oddsmith check{plugins}\n  oddsmith report{plugins}")

@@ -1,0 +1,52 @@
+"""`oddsmith report`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import oddsmith
+
+from .check import SUITE_MACHINE, SuiteMachine, SuiteName
+from .options import PLUGINS, Count, Plugins
+from .output import print_json, print_text
+
+PRINTED_CHANGES = 10
+
+
+def report(
+    suite: SuiteName = Path("balance.toml"),
+    /,
+    *,
+    out: Path | None = None,
+    baseline: Path | None = None,
+    trials: Count = None,
+    plugins: Plugins = PLUGINS,
+    machine: SuiteMachine = SUITE_MACHINE,
+    json: bool = False,
+) -> None:
+    """Show me everything: a page, a Markdown version and results.json. Exits with 0 whatever the verdicts.
+
+    Parameters
+    ----------
+    out
+        The report's folder. Default: report, beside the suite.
+    baseline
+        The results.json of an earlier report: show what has moved since, and which parameters changed.
+    trials
+        For every section, in place of the suite's. Few make a quick draft. The verdicts stay the same.
+    json
+        Print one JSON object.
+    """
+    plugins.load_plugins()
+    with machine.keywords() as keywords:
+        built = oddsmith.report(suite, out, baseline=baseline, trials=trials, **keywords)
+    verdicts, changes = built.verdicts, built.changes
+    if json:
+        rows = verdicts.to_dict("records")
+        print_json({"page": str(built.page), "targets": rows, "changes": changes and asdict(changes)})
+        return
+    print_text(f"{verdicts.attrs['title']}: {verdicts.attrs['findings'][0]}", "bold")
+    if changes:
+        print_text(changes.summary)
+        for edit in changes.parameters[:PRINTED_CHANGES]:
+            print_text(f"  {edit.path}: from {edit.before} to {edit.after}")
+    print_text(f"Open {built.page}")

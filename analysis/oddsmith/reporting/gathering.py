@@ -1,0 +1,186 @@
+"""Works out all that a report says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..questions.run import run
+from ..suites.checking import tabulate
+from ..suites.commands import Commands, as_typed
+from ..suites.reading import Game, Section, Subject, Suite
+from ..suites.verdicts import Verdict, judge
+from ..workers import Workers
+from . import tables
+from .replays import Replay, typical_and_worst
+from .results import FORMAT, GameResult, Results, ScenarioResult, SectionResult, TargetResult
+from .sections import Answer, answer
+from .tables import Table
+
+MAIN_FINDINGS = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """A section, answered."""
+
+    anchor: str
+    section: Section
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One game's part of the report."""
+
+    anchor: str
+    game: Game
+    parts: list[Part]
+    footing: Table
+    """The rulings and assumptions that its figures rest on."""
+    replays: list[Replay]
+
+    @property
+    def main(self) -> list[Part]:
+        """The sections whose first findings open the report."""
+        telling = [part for part in self.parts if part.answer.findings]
+        marked = [part for part in telling if part.section.entry.main]
+        return marked or [part for part in telling if part.section.entry.main is None][:MAIN_FINDINGS]
+
+
+@dataclass(frozen=True)
+class Gathered:
+    suite: Suite
+    verdicts: pd.DataFrame
+    """As `check` gives them, with the `command` that reproduces each and the target's `about`."""
+    chapters: list[Chapter]
+    results: Results
+
+
+def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
+    commands = Commands(suite.file.parent, suite.file.parent, suite.seed)
+    machine = {"seed": suite.seed, "threads": workers.threads, "client": workers.client}
+    usual = trials or suite.trials
+    chapters = []
+    for place, game in enumerate(suite.games, 1):
+        anchor, system = _slug(game.scenario.system) or f"game-{place}", game.scenario.system
+        anchor += f"-{place}" * any(chapter.anchor == anchor for chapter in chapters)
+        sections = [section for section in suite.sections if section.scenario.system == system]
+        parts = [
+            Part(
+                _anchor(anchor, sections, index),
+                section,
+                answer(section, commands, usual, bool(trials), machine),
+            )
+            for index, section in enumerate(sections)
+        ]
+        others = [subject for subject in (*suite.targets, *sections) if subject.scenario.system == system]
+        replays = typical_and_worst(game, usual, commands, machine)
+        chapters.append(Chapter(anchor, game, parts, _footing(game, others), replays))
+    verdicts = judge(suite.targets, suite.seed, suite.max_trials, workers)
+    frame = tabulate(suite.title, verdicts, commands, workers)
+    frame["about"] = [target.about for target in suite.targets]
+    frame["command"] = [
+        commands.line("run", each.target, "--metric", each.target.metric, "--trials", str(each.trials))
+        for each in verdicts
+    ]
+    return Gathered(suite, frame, chapters, _results(suite, verdicts, frame, chapters, usual, machine))
+
+
+def _slug(text: str) -> str:
+    return "-".join("".join(c if c.isascii() and c.isalnum() else " " for c in text.lower()).split())[:40]
+
+
+def _anchor(chapter: str, sections: Sequence[Section], index: int) -> str:
+    """As `zombies-sweep-2`. A picture keeps its name when a section of another kind is added."""
+    kind = sections[index].entry.kind
+    return f"{chapter}-{kind}-{sum(other.entry.kind == kind for other in sections[: index + 1])}"
+
+
+def _values(subject: Subject) -> dict[str, Any]:
+    return {found.path: found.value for found in subject.scenario.parameters()}
+
+
+def _footing(game: Game, others: Sequence[Subject]) -> Table:
+    values: dict[str, dict[str, str]] = {}
+    unclear = {}
+    for subject in {each.label: each for each in (game, *others)}.values():
+        for found in subject.scenario.parameters():
+            if found.standing in ("ruling", "assumed"):
+                unclear.setdefault(found.path, found)
+                values.setdefault(found.path, {}).setdefault(as_typed(found.value), subject.label)
+    rows = []
+    for path, found in sorted(unclear.items(), key=lambda item: item[1].standing != "ruling"):
+        usual, *rest = values[path]
+        value = "; ".join([usual, *(f"{other} in {values[path][other]}" for other in rest)])
+        rows.append([path, value, found.about, "ruling" if found.standing == "ruling" else "assumed"])
+    return Table(["path", "value", "what it decides", "kind"], rows)
+
+
+def _results(
+    suite: Suite,
+    verdicts: Sequence[Verdict],
+    frame: pd.DataFrame,
+    chapters: Sequence[Chapter],
+    trials: int,
+    machine: dict[str, Any],
+) -> Results:
+    games = {
+        game.scenario.system: GameResult(
+            rules_version=game.scenario.simulator.version, parameters=_values(game)
+        )
+        for game in suite.games
+    }
+    subjects: list[Subject] = [*suite.games, *suite.targets]
+    for section in suite.sections:
+        names = [section.entry.other] if section.entry.other else section.entry.also or ()
+        subjects += [
+            section,
+            *(Subject(name, section.set, other) for name, other in zip(names, section.others, strict=True)),
+        ]
+    scenarios = [
+        _scenario(subject, games[subject.scenario.system], trials, machine)
+        for subject in {each.label: each for each in subjects}.values()
+    ]
+    targets = [
+        TargetResult.model_validate({**row, "scenario": verdict.target.label, "level": verdict.level})
+        for verdict, row in zip(verdicts, frame.to_dict("records"), strict=True)
+    ]
+    sections = [
+        SectionResult(
+            title=part.answer.title,
+            kind=part.section.entry.kind,
+            system=chapter.game.scenario.system,
+            question=part.answer.question,
+            command=part.answer.command,
+            findings=part.answer.findings,
+            figures=part.answer.table.figures if part.answer.table else [],
+        )
+        for chapter in chapters
+        for part in chapter.parts
+    ]
+    return Results(
+        format=FORMAT,
+        title=suite.title,
+        seed=suite.seed,
+        summary=frame.attrs["findings"][0],
+        targets=targets,
+        games=games,
+        scenarios=scenarios,
+        sections=sections,
+    )
+
+
+def _scenario(subject: Subject, game: GameResult, trials: int, machine: dict[str, Any]) -> ScenarioResult:
+    summary, values = run(subject.scenario, trials, **machine), _values(subject)
+    return ScenarioResult(
+        name=subject.label,
+        system=subject.scenario.system,
+        trials=trials,
+        metrics={
+            str(name): tables.figure(row["label"], row) for name, row in summary.to_dict("index").items()
+        },
+        parameters={p: v for p, v in values.items() if p not in game.parameters or game.parameters[p] != v},
+        without=[path for path in game.parameters if path not in values],
+    )

@@ -1,0 +1,124 @@
+"""The shape of results.json, which a later report reads as its baseline."""
+
+import json
+import math
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+
+from ..intervals import LEVEL, Estimate
+
+FORMAT = 1
+
+
+def _shortened(number: float) -> float:
+    """The last digits of an interval differ between machines' maths libraries."""
+    return float(f"{number:.9g}")
+
+
+Number = Annotated[float, Field(allow_inf_nan=False), AfterValidator(_shortened)]
+End = Annotated[Number | None, BeforeValidator(lambda end: None if end in (math.inf, -math.inf) else end)]
+"""JSON has no infinity, so an open end is null."""
+
+
+def _closed(low: float | None, high: float | None) -> tuple[float, float]:
+    return -math.inf if low is None else low, math.inf if high is None else high
+
+
+class Figure(BaseModel):
+    label: str
+    is_chance: bool = False
+    signed: bool = False
+    """It is itself a difference."""
+    mean: Number
+    low: End
+    high: End
+    level: Number = Field(LEVEL, ge=0.5, lt=1)
+    """Of this one look. A target's looks share the 5%, so each has a higher level."""
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.mean, *_closed(self.low, self.high))
+
+
+class TargetResult(Figure):
+    name: str
+    verdict: str
+    system: str
+    scenario: str
+    """Its name in `scenarios`."""
+    metric: str
+    band_low: End
+    band_high: End
+    trials: int
+    message: str
+    mend: str
+
+    @property
+    def band(self) -> tuple[float, float]:
+        return _closed(self.band_low, self.band_high)
+
+
+class GameResult(BaseModel):
+    rules_version: int
+    parameters: dict[str, Any]
+    """Those of the scenario that stands for the game."""
+
+
+class ScenarioResult(BaseModel):
+    name: str
+    system: str
+    trials: int
+    metrics: dict[str, Figure]
+    parameters: dict[str, Any]
+    """Those that differ from its game's."""
+    without: list[str]
+    """Its game's paths that it lacks."""
+
+
+class SectionResult(BaseModel):
+    title: str
+    kind: str
+    system: str
+    question: str
+    """Its command, without the trials and the seed."""
+    command: str
+    findings: list[str]
+    figures: list[Figure]
+
+
+class Results(BaseModel):
+    format: int
+    title: str
+    seed: int
+    summary: str
+    targets: list[TargetResult]
+    games: dict[str, GameResult]
+    scenarios: list[ScenarioResult]
+    sections: list[SectionResult]
+
+    def parameters(self) -> dict[str, dict[str, Any]]:
+        """Each scenario's in full, by its name."""
+        whole = {}
+        for scenario in self.scenarios:
+            game = self.games[scenario.system].parameters if scenario.system in self.games else {}
+            lacking = set(scenario.without)
+            whole[scenario.name] = {p: v for p, v in game.items() if p not in lacking} | scenario.parameters
+        return whole
+
+
+def as_text(data: Any, depth: int = 0) -> str:
+    """JSON with a line for each figure, so that a committed baseline is short and its diffs read well."""
+    items = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    if not any(isinstance(item, dict | list) for item in items) and (depth > 3 or len(items) < 8):
+        return json.dumps(data, ensure_ascii=False, allow_nan=False)
+    keys = (
+        [f"{json.dumps(key, ensure_ascii=False)}: " for key in data]
+        if isinstance(data, dict)
+        else [""] * len(items)
+    )
+    lines = (
+        " " * (depth + 1) + key + as_text(item, depth + 1) for key, item in zip(keys, items, strict=True)
+    )
+    opening, closing = "{}" if isinstance(data, dict) else "[]"
+    return f"{opening}\n" + ",\n".join(lines) + f"\n{' ' * depth}{closing}"

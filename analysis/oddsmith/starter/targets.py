@@ -1,0 +1,67 @@
+"""First targets for any game: bands around what it does today."""
+
+import math
+from dataclasses import dataclass
+
+from oddsmith_sim.engine import Scenario
+from oddsmith_sim.engine.columns import Metric
+
+from ..intervals import Estimate
+from ..measures import headline
+from ..sampling import Sample, draw
+from ..suites.remedies import Lever, levers
+from ..suites.verdicts import FIRST_LOOK
+from ..wording import in_words
+from ..workers import Workers
+
+MOST_TARGETS = 3
+SURE = 1 - 1e-6
+"""The level of the interval that a band must hold, so that `check` passes at its first look."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    name: str
+    metric: str
+    between: tuple[float, float]
+    today: str
+
+
+def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[Lever]]:
+    """Targets for the headline and the next metrics that vary, and the stats that move the headline."""
+    sample, first = Sample(scenario), headline(scenario)
+    if first.name not in sample.measures:
+        sample = Sample(scenario, [first.name, *sample.measures])
+    draw({sample: FIRST_LOOK}, workers)
+    chosen = {sample.tallies[first.name].spread: first}
+    for name, metric in sample.metrics.items():
+        # A column with the very spread of another only repeats or mirrors it.
+        if sample.tallies[name].spread and not metric.timeout and len(chosen) < MOST_TARGETS:
+            chosen.setdefault(sample.tallies[name].spread, metric)
+    proposals = [_proposal(sample, metric) for metric in chosen.values()]
+    now, (low, high) = sample.estimate(first.name).mean, proposals[0].between
+    bands = [band for band in ((-math.inf, low), (high, math.inf)) if not band[0] <= now <= band[1]]
+    found = (levers(scenario, first, now, band, (), 0, workers) for band in bands)
+    return proposals, next(filter(None, found), [])
+
+
+def _proposal(sample: Sample, metric: Metric) -> Proposal:
+    chance, label = metric.kind == "bool", metric.label[:1].upper() + metric.label[1:]
+    name = f"{label}: about as often as now" if chance else f"{label}: about the same as now"
+    today = in_words(sample.estimate(metric.name), chance)
+    band = _band(sample.estimate(metric.name, SURE), metric, math.sqrt(sample.tallies[metric.name].variance))
+    twins = sum(other.label.casefold() == label.casefold() for other in sample.metrics.values()) > 1
+    return Proposal(f"{name} ({metric.name})" if twins else name, metric.name, band, today)
+
+
+def _band(sure: Estimate, metric: Metric, deviation: float) -> tuple[float, float]:
+    """Round numbers, a tenth of the trials' own spread to each side: five points of an even chance."""
+    reach = max(deviation / 10, sure.half_width) or max(abs(sure.mean) / 10, 0.1)
+    places = 1 - math.floor(math.log10(5 * reach))
+    low = math.floor(min(sure.low, sure.mean - reach) * 10**places) / 10**places
+    high = math.ceil(max(sure.high, sure.mean + reach) * 10**places) / 10**places
+    least, most = (
+        -math.inf if metric.least is None else metric.least,
+        math.inf if metric.most is None else metric.most,
+    )
+    return round(max(low, min(least, sure.low)), 12), round(min(high, max(most, sure.high)), 12)
