@@ -1,0 +1,60 @@
+"""The exact odds of each table and of Fate, from the scenario's own data."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ..engine import odds, read
+from .rows import passes
+from .scenario import Morale
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def tables(scenario: Morale) -> dict[str, "pd.DataFrame"]:
+    found = {name: results_by_morale(scenario, name) for name in scenario.tables()}
+    return {**found, "check": _plain_check(scenario), "fate": _fate(scenario)}
+
+
+def results_by_morale(scenario: Morale, name: str) -> "pd.DataFrame":
+    """One table: a row for each current morale, and a column for each result."""
+    check, table = scenario.check, scenario.tables()[name]
+    rows = []
+    for morale, results in zip(check.morales(), table.results(check), strict=True):
+        is_spared = table is scenario.advance and morale >= scenario.advance.under
+        chances = dict.fromkeys(table.rows(), Fraction(0))
+        for total, chance in odds(check.dice).items():
+            chances["advances" if is_spared else results[total - check.dice.least]] += chance
+        rows.append({"morale": morale} | {result: float(chance) for result, chance in chances.items()})
+    spared = f"; from {scenario.advance.under} up there is no check" if table is scenario.advance else ""
+    return _frame(rows, f"the chance of each result, by current morale{spared}")
+
+
+def _plain_check(scenario: Morale) -> "pd.DataFrame":
+    check, rows = scenario.check, []
+    for morale in check.morales():
+        passing = sum(chance for total, chance in odds(check.dice).items() if passes(check, total, morale))
+        rows.append({"morale": morale, "passes": float(passing), "fails": float(1 - passing)})
+    return _frame(rows, "the chance of passing any check, by current morale")
+
+
+def _fate(scenario: Morale) -> "pd.DataFrame":
+    fate, rows = scenario.fate, []
+    # A face is the higher of two unequal dice as often as there are faces below it.
+    even = sum(face - 1 for face in range(2, fate.die + 1, 2)) / sum(range(fate.die))
+    tie = 1 / fate.die
+    for kind, table, share in (("good", fate.good, even), ("bad", fate.bad, 1 - even)):
+        for event in table.spans():
+            picked = sum(chance for total, chance in odds(table.die).items() if read(table, total) == event)
+            chance = share / 2 * float(picked)
+            split = {"plain": chance * (1 - tie), "special": chance * tie, "either": chance}
+            rows.append({"fate": kind, "event": event} | split)
+    return _frame(rows, "the chance that one Fate roll brings each event to a given side")
+
+
+def _frame(rows: list[dict[str, Any]], title: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(rows)
+    frame.attrs = {"title": title, "chances": list(frame.select_dtypes(float))}
+    return frame

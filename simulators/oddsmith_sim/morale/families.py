@@ -1,0 +1,65 @@
+"""The options of a battle that can be ranked. Each is for one side: red, unless another is named."""
+
+from collections.abc import Mapping
+
+from ..engine import Changes
+from ..engine.names import find
+from .forces import COLOURS, MAX_FILE, STATS, Colour
+from .scenario import Morale
+from .tables import BAD_EVENTS, GOOD_EVENTS, USUAL_FATE_TURN, Force
+
+MAX_RANKS = 8
+
+
+def _colour(who: str | None) -> Colour:
+    return "red" if who is None or find(who, COLOURS, "side") == "red" else "blue"
+
+
+def troops(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
+    """Each troop type as the whole army, unit for unit, with the type's own numbers."""
+    units = f"{_colour(who)}.units.*"
+    plain = {f"{units}.{stat}": None for stat in STATS} | {f"{units}.in_lair": False}
+    return {name: {**plain, f"{units}.troop": name} for name in scenario.troops}
+
+
+def formations(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
+    """The same units in listed order, so many to a file, from the side's lowest file up."""
+    colour = _colour(who)
+    units = scenario.armies()[colour].units
+    lowest = min(unit.file for unit in units)
+    options = {}
+    for depth in range(1, min(len(units), MAX_RANKS) + 1):
+        width = -(-len(units) // depth)
+        first = min(lowest, MAX_FILE + 1 - width)
+        options[f"{depth} deep, {width} wide"] = {
+            f"{colour}.units": [unit.fields() | {"file": first + n // depth} for n, unit in enumerate(units)]
+        }
+    return options
+
+
+def forces(scenario: Morale, who: str | None) -> list[Force]:
+    """Each Fate event, plain and special, in the turn of the forced event or of the first Fate roll."""
+    forced = scenario.fate.force
+    side = forced.side if forced and who is None else _colour(who)
+    turn = min(forced.turn if forced else scenario.fate.every or USUAL_FATE_TURN, scenario.max_turns)
+    return [
+        Force(event=event, side=side, turn=turn, special=special)
+        for event in (*GOOD_EVENTS, *BAD_EVENTS)
+        for special in (False, True)
+    ]
+
+
+def fate(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
+    """Each Fate event as the battle's only one."""
+    return {
+        f"{'special ' * force.special}{force.event}": {"fate.force": force}
+        for force in forces(scenario, _colour(who))
+    }
+
+
+def wants_less(scenario: Morale, family: str, who: str | None) -> list[str]:
+    own = _colour(who)
+    enemy = "blue" if own == "red" else "red"
+    setbacks = ("stands_lost", "gave_way", "worst_turn", "longest_chain", "bad_fate")
+    gains = ("wins", "rallied", "good_fate", "in_line")
+    return [*(f"{own}_{name}" for name in setbacks), *(f"{enemy}_{name}" for name in gains), "timeout"]

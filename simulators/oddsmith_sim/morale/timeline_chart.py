@@ -1,0 +1,103 @@
+"""Draws a timeline: a lane for each unit, a mark for each failure, and an arrow for each cause."""
+
+import textwrap
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+MOST_LABELS = 40
+MOST_ARROWS = 1500
+"""Of each kind. Past this they are a blur, and slow to draw; the table still has them all."""
+
+_COLOURS = {"red": "C1", "blue": "C0"}
+_LANES: dict[str, tuple[str, dict[str, Any]]] = {
+    "steady": ("in line", {"linewidth": 3, "alpha": 0.35}),
+    "broken": ("broken", {"linewidth": 3, "linestyle": (0, (0.6, 0.6)), "alpha": 0.7}),
+    "retreating": ("retreating or off the field", {"linewidth": 0.8, "alpha": 0.6}),
+}
+_MARKS = {
+    "fails a check": ("o", 14, ()),
+    "retreats": ("v", 70, ("retreats",)),
+    "breaks": ("s", 45, ("breaks",)),
+    "scatters, quits or surrenders": ("X", 70, ("scatters", "quits", "surrenders")),
+    "rallies": ("^", 55, ("rallies",)),
+    "destroyed or gone": ("|", 90, ("destroyed", "withdrawn", "gone")),
+}
+_ARROWS: dict[str, tuple[str, dict[str, Any]]] = {
+    "run_through_by": ("ran through it", {"color": "0.05", "linewidth": 1.7}),
+    "disheartened_by": ("cost it the morale\nthat it lacked", {"color": "0.4", "linewidth": 0.8, "ls": "--"}),
+}
+
+
+def draw(frame: "pd.DataFrame", ax: "Axes") -> None:
+    units = frame.drop_duplicates(["side", "number"])
+    units = units.sort_values(["side", "file", "number"], ascending=[False, True, True])
+    lanes = {key: lane for lane, key in enumerate(zip(units["side"], units["number"], strict=True))}
+    is_shown = frame["event"] != "takes_the_field"
+    # A turn is as wide as what happens in it, so that a cascade has room.
+    shown_in = is_shown.groupby(frame["turn"]).sum()
+    edges = [0, *accumulate(shown_in.get(turn, 0) + 1 for turn in range(frame.attrs["turns"] + 1))]
+    frame = frame.assign(
+        x=frame["turn"] + is_shown.cumsum(),
+        y=[lanes[key] for key in zip(frame["side"], frame["number"], strict=True)],
+        colour=frame["side"].map(_COLOURS),
+    )
+    scale = min(1.0, MOST_LABELS / max(1, len(lanes)))
+    _draw_lanes(frame, edges[-1], scale, ax)
+    _draw_marks(frame[is_shown], scale, ax)
+    _draw_arrows(frame.set_index("step"), ax)
+    _draw_axes(units, edges, ax)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.9)
+
+
+def _draw_lanes(frame: "pd.DataFrame", end: int, scale: float, ax: "Axes") -> None:
+    frame = frame.assign(until=frame.groupby("y")["x"].shift(-1).fillna(end))
+    for state, (label, style) in _LANES.items():
+        rows = frame[frame["state"].replace("off_field", "retreating") == state]
+        thinned = style | {"linewidth": style["linewidth"] * scale**0.5}
+        ax.hlines(rows["y"], rows["x"], rows["until"], list(rows["colour"]), **thinned)
+        ax.plot([], [], color="0.3", label=label, **style)
+
+
+def _draw_marks(frame: "pd.DataFrame", scale: float, ax: "Axes") -> None:
+    named = [event for _, _, some in _MARKS.values() for event in some]
+    for label, (marker, size, some) in _MARKS.items():
+        rows = frame[frame["event"].isin(some) if some else ~frame["event"].isin(named)]
+        ax.scatter(rows["x"], rows["y"], size * scale, list(rows["colour"]), marker=marker, zorder=3)
+        ax.scatter([], [], size, "0.3", marker=marker, label=label)
+
+
+def _draw_arrows(frame: "pd.DataFrame", ax: "Axes") -> None:
+    from matplotlib.patches import FancyArrowPatch
+
+    places = dict(zip(frame.index, zip(frame["x"], frame["y"], strict=True), strict=True))
+    for column, (label, style) in _ARROWS.items():
+        pairs = [(int(cause), step) for step, causes in frame[column].items() for cause in causes.split()]
+        for cause, step in pairs[:MOST_ARROWS]:
+            arrow = FancyArrowPatch(
+                places[cause], places[step], arrowstyle="-|>", connectionstyle="arc3,rad=0.15",
+                mutation_scale=11, shrinkA=4, shrinkB=4, zorder=4, **style,
+            )  # fmt: skip
+            ax.add_artist(arrow)
+        cut = f"\n(the first {MOST_ARROWS:,})" if len(pairs) > MOST_ARROWS else ""
+        ax.plot([], [], label=label + cut, **style)
+
+
+def _draw_axes(units: "pd.DataFrame", edges: list[int], ax: "Axes") -> None:
+    turns = len(edges) - 1
+    for turn in range(1, turns, 2):
+        ax.axvspan(edges[turn], edges[turn + 1], color="0.95", zorder=0)
+    ticks = range(0, turns, -(-turns // 25))
+    ax.set_xticks([(edges[turn] + edges[turn + 1]) / 2 for turn in ticks], [str(turn) for turn in ticks])
+    names = [
+        f"{textwrap.shorten(name, 30, placeholder='...')}, file {file}"
+        for name, file in zip(units["unit"], units["file"], strict=True)
+    ]
+    every = max(1, -(-len(names) // MOST_LABELS))
+    ax.set_yticks(range(0, len(names), every), names[::every], fontsize=9)
+    ax.axhline((units["side"] == "red").sum() - 0.5, color="0.6", linewidth=0.8)
+    ax.set(xlim=(0, edges[-1]), ylim=(len(names) - 0.3, -0.7), xlabel="turn (wider where more happens)")
+    ax.tick_params(length=0)
