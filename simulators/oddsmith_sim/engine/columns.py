@@ -47,7 +47,7 @@ class Source:
 def sources(trial: Trial) -> list[Source]:
     """The trial's own columns, then those of its other records."""
     found: dict[str, Source] = {}
-    for record in _records(trial, set()):
+    for record in _records(trial):
         for field, slot in slots(type(record)).items():
             if (column := slot.column) is None:
                 continue
@@ -64,16 +64,20 @@ def sources(trial: Trial) -> list[Source]:
     return list(found.values())
 
 
-def _records(value: Any, seen: set[int]) -> Iterator[Record]:
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _records(item, seen)
-    elif isinstance(value, Record) and id(value) not in seen:
+def _records(trial: Trial) -> Iterator[Record]:
+    """Nearest first, and with no recursion: records may be linked in long chains."""
+    waiting: list[Any] = [trial]
+    seen: set[int] = set()
+    for value in waiting:  # it grows as more is reached
+        if id(value) in seen:
+            continue
         seen.add(id(value))
-        yield value
-        record: type = type(value)
-        for name in _fields_to_columns(record):
-            yield from _records(getattr(value, name), seen)
+        if isinstance(value, list | tuple):
+            waiting.extend(value)
+        elif isinstance(value, Record):
+            yield value
+            record: type = type(value)
+            waiting.extend(getattr(value, name) for name in _fields_to_columns(record))
 
 
 @cache
