@@ -86,6 +86,7 @@ def test_a_sound_table_exits_with_0(command):
         ("last_column.csv", "name,gold,d6\nRat,1,1-2\nBat,5,3\nCat,9,5-6\n", None),
         ("unnamed.csv", "name,gold,forest\nRat,10,1-2\nBat,50,3\nCat,90,5-6\n", "d6"),
         ("ranges_as_results.csv", "d6,name,number\n1-2,Rat,2-12\n3,Bat,1-4\n5-6,Cat,1\n", None),
+        ("weapons.csv", "d6,weapon,range,dice\n1-2,Bow,12,2\n3,Axe,0,4\n5-6,Gun,24,3\n", None),
         ("dice_as_results.csv", "d6,gold\n1-2,1d6\n3,10\n5-6,2d6\n", None),
         ("semicolons.csv", "d6;result\n1,2;Rat\n3;Bat\n5,6;Cat\n", None),
         ("unquoted.csv", "d6,result\n1,2,Rat\n3,Bat\n5,6,Cat\n", None),
@@ -94,7 +95,7 @@ def test_a_sound_table_exits_with_0(command):
         ("header_again.tsv", "d6\tresult\n1-2\tRat\n3\tBat\nd6\tresult\n5-6\tCat\n", None),
         (
             "prose.md",
-            "# Vermin\nRoll 2 times | or 3.\n\n| name | hp |\n|---|---|\n| Rat | 1 |\n| Cat | 7 |\n\n"
+            "# Vermin\nRoll 2 times | or 3.\n\n| name | dice |\n|---|---|\n| Rat | 1 |\n| Cat | 7 |\n\n"
             "Then:\n\n**d6** | result\n:-:|---\n"
             "**1&ndash;2** | Rat \\| mouse\n`3` | Bat\n5-6 | Cat\n\nThe end.\n",
             None,

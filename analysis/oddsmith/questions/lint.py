@@ -41,8 +41,8 @@ def lint(
     """Check each roll table of a CSV, TSV, xlsx or Markdown file: a row for each of its rows and gaps.
 
     `fault` is "", or has "gap", "overlap", "unreachable" or "reversed". `attrs["findings"]` words them, and
-    is empty for a sound file. `die` overrides the header of a file's only table, and serves those of several
-    that name none; "none" is for a table of margins. `column` picks columns by heading or letter.
+    is empty for a sound file. `die` overrides the headers or, if they differ, serves those that name no die;
+    "none" is for a table of margins. `column` picks columns by heading or letter.
     """
     dieless = isinstance(die, str) and fold(die) == "none"
     given = None if die is None or dieless else dice(die)
@@ -58,8 +58,9 @@ def lint(
         raise BadInput(f"{file}: it has more than the limit of {MAX_TABLES} tables.")
     rows: list[tuple[Any, ...]] = []
     findings, about, budget = [], [], MAX_ROLLS
+    one_die = len({table.die for table in tables}) == 1
     for table in tables:
-        rolled = None if dieless else (given or table.die) if len(tables) == 1 else (table.die or given)
+        rolled = None if dieless else (given or table.die) if one_die else (table.die or given)
         check = _Check(table, rolled, _title(table, tables), budget)
         rows += check.rows()
         findings += check.findings

@@ -13,7 +13,8 @@ from .grid import Cell, Grid, Spoilt, letters, undated
 
 _DIE = r"(?:\d{1,9} ?)?d(?:\d{1,9}|%)!?(?:[kd][hl]?\d{0,3})?"
 _NAMED_DIE = re.compile(rf"(?<![\w.])(?=\d*d){_DIE}(?: ?[-+−–x×*] ?(?:{_DIE}|\d+))*(?!\w)", re.IGNORECASE)
-_ROLL = re.compile(r"(?:(?:die|dice|modified|total) )?(?:rolls?|rolled|die|dice|margins?)\b|range$|d$")
+_ROLL = re.compile(r"(?:(?:die|dice|modified|total) )?(?:rolls?|rolled|margins?)\b|die$|d$")
+_MAYBE_ROLL = ("dice", "range")  # a weapon has these too
 _NOT_ROLLS = re.compile(r"\b(?:date|added|updated|created|notes?|pages?|id)\b|^#$|^no\.?$")
 _MAX_COLUMNS = 100
 
@@ -120,6 +121,10 @@ def _is_roll_heading(cell: Cell) -> bool:
     return isinstance(cell, str) and bool(_NAMED_DIE.search(cell[:200]) or _ROLL.match(cell[:200].lower()))
 
 
+def _may_head_rolls(cell: Cell) -> bool:
+    return _is_roll_heading(cell) or str(cell).lower() in _MAYBE_ROLL
+
+
 def _blocks(grid: Grid) -> list[_Block]:
     """A table starts under each header that names a roll; the first may have no header at all."""
     rows = list(grid.rows)
@@ -129,7 +134,7 @@ def _blocks(grid: Grid) -> list[_Block]:
     starts = [
         index
         for index, (header, first) in enumerate(pairwise(rows), 1)
-        if any(_is_roll_heading(grid.at(header, column)) for column in numbers[first])
+        if any(_may_head_rolls(grid.at(header, column)) for column in numbers[first])
         and not any(_is_range(_rolls(grid.at(header, column))) for column in numbers[header])
         and (index == 1 or not numbers[header] & numbers[first])
     ]
