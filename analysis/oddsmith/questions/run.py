@@ -8,6 +8,7 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.columns import Metric
 
+from ..frames import Summary
 from ..intervals import Estimate, Tally
 from ..loading import ScenarioLike, load
 from ..measures import headline, measures_of
@@ -35,8 +36,7 @@ def run(
     first = list(measures_of(scenario, metric)) if metric else [headline(scenario).name]
     columns = measures_of(scenario, detail=detail)
     shown = list(dict.fromkeys([*first, *columns]))
-    in_time = " and ".join(f'"{name}"=0' for name, column in columns.items() if column.metric.timeout)
-    sample = Sample(scenario, [*shown, in_time] if in_time else shown, seed=seed)
+    sample = Sample(scenario, shown, seed=seed)
     effort.spend([sample], workers, on=first)
     summary = _summary({name: (sample.metrics[name], sample.estimate(name)) for name in shown})
     summary.attrs = {
@@ -44,7 +44,7 @@ def run(
         "noun": scenario.simulator.noun,
         "trials": sample.trials,
         "seed": sample.seed,
-        "timed_out": sample.trials - int(sample.tallies[in_time].total) if in_time else 0,
+        "timed_out": sample.timed_out,
     }
     return summary
 
@@ -68,4 +68,4 @@ def summarize(trials: pd.DataFrame) -> pd.DataFrame:
 def _summary(estimates: Mapping[str, tuple[Metric, Estimate]]) -> pd.DataFrame:
     rows = [(*found, metric.label, metric.kind == "bool") for metric, found in estimates.values()]
     index = pd.Index(list(estimates), name="metric")
-    return pd.DataFrame(rows, index, ["mean", "low", "high", "label", "is_chance"])
+    return Summary(rows, index, ["mean", "low", "high", "label", "is_chance"])

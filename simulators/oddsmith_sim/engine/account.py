@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .columns import sources
+from .display import account_html
 from .errors import BadInput, RuleError
 from .records import Trial, Witness
 from .rolls import deal
@@ -54,6 +55,9 @@ class Account:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.lines))
+
+    def _repr_html_(self) -> str:
+        return account_html(self)
 
 
 class Scribe:

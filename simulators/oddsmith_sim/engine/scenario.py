@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from pydantic import ModelWrapValidatorHandler, ValidationError, model_validator
 
+from .display import scenario_html
 from .faults import explain
 from .model import NAMED_TABLES, Model, refuse_twins, tidy
 from .parameters import Parameter, parameters, parameters_at, plain
@@ -75,6 +76,9 @@ class Scenario(Model):
 
     def parameters(self) -> list[Parameter]:
         return parameters(self)
+
+    def _repr_html_(self) -> str:
+        return scenario_html(self)
 
     @property
     def simulator(self) -> "Simulator[Any, Any]":

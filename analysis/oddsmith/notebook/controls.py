@@ -1,0 +1,51 @@
+"""The widget that suits a parameter."""
+
+import math
+from typing import Any
+
+import ipywidgets as widgets
+
+from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine.parameters import Parameter
+from oddsmith_sim.engine.paths import read_value
+
+from ..values import step_of, stepped, written
+
+MOST_STOPS = 100
+"""A slider with more could not be set by hand, so it covers only the part of its bounds near its value."""
+REACH = 20
+
+
+def control_for(parameter: Parameter) -> Any:
+    value = parameter.value
+    if parameter.kind == "bool" and value is not None:
+        return widgets.Checkbox(value, indent=False)
+    if parameter.choices:
+        choices = [*([None] if parameter.optional else []), *parameter.choices]
+        return widgets.Dropdown(options=[(written(choice), choice) for choice in choices], value=value)
+    if parameter.kind == "dice" and isinstance(value, str):
+        rolls = [stepped(parameter, steps) for steps in range(-REACH // 2, REACH + 1)]
+        return widgets.SelectionSlider(options=rolls, value=rolls[REACH // 2], continuous_update=False)
+    if parameter.kind in ("int", "float", "dice") and value is not None:
+        return _slider(parameter)
+    if parameter.kind == "table":
+        raise BadInput(f"{parameter.path} is a table. Name one of its values; `oddsmith.params` lists them.")
+    return widgets.Text(written(value), continuous_update=False)
+
+
+def _slider(parameter: Parameter) -> Any:
+    value, step = parameter.value, step_of(parameter)
+    low = -math.inf if parameter.low is None else parameter.low
+    high = math.inf if parameter.high is None else parameter.high
+    if (high - low) / step > MOST_STOPS:
+        reach = max(REACH * step, 2 * abs(value))
+        low, high = max(low, value - reach), min(high, value + reach)
+    if parameter.kind != "float":
+        return widgets.IntSlider(value, min=low, max=high, continuous_update=False)
+    return widgets.FloatSlider(value, min=low, max=high, step=step / 10, continuous_update=False)
+
+
+def value_of(control: Any) -> Any:
+    if isinstance(control, widgets.Text):
+        return read_value(control.value)
+    return round(control.value, 10) if isinstance(control.value, float) else control.value

@@ -1,0 +1,108 @@
+"""The widget that `explore` returns."""
+
+import time
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.runner import Runner
+
+from ..measures import headline, measures_of
+from ..questions.answers import moving, paired
+from ..questions.weights import weights
+from ..sampling import Effort, Sample
+from ..values import settings_in_words, spelling
+from ..workers import Workers
+from .controls import control_for, value_of
+from .panel import panel
+
+SECONDS = 0.06
+"""For each of the two scenarios, on one core."""
+TRIAL_COUNTS = (100_000, 20_000, 5000, 1000, 200, 50, 10, 2)
+CHOSEN_PATHS = 6
+MOST_METRICS = 12
+
+
+class Explorer(widgets.VBox):  # type: ignore[misc]
+    scenario: Scenario
+    """As the controls last set it."""
+    result: pd.DataFrame
+    """Its comparison with the starting point, with the columns of `compare`."""
+
+    def __init__(
+        self,
+        start: Scenario,
+        paths: Sequence[str],
+        metric: str | None,
+        trials: int | None,
+        seed: int,
+        threads: int | None,
+    ) -> None:
+        self.start = self.scenario = start
+        self._trials, self._seed, self._workers = trials, seed, Workers(threads)
+        self._metrics = list(dict.fromkeys([headline(start, metric).name, *measures_of(start)]))
+        self._affordable = _affordable(start)
+        if not paths:
+            weighed = weights(start, metric, trials=min(2000, self._affordable), seed=seed, threads=threads)
+            paths = (moving(weighed) or list(weighed["path"].unique()))[:CHOSEN_PATHS]
+        self.controls = {spelling(start, path): control_for(start.parameter(path)) for path in paths}
+        self._at_start = {path: value_of(control) for path, control in self.controls.items()}
+        self.display = widgets.HTML(self._panel(start))
+        reset = widgets.Button(description="Start again")
+        reset.on_click(self._reset)
+        self._first_values = {control: control.value for control in self.controls.values()}
+        cells = []
+        for path, control in self.controls.items():
+            control.observe(self._redraw, "value")
+            about = escape(start.parameter(path).about)
+            cells += [widgets.HTML(f'<code title="{about}">{escape(path)}</code>'), control]
+        grid = widgets.Layout(grid_template_columns="max-content max-content", grid_gap="0 1em")
+        super().__init__([widgets.GridBox(cells, layout=grid), reset, self.display])
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What the controls have changed, as `Scenario.set` takes it."""
+        now = {path: value_of(control) for path, control in self.controls.items()}
+        return {path: value for path, value in now.items() if value != self._at_start[path]}
+
+    def _reset(self, clicked: Any) -> None:
+        for control, value in self._first_values.items():
+            control.unobserve(self._redraw, "value")
+            control.value = value
+            control.observe(self._redraw, "value")
+        self._redraw(clicked)
+
+    def _redraw(self, event: Any) -> None:
+        try:
+            self.display.value = self._panel(self.start.set(self.changes))
+        except BadInput as error:
+            self.display.value = f'<p role="alert"><b>This cannot be played.</b> {escape(str(error))}</p>'
+
+    def _panel(self, scenario: Scenario) -> str:
+        trials = self._trials or min(self._affordable, _affordable(scenario))
+        columns = measures_of(scenario)
+        names = [self._metrics[0], *(name for name in self._metrics[1:] if name in columns)][:MOST_METRICS]
+        sample = Sample(scenario, names, seed=self._seed, against=self.start)
+        Effort(trials).spend([sample], self._workers)
+        self.scenario = scenario
+        self.result = pd.DataFrame([paired(sample, name, len(names)) for name in names])
+        return panel(sample, list(self.result["verdict"]), settings_in_words(self.changes))
+
+    def __repr__(self) -> str:
+        return f"Run this cell to get controls for {', '.join(self.controls)}."
+
+
+def _affordable(scenario: Scenario) -> int:
+    """The trials that fit in a moment, from a short list, so that the figures seldom jump."""
+    runner, count = Runner(scenario), 1
+    while True:
+        began = time.thread_time()
+        runner.rows(0, 0, count)
+        seconds = time.thread_time() - began
+        if seconds > SECONDS / 30 or count > TRIAL_COUNTS[0]:
+            return next((n for n in TRIAL_COUNTS if n * seconds / count <= SECONDS), TRIAL_COUNTS[-1])
+        count *= 4

@@ -1,0 +1,49 @@
+"""The explorer's picture: each metric now, beside its starting point. HTML draws faster than a chart."""
+
+from collections.abc import Sequence
+from html import escape
+
+from oddsmith_sim.engine.display import framed
+
+from ..intervals import Estimate
+from ..questions.answers import FALLS, RISES
+from ..sampling import Sample
+from ..wording import in_words
+
+GREY, BLUE = "#A8A8A8", "#0072B2"
+_CELL = '<td style="text-align:left;padding:3px 12px 3px 0;line-height:1.35;white-space:nowrap">'
+
+
+def panel(sample: Sample, verdicts: Sequence[str], changes: str) -> str:
+    rows = []
+    for (name, metric), verdict in zip(sample.metrics.items(), verdicts, strict=True):
+        chance, start, now = metric.kind == "bool", sample.base_estimate(name), sample.estimate(name)
+        if rows and start.mean == now.mean == 0:
+            continue
+        scale = 1.0 if chance else 1.25 * max(abs(start.mean), abs(now.mean)) or 1.0
+        change = f"{in_words(sample.difference(name), chance, signed=True)}<br>{verdict}"
+        cells = (
+            escape(metric.label) if rows else f"<b>{escape(metric.label)}</b>",
+            _bar(start, scale, GREY) + _bar(now, scale, BLUE),
+            f"{in_words(start, chance)}<br><b>{in_words(now, chance)}</b>",
+            (f"<b>{change}</b>" if verdict in (RISES, FALLS) else change) if changes else "",
+        )
+        rows.append(f"<tr>{''.join(f'{_CELL}{cell}</td>' for cell in cells)}</tr>")
+    noun = escape(sample.scenario.simulator.noun)
+    now_is = f"<code>{escape(changes)}</code>" if changes else "nothing changed yet"
+    timed_out = f" <b>{sample.timed_out:,} timed out.</b>" if sample.timed_out else ""
+    return framed(
+        f'<p><span style="color:{GREY}">■</span> at the start &nbsp; '
+        f'<span style="color:{BLUE}">■</span> now: {now_is}</p><table>{"".join(rows)}</table>'
+        f"<small>{sample.trials:,} {noun} each, on the same dice, with 95% intervals.{timed_out}</small>"
+    )
+
+
+def _bar(estimate: Estimate, scale: float, colour: str) -> str:
+    mean, low, high = (min(100.0, 100 * abs(value) / scale) for value in estimate)
+    return (
+        '<div style="position:relative;width:240px;height:12px;margin:3px 0;background:#8881">'
+        f'<div style="width:{mean:.1f}%;height:100%;background:{colour}"></div>'
+        f'<div style="position:absolute;top:5px;height:2px;left:{min(low, high):.1f}%;'
+        f'width:{abs(high - low):.1f}%;background:currentColor"></div></div>'
+    )

@@ -1,0 +1,64 @@
+import ipywidgets as widgets
+import pytest
+
+import oddsmith
+from oddsmith_sim.engine.registry import systems
+
+NASTY = "<script>alert(1)</script>"
+
+
+def test_controls_come_from_the_parameters():
+    paths = [
+        "bestiary.shambler.body",
+        "scenes.1.horde.shambler",
+        "rulings.ties",
+        "rulings.guns_in_melee",
+        "first_aid",
+    ]
+    body, horde, ties, guns, aid = oddsmith.explore("zombies", *paths, trials=10).controls.values()
+    assert (body.min, body.value, body.max) == (1, 3, 100)
+    assert (horde.min, horde.value, horde.max) == (0, 16, 48)
+    assert [choice for _, choice in ties.options] == ["fail", "succeed"]
+    assert isinstance(guns, widgets.Checkbox)
+    assert (aid.value, "1d3+2" in aid.options) == ("1d3", True)
+
+
+def test_moving_one_shows_the_comparison_with_the_start():
+    explorer = oddsmith.explore("zombies", "bestiary.shambler.body", "party.*.run", trials=5000)
+    first = explorer.display.value
+    explorer.controls["bestiary.shambler.body"].value = 5
+    compared = oddsmith.compare("zombies", change={"bestiary.shambler.body": 5}, trials=5000)
+    assert explorer.scenario == oddsmith.load("zombies").set({"bestiary.shambler.body": 5})
+    assert explorer.result.loc[0, "before":"high"].equals(compared.loc[0, "before":"high"])
+    assert "bestiary.shambler.body=5" in explorer.display.value
+    assert "rises" in explorer.display.value
+    explorer.children[1].click()
+    assert explorer.display.value == first
+
+
+def test_a_setting_that_cannot_be_played_says_why():
+    explorer = oddsmith.explore("zombies", "scenes.1.plan", "scenes.1.ambush", trials=10)
+    explorer.controls["scenes.1.ambush"].value = True
+    explorer.controls["scenes.1.plan"].value = "rest"
+    assert "An ambush is always fought" in explorer.display.value
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("system", systems())
+def test_it_chooses_controls_for_any_game(system):
+    assert oddsmith.explore(system).controls
+
+
+def test_what_a_notebook_shows_keeps_names_as_text():
+    scenario = oddsmith.load("zombies/duel").set({"bestiary.hulk.body": 5, "party.cop.name": NASTY})
+    shown = [
+        scenario._repr_html_(),
+        oddsmith.replay(scenario)._repr_html_(),
+        oddsmith.run(scenario, 100, detail=True)._repr_html_(),
+        oddsmith.weights(scenario, only="party", trials=100)._repr_html_(),
+        oddsmith.explore(scenario, "max_turns", metric=f'"{NASTY}_hp"<1', trials=10).display.value,
+    ]
+    for html in shown:
+        assert "&lt;script&gt;" in html
+        assert "<script>" not in html
+    assert "bestiary.hulk.body" in shown[0]
