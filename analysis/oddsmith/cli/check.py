@@ -56,7 +56,8 @@ def check(
     output.save(verdicts, lambda: oddsmith.charts.check(verdicts))
     rows, code = verdicts.to_dict("records"), int(verdicts.attrs["exit_code"])
     if output.json:
-        print_json({**verdicts.attrs, "passed": code == 0, "targets": rows})
+        about = {key: verdicts.attrs[key] for key in ("title", "seed", "findings", "exit_code")}
+        print_json({**about, "targets": rows})
         return code
     print_text(f"{verdicts.attrs['title']}: {verdicts.attrs['findings'][0]}", "bold")
     for row in rows:

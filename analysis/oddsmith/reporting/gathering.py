@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from oddsmith_sim.engine.parameters import Parameter
+
 from ..questions.run import run
 from ..suites.checking import tabulate
 from ..suites.commands import Commands, as_typed
@@ -62,7 +64,7 @@ def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
     commands = Commands(suite.file.parent, suite.file.parent, suite.seed)
     machine = {"seed": suite.seed, "threads": workers.threads, "client": workers.client}
     usual = trials or suite.trials
-    chapters = []
+    chapters: list[Chapter] = []
     for place, game in enumerate(suite.games, 1):
         anchor, system = _slug(game.scenario.system) or f"game-{place}", game.scenario.system
         anchor += f"-{place}" * any(chapter.anchor == anchor for chapter in chapters)
@@ -104,7 +106,7 @@ def _values(subject: Subject) -> dict[str, Any]:
 
 def _footing(game: Game, others: Sequence[Subject]) -> Table:
     values: dict[str, dict[str, str]] = {}
-    unclear = {}
+    unclear: dict[str, Parameter] = {}
     for subject in {each.label: each for each in (game, *others)}.values():
         for found in subject.scenario.parameters():
             if found.standing in ("ruling", "assumed"):

@@ -19,7 +19,7 @@ from ..suites.worst import Worst, read_worst
 
 MOST_SEARCHED = 20_000
 MOST_LINES = 300
-MOST_FACTS = 5
+MOST_FACTS = 8
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,11 @@ def told(title: str, subject: Subject, account: Account, commands: Commands) -> 
     facts = []
     for name, measure in measures_of(subject.scenario).items():
         value, label = account.row[name], measure.metric.label
-        if measure.metric.kind != "bool":
-            facts.append(f"{label} {value:,.6g}")
-        elif value or name == first:
+        if not value and name != first:
+            continue
+        if measure.metric.kind == "bool":
             facts.append(label if value else f"{label}: no")
+        else:
+            facts.append(f"{label} {value:,}" if measure.metric.kind == "int" else f"{label} {value:,.1f}")
     command = commands.line("replay", subject, "--trial", str(account.trial))
     return Replay(title, account.trial, ", ".join(facts[:MOST_FACTS]), lines, command)

@@ -100,7 +100,8 @@ def outcome(summary: pd.DataFrame) -> list[str]:
 def _run(ask: Asking) -> Answer:
     section = ask.section
     summary = oddsmith.run(section.scenario, metric=section.entry.metric, **ask.keywords)
-    same = ask.keywords | {"precision": None, "trials": min(summary.attrs["trials"], CHARTED_TRIALS)}
+    charted = min(summary.attrs["trials"], CHARTED_TRIALS)
+    same: dict[str, Any] = {**ask.keywords, "precision": None, "trials": charted}
     shares = oddsmith.distributions(oddsmith.simulate(section.scenario, **same))
     chart = picture(lambda: oddsmith.charts.distributions(shares))
     return Answer(f"What happens in {section.label}", outcome(summary), tables.of_run(summary), chart)

@@ -36,7 +36,7 @@ def notebook(title: str, paths: Sequence[str], plugin: str | None) -> str:
         ("markdown", "## Does it meet the targets?\n\nThey are in `balance.toml`."),
         ("code", 'oddsmith.charts.check(oddsmith.check("balance.toml"));'),
     ]
-    unrun = {"execution_count": None, "outputs": []}
+    unrun: dict[str, object] = {"execution_count": None, "outputs": []}
     document = {
         "cells": [
             {

@@ -64,4 +64,6 @@ def _band(sure: Estimate, metric: Metric, deviation: float) -> tuple[float, floa
         -math.inf if metric.least is None else metric.least,
         math.inf if metric.most is None else metric.most,
     )
+    if least == most:
+        return low, high
     return round(max(low, min(least, sure.low)), 12), round(min(high, max(most, sure.high)), 12)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..intervals import LEVEL, Estimate
+from ..questions.answers import NOTABLE_TIMEOUTS
 from ..sampling import Sample, draw
 from ..wording import figures, in_words
 from ..workers import Workers
@@ -49,6 +50,7 @@ class Verdict:
     estimate: Estimate
     level: float
     trials: int
+    timed_out: int
 
     @property
     def outcome(self) -> Outcome:
@@ -66,6 +68,13 @@ class Verdict:
 
     @property
     def message(self) -> str:
+        share = self.timed_out / self.trials
+        late = f" {share:.1%} of {self.target.scenario.simulator.noun} timed out." * (
+            share >= NOTABLE_TIMEOUTS
+        )
+        return self._against_the_band() + late
+
+    def _against_the_band(self) -> str:
         target, chance = self.target, self.is_chance
         found = f"{self.label}: {in_words(self.estimate, chance)}"
         band = band_in_words(target.low, target.high, chance)
@@ -92,7 +101,9 @@ def judge(
     def verdict(target: Target, sample: Sample) -> Verdict:
         metric = sample.metrics[target.metric]
         estimate = sample.estimate(target.metric, level)
-        return Verdict(target, metric.label, metric.kind == "bool", estimate, level, sample.trials)
+        return Verdict(
+            target, metric.label, metric.kind == "bool", estimate, level, sample.trials, sample.timed_out
+        )
 
     undecided = list(zip(targets, samples, strict=True))
     for size in sizes:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith_sim.engine import BadInput, Scenario
@@ -25,7 +26,7 @@ class Worst:
             str(name): (values.cat.codes if values.dtype == "category" else values).to_numpy()
             for name, values in rows.items()
         }
-        return self.sign * self.measure.values(columns)
+        return np.asarray(self.sign * self.measure.values(columns))
 
 
 def read_worst(scenario: Scenario, text: str) -> Worst:

@@ -1,0 +1,72 @@
+"""Small suites, and reading what a report wrote."""
+
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+
+from oddsmith.suites.commands import as_toml
+
+SCRIPT = "<script>alert(1)</script>"
+DICE_GAME = """
+from typing import Annotated
+
+from oddsmith_sim.engine import Column, Scenario, Simulator, Trial, d20, note, number, rule
+
+
+class Throw(Scenario):
+    needs: int = number(11, 1, 21, "the least that succeeds")
+    decoy: int = number(3, 0, 10, "in no rule")
+
+
+class Round(Trial):
+    rules: Throw
+    win: Annotated[bool, Column("it succeeds")] = False
+    face: Annotated[int, Column("the face")] = 0
+
+
+@rule
+def play(game: Round) -> None:
+    game.face = d20(game)
+    game.win = game.face >= game.rules.needs
+    note(game, "The die shows {}.", game.face)
+
+
+THROW = Simulator("throw", Throw, setup=Round, play=play, noun="throws")
+"""
+
+
+def target(**keys):
+    """The default fight ends in a wipe 43% of the time."""
+    return {"name": "Close", "scenario": "zombies", "metric": "wipe", "between": [0.3, 0.6], **keys}
+
+
+def write_suite(*targets, sections=(), games=(), file="balance.toml", **top):
+    lines = [f"{key} = {as_toml(value)}" for key, value in {"trials": 300, **top}.items()]
+    for name, tables in (("target", targets), ("section", sections), ("game", games)):
+        for table in tables:
+            lines += [f"[[{name}]]", *(f"{key} = {as_toml(value)}" for key, value in table.items())]
+    Path(file).write_text("\n".join(lines), encoding="utf-8")
+
+
+def arguments(line):
+    program, *words = shlex.split(line)
+    assert program == "oddsmith"
+    return words
+
+
+def contents(folder):
+    files = (file for file in Path(folder).rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
