@@ -66,12 +66,7 @@ def ride(tilt: Tilt, passes: int) -> None:
         bonus = BONUS if tilt.rules.stance == Stance.BOLD else 0
         blow = roll(tilt, tilt.rules.blow) + bonus + tilt.lances[tilt.rules.lance]
         tilt.knight.dealt += max(0, blow - tilt.rules.foe.guard)
-        wheel(tilt, passes)
-
-
-@rule
-def wheel(tilt: Tilt, passes: int) -> None:
-    ride(tilt, passes - 1)
+        ride(tilt, passes - 1)
 
 
 @rule

@@ -75,6 +75,7 @@ def test_every_tally_is_that_of_a_local_run(client):
     "arguments",
     [
         "run zombies --precision 0.01",
+        "replay zombies --where wipe=1",
         "sweep zombies/duel --vary bestiary.shambler.body=2..5 --trials 500",
         "compare zombies/duel --change bestiary.shambler.body=4 --trials 500",
         "tune zombies --target wipe=0.1..0.3 --vary scenes.1.horde.shambler=10..16 --trials 2000",

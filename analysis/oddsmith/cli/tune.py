@@ -102,7 +102,8 @@ def _as_json(answer: "pd.DataFrame") -> dict[str, Any]:
     found = [
         solution | metrics(rows) for solution, rows in zip(facts["solutions"], _rows(answer), strict=True)
     ]
-    return facts | {
+    return {
+        **{str(key): fact for key, fact in facts.items()},
         "solutions": found if facts["fits"] else [],
         "nearest": [] if facts["fits"] else found,
         "today": {"set": facts["today"]["set"]} | metrics(facts["today"]["targets"]),

@@ -16,7 +16,7 @@ def connected(address: str) -> Iterator[Any]:
     """A dask client of the scheduler at `address`."""
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
         from distributed.versions import VersionMismatchWarning
     except ImportError:
         raise BadInput(

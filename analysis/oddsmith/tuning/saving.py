@@ -1,13 +1,14 @@
 """Saves an answer as a scenario file, changing only the lines that it must."""
 
 import os
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Array, InlineTable
+from tomlkit.items import AoT, Array, InlineTable
 
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.model import name_of, positions
@@ -25,6 +26,12 @@ from .goals import Encounter
 Keys = tuple[str, ...]
 
 
+class _Item(str):
+    """The key of a list's item: its name, though a file may call it by its `position`."""
+
+    position: str
+
+
 @dataclass(frozen=True)
 class Destination:
     """Where an answer will be saved. Making one refuses, before any work, what could not be saved."""
@@ -37,10 +44,10 @@ class Destination:
 
     @classmethod
     def of(
-        cls, file: Path, main: Encounter | None, all: Sequence[Encounter], paths: Sequence[str]
+        cls, file: Path, main: Encounter | None, tuned: Sequence[Encounter], paths: Sequence[str]
     ) -> "Destination":
         check_output(file, (".toml",))
-        chains = {each: layers(each.source, each.folder) for each in all if each.source}
+        chains = {each: layers(each.source, each.folder) for each in tuned if each.source}
         if main and main in chains and _is(file, chains[main][-1]):
             place = cls(file, str(file), main)
         elif any(_is(file, layer) for chain in chains.values() for layer in chain):
@@ -79,28 +86,29 @@ class Destination:
     def save(self, changes: Mapping[str, Any]) -> None:
         tuned = self.encounter.scenario.set({path: changes[path] for path in self.own(list(changes))})
         edits = list(_differences((), load(self.source).to_data(), tuned.to_data()))
-        document = self._start(tuned, [keys for keys, _ in edits])
-        for keys, value in edits:
-            _put(document, keys, value, inline=False)
-        with replacing(self.file) as draft:
-            # Through a link, the draft lies elsewhere than the name that its paths are read from.
-            draft.write_text(tomlkit.dumps(document), "utf-8", newline="")
-            if not _reads_as(draft, self.file.parent, tuned):
-                raise BadInput(
-                    f"{self.file}: the answer cannot be written into this layout, so nothing was written. "
-                    "Make the change in an editor."
-                )
+        for inline in (False, True):  # no [table] can be added among dotted keys
+            document = self._start(tuned, [keys for keys, _ in edits])
+            for keys, value in edits:
+                _put(document, keys, value, inline)
+            if _reads_as(text := tomlkit.dumps(document), self.file.parent, tuned):
+                with replacing(self.file) as draft:
+                    draft.write_text(text, "utf-8", newline="")
+                return
+        raise BadInput(
+            f"{self.file}: the answer cannot be written into this layout, so nothing was written. Make the "
+            f"change in an editor: {', '.join(f'{path} = {value}' for path, value in changes.items())}."
+        )
 
     def _start(self, tuned: Scenario, edited: Sequence[Keys]) -> tomlkit.TOMLDocument:
         """The designer's own text; or, for a preset or a change to a sheet, a file that extends it."""
         top = layers(self.source)[-1]
-        own = top.file is not None and top.label == str(top.file)
+        own = _is_a_file(top)
         read = _sheets_read(top, tuned)
         if top.file and own and not any(locate(read, keys) for keys in edited):
             document = tomlkit.parse(read_text(top.file, MAX_TOML_BYTES))
             if top.file.parent.resolve() != self.file.parent.resolve():
                 base = match("extends", document)
-                is_file = base is not None and layers(self.source)[-2].label != document[base]
+                is_file = base is not None and _is_a_file(layers(self.source)[-2])
                 for keys in [*_sheet_keys((), read), *([(base,)] if base and is_file else [])]:
                     name = str(_at(document, keys)).strip().replace("\\", "/")
                     if not Path(name).is_absolute() and not name.startswith("~"):
@@ -125,10 +133,15 @@ def _is(file: Path, layer: Layer) -> bool:
     return layer.file is not None and file.exists() and layer.file.samefile(file)
 
 
-def _reads_as(draft: Path, folder: Path, scenario: Scenario) -> bool:
+def _is_a_file(layer: Layer) -> bool:
+    """As against a preset, which goes by its name."""
+    return layer.file is not None and layer.label == str(layer.file)
+
+
+def _reads_as(text: str, folder: Path, scenario: Scenario) -> bool:
     try:
-        return load(read_toml(draft), folder).to_data() == scenario.to_data()
-    except BadInput:
+        return load(tomllib.loads(text), folder).to_data() == scenario.to_data()
+    except (BadInput, tomllib.TOMLDecodeError):
         return False
 
 
@@ -157,7 +170,9 @@ def _differences(keys: Keys, old: Any, new: Any) -> Iterator[tuple[Keys, Any]]:
             yield from _differences((*keys, key), old.get(key), item)
     elif _are_tables(old) and _are_tables(new) and list(map(name_of, old)) == list(map(name_of, new)):
         for position, (before, after) in enumerate(zip(old, new, strict=True), 1):
-            yield from _differences((*keys, name_of(before) or str(position)), before, after)
+            item_key = _Item(name_of(before) or position)
+            item_key.position = str(position)
+            yield from _differences((*keys, item_key), before, after)
     else:
         yield keys, new
 
@@ -168,10 +183,11 @@ def _are_tables(value: Any) -> bool:
 
 def _put(node: Any, keys: Keys, value: Any, inline: bool) -> None:
     inline = inline or isinstance(node, InlineTable | Array)
-    if not isinstance(node, MutableMapping) or isinstance(node, list):
-        _put(node[positions(node, keys[0])[0]], keys[1:], value, inline)
+    if isinstance(node, Array | AoT):
+        _put(node[positions(node.unwrap(), keys[0])[0]], keys[1:], value, inline)
         return
-    key = match(keys[0], node) or keys[0]
+    alias = keys[0].position if isinstance(keys[0], _Item) and "*" not in node else keys[0]
+    key = match(keys[0], node) or match(alias, node) or str(keys[0])
     if len(keys) == 1:
         node[key] = _written(value)
     elif key in node:
