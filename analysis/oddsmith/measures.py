@@ -47,4 +47,6 @@ def measures_of(
 
 def headline(scenario: Scenario, asked: str | None = None) -> Metric:
     """The metric asked for, or else the one that the game puts first."""
+    if not isinstance(asked, str | None):
+        raise BadInput(f"give one metric here, as a text, not {asked!r:.60}.")
     return next(iter(measures_of(scenario, asked or scenario.simulator.headline).values())).metric

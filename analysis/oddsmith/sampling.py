@@ -5,7 +5,7 @@ import math
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, zip_longest
 from typing import NamedTuple
@@ -25,6 +25,8 @@ from .workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
 DEFAULT_TRIALS = 100_000
 FIRST_LOOK = 1000
 """The trials drawn before a precision is first judged."""
+JACKPOT = 10
+"""An unseen difference may reach the game's bounds, up to so many times the range of all that was seen."""
 SHARING = 8
 """So many paired samples share one playing of their base. More would leave too few jobs for the cores."""
 
@@ -75,7 +77,18 @@ class Sample:
         after, before = self.measures[name].metric, self.base_measures[name].metric
         least = None if after.least is None or before.most is None else after.least - before.most
         most = None if after.most is None or before.least is None else after.most - before.least
-        return self.difference_tallies[name].estimate(least, most, level)
+        return self._wary(name, least, most).estimate(least, most, level)
+
+    def _wary(self, name: str, least: float | None, most: float | None) -> Tally:
+        """The differences, as if they had reached further. Most trials differ little or not at all, so
+        those seen say little of the rare trial that takes another course altogether."""
+        tally, both = self.difference_tallies[name], self.tallies[name] + self.base_tallies[name]
+        if tally.smallest == tally.largest:
+            return tally  # such a tally is already taken to reach its bounds
+        seen = both.largest - both.smallest
+        bottom = -seen if least is None else max(least, -JACKPOT * seen)
+        top = seen if most is None else min(most, JACKPOT * seen)
+        return replace(tally, smallest=min(tally.smallest, bottom), largest=max(tally.largest, top))
 
     def half_width(self, name: str) -> float:
         return (self.estimate(name) if self.against is None else self.difference(name)).half_width

@@ -27,7 +27,7 @@ def entitle(ax: Axes, frame: pd.DataFrame, own_figure: bool, more: str = "") -> 
     """Long row labels push the axes aside, so a figure of our own has its title at the very left."""
     title = frame.attrs.get("title", "") + more
     if own_figure:
-        ax.figure.suptitle(label(title, 85), x=0.01, ha="left", size=12)
+        ax.figure.suptitle(label(title, 500), x=0.01, ha="left", size=12, wrap=True)
     else:
         ax.set_title(label(title, 70))
 

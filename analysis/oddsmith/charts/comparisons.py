@@ -18,7 +18,7 @@ def compare(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     moved = ~frame["verdict"].isin([UNSEEN, UNCHANGED])
     rows = (frame[moved] if moved.any() else frame).head(MAX_ROWS)
     axes = canvas(ax, (9.0, 1.7 + 0.34 * max(len(rows), 2)))
-    size = np.maximum(rows["before"].abs(), rows["after"].abs()).replace(0, 1)
+    size = rows[["before", "after"]].abs().max(axis=1).replace(0, 1)
     middle, low, high = ((rows[end] / size).to_numpy() for end in ("difference", "low", "high"))
     texts = []
     for place, row in enumerate(rows.to_dict("records")):
@@ -32,8 +32,8 @@ def compare(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     axes.axvline(0, color=INK, lw=0.8)
     axes.set_yticks(range(len(rows)), [label(name, 36) for name in rows["label"]])
     annotate_rows(axes, texts)
-    rest = f"\nNot shown: {counted(len(frame) - len(rows), 'metric')}" if len(rows) < len(frame) else ""
-    rest += " with no change" * (bool(rest) and moved.sum() <= MAX_ROWS)
+    why = "with no change" if moved.sum() <= MAX_ROWS else "more"
+    rest = f"\nNot shown: {counted(len(frame) - len(rows), 'metric')} {why}" * (len(rows) < len(frame))
     axes.set(xlim=(-reach, reach), ylim=(len(rows) - 0.4, -0.6))
     axes.set_xlabel(f"change as a share of the larger value, with its 95% interval{rest}")
     axes.grid(axis="both")

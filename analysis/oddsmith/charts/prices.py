@@ -20,7 +20,8 @@ def price(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         curve["change"], curve["mean"], "o-", color=BLUE, ms=4, label=label(f"changing {row['in']}", 45)
     )
     target, below, above = frame.attrs["target"]
-    axes.axhspan(below, above, color=VERMILION, alpha=0.25, lw=0)
+    if math.isfinite(above - below):
+        axes.axhspan(below, above, color=VERMILION, alpha=0.25, lw=0)
     axes.axhline(target, color=VERMILION, ls="--", label=label(frame.attrs["added"], 45))
     axes.plot(0, row["before"], "o", ms=11, mfc="none", color=INK, label="today")
     if not math.isnan(row["price"]):
@@ -28,7 +29,7 @@ def price(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         axes.axvspan(low, high, color=INK, alpha=0.15, lw=0)
         axes.axvline(row["price"], color=INK, lw=1, label="the price")
     axes.xaxis.set_major_locator(MaxNLocator(integer=curve["change"].dtype.kind == "i", steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter("{x:+zg}")
+    axes.xaxis.set_major_formatter(lambda change, _: f"{change:+g}" if round(change, 9) else "0")
     axes.set(
         xlabel=label(f"change in {row['in']} (bands are 95% intervals)", 80),
         ylabel=label(quantity(frame), 45),

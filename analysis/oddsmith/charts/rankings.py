@@ -1,15 +1,16 @@
 """The chart of a ranking: a tier list, or for several scenarios each option's results side by side."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from ..questions.answers import spanning
-from ..questions.tiers import excerpt
+from ..questions.tiers import excerpt, left_out
 from .answers import annotate_rows, entitle, errors, quantity, scale
-from .style import BLUE, PALETTE, canvas, label, styled
+from .style import BLUE, GREY, PALETTE, canvas, label, styled
 
 MAX_OPTIONS = 30
 MARKERS = "osD^vP<>"
@@ -42,6 +43,12 @@ def _tier_list(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
         if index % 2 == 0:
             ax.axhspan(len(texts) - 0.5, len(texts) + size - 0.5, color="#F0F0F0", lw=0, zorder=0)
         texts += [f"tier {tier}", *[""] * (size - 1)]
+    for place, skipped in enumerate(left_out(frame, rows)):
+        if skipped:
+            ax.axhline(place - 0.5, color=GREY, ls=":", lw=1)
+            style: dict[str, Any] = {"size": 8, "color": GREY, "va": "center", "backgroundcolor": "white"}
+            side = 0.02 if frame.attrs.get("best") == "low" else 0.86
+            ax.text(side, place - 0.5, f"{skipped:,} more", transform=ax.get_yaxis_transform(), **style)
     annotate_rows(ax, texts)
     return list(rows["option"])
 

@@ -98,12 +98,12 @@ def _line(ax: Axes, rows: pd.DataFrame, path: str) -> None:
         _ticks(ax.xaxis, [written(value) for value in rows[path]], slant=True)
         ax.set_xlim(-0.5, len(rows) - 0.5)
     at = {written(value): place for place, value in enumerate(rows[path])}
-    looks = {"cliff": (VERMILION, "cliff", None), "flat": (GREY, "does next to nothing", "//")}
+    looks = {"cliff": (VERMILION, "cliff", None), "flat": (GREY, "no effect to speak of", "//")}
     for feature in rows.attrs.get("features", ()):
         ends = [at.get(written(feature[end])) for end in ("first", "last")]
         if (feature["metric"], feature["path"]) == (rows["metric"].iloc[0], path) and None not in ends:
             colour, name, hatch = looks[feature["kind"]]
-            first, last = (places[end] for end in ends)
+            first, last = (float(places[end]) for end in ends)
             ax.axvspan(first, last, color=colour, alpha=0.14, lw=0, hatch=hatch, label=name, zorder=0)
     about = _about(rows, path)
     if "now" in about and (now := at.get(written(about["now"]))) is not None:
@@ -127,11 +127,11 @@ def _heat_map(ax: Axes, rows: pd.DataFrame, across: str, up: str, whole: pd.Data
     norm = Normalize(whole["mean"].min(), whole["mean"].max())
     image = ax.imshow(means, origin="lower", aspect="auto", norm=norm, interpolation="nearest")
     times, unit = (100, "%") if rows["is_chance"].iloc[0] else (1, "")
-    reach = times * np.maximum(*errors(rows["mean"], rows["low"], rows["high"]))
+    reach = times * np.maximum(*errors(whole["mean"], whole["low"], whole["high"]))
     widest = float(reach.max())
     digits = min(4, max(0, math.ceil(-math.log10(2 * widest)))) if 0 < widest < math.inf else 0
     if (side := max(len(xs), len(ys))) <= MAX_LABELLED:
-        for column, row, mean in zip(x, y, rows["mean"], strict=True):
+        for column, row, mean in zip(x.tolist(), y.tolist(), rows["mean"], strict=True):
             ink = "white" if norm(mean) < 0.55 else "black"
             text = f"{times * mean:z.{digits}f}{unit}"
             ax.text(column, row, text, ha="center", va="center", color=ink, size=9 if side <= 12 else 7)
@@ -146,7 +146,7 @@ def _heat_map(ax: Axes, rows: pd.DataFrame, across: str, up: str, whole: pd.Data
         ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=VERMILION, lw=2.5, clip_on=False, zorder=3))
         today = "\n(the boxed cell is today's)"
     bar = ax.figure.colorbar(image, ax=ax)
-    sure = f"\n95% sure to within {widest:.2g}{' points' if unit else ''}"
+    sure = f"\n95% intervals: ±{widest:.2g}{' points' if unit else ''} at most"
     bar.set_label(label(quantity(rows), 36) + sure, size=9)
     scale(bar.ax.yaxis, rows)
     _ticks(ax.xaxis, xs, slant=True)

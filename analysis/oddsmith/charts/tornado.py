@@ -1,5 +1,7 @@
 """The tornado charts of `weights` and `rulings`: a bar for each change, the weightiest on top."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
@@ -67,8 +69,10 @@ def _tornado(frame: pd.DataFrame, given: Axes | None, most: int) -> Axes:
     steps = {step for rows in groups for step in rows["step"]}
     keys = [Patch(color=colour, label=name) for step, (colour, name) in STEPS.items() if step in steps]
     keys += [Patch(color=INK, alpha=0.2, label="pale: too close to call")] * pale
-    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4} if given is None else {}
-    ax.legend(handles=keys, fontsize=8, **place)
+    above: dict[str, Any] = (
+        {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4} if given is None else {}
+    )
+    ax.legend(handles=keys, fontsize=8, **above)
     entitle(ax, frame, given is None, f": the top {len(paths)} of {len(every)}" * (len(paths) < len(every)))
     return ax
 

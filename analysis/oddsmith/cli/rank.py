@@ -44,7 +44,7 @@ def rank(
         Print every option of a long list.
     """
     from ..questions.answers import spanning
-    from ..questions.tiers import excerpt
+    from ..questions.tiers import excerpt, left_out
 
     names = [scenario, *others]
     loaded = [source.load(name) for name in names]
@@ -60,9 +60,13 @@ def rank(
         print_answer_json(frame, best=frame.attrs["best"], rows=frame.to_dict("records"))
         return
     header = ["scenario", "tier", "option", frame["label"].iloc[0], "likely range", "place", "dominated by"]
-    rows = []
+    rows: list[list[str]] = []
+    hidden = 0
     for _, options in frame.groupby("scenario", sort=False):
-        for row in (options if everything else excerpt(options, PRINTED_OPTIONS)).to_dict("records"):
+        shown = options if everything else excerpt(options, PRINTED_OPTIONS)
+        hidden += len(options) - len(shown)
+        for row, skipped in zip(shown.to_dict("records"), left_out(options, shown), strict=True):
+            rows += [["", "", f"... {skipped:,} more", "", "", "", ""]] * (skipped > 0)
             tier, place = (spanning(row[name], row[f"last_{name}"]) for name in ("tier", "place"))
             rows.append(
                 [row["scenario"], tier, row["option"], *mean_cells(row), place, row["dominated_by"] or ""]
@@ -73,6 +77,6 @@ def rank(
         header[part],
         [row[part] for row in rows],
         right={3 if others else 2},
-        left_out=len(frame) - len(rows),
-        footnote="Options that share no tier surely differ. Within a tier, only places that lie apart do.",
+        footnote="Options that share no tier surely differ. Within a tier, only places that lie apart do."
+        + " --all prints every option." * (hidden > 0),
     )

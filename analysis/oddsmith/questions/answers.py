@@ -62,8 +62,8 @@ def answer(
     frame: pd.DataFrame, scenario: Scenario, seed: int, title: str, findings: Sequence[str], **more: Any
 ) -> pd.DataFrame:
     """`frame` with its `attrs`, which are plain data so that they can be saved."""
-    about = {"system": scenario.system, "noun": scenario.simulator.noun, "seed": seed}
-    frame.attrs = {"title": title, "findings": list(findings), **about, **more}
+    frame.attrs = {"title": title, "findings": list(findings), "system": scenario.system, "seed": seed}
+    frame.attrs.update(noun=scenario.simulator.noun, **more)
     return frame
 
 
@@ -88,7 +88,7 @@ def named(metric: Metric) -> str:
 
 def brief(estimate: Estimate, chance: bool) -> str:
     """A mean alone, with the digits that its interval supports."""
-    return figures(estimate, chance)[0] + "%" * chance
+    return figures(estimate, chance)[0] + ("%" if chance else "")
 
 
 def moved(sample: Sample, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.paths import split_path
 
 from ..loading import ScenarioLike, load
 from ..measures import headline, measures_of
@@ -78,7 +79,8 @@ def _changes(before: Scenario, after: Scenario) -> str:
     if not paths:
         return "no value differs"
     if len(paths) > NAMED_CHANGES:
-        return f"{counted(len(paths), 'change')}, in {listed(list(dict.fromkeys(p.split('.')[0] for p in paths)))}"
+        tables = list(dict.fromkeys(split_path(path)[0] for path in paths))
+        return f"{counted(len(paths), 'change')}, in {listed(tables)}"
     return "; ".join(f"{path} from {written(old.get(path))} to {written(new.get(path))}" for path in paths)
 
 

@@ -149,7 +149,7 @@ class _Curve:
             start, length = following, 2 * length
 
     def _bracket(self, start: int) -> tuple[int, int] | None:
-        """A stretch in which the gap leaves the sign `start`. The way that closes it sooner is tried first."""
+        """A stretch in which the gap leaves the sign `start`. The more promising way is tried first."""
         ways = [way for way, end in self.ends.items() if end]
         for way in sorted(ways, key=lambda way: start * self.gap(way).mean):
             for near, far in self._outwards(0, way):

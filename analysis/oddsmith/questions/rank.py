@@ -15,7 +15,7 @@ from ..loading import ScenarioLike, load
 from ..measures import Measure, headline, measures_of
 from ..sampling import Effort, Sample, fingerprint
 from ..workers import MAX_SEED, Workers, whole
-from .answers import answer, counted, listed, measured, named, sure_level, timeouts
+from .answers import answer, listed, measured, named, sure_level, timeouts
 from .tiers import dominators, places, tiers
 
 OPTION_TRIALS = 10_000
@@ -64,7 +64,7 @@ def rank(
     frame = pd.concat(
         [_table(label, fields[label], name, scores[label]) for label in fields], ignore_index=True
     )
-    beaten = _dominated(fields, scores, name)
+    beaten, suspects = _dominated(fields, scores, name)
     frame.insert(
         10, "dominated_by", pd.Series([beaten.get(option) for option in frame["option"]], dtype=object)
     )
@@ -75,7 +75,7 @@ def rank(
         f"{family.capitalize()}{f' for {who}' if who else ''} by {named(measure.metric)}, "
         f"the {'highest' if sign > 0 else 'lowest'} first"
     )
-    findings = [*_findings(frame, beaten), *timeouts(late)]
+    findings = [*_findings(frame, beaten, suspects), *timeouts(late)]
     return answer(frame, first, seed, title, findings, family=family, best="high" if sign > 0 else "low")
 
 
@@ -156,19 +156,22 @@ def _table(label: str, field: Field, name: str, scores: pd.DataFrame) -> pd.Data
     return pd.DataFrame(rows)
 
 
-def _dominated(fields: Mapping[str, Field], scores: Mapping[str, pd.DataFrame], name: str) -> dict[str, str]:
-    """Each dominated option, the weakest first, and the strongest that dominates it."""
+def _dominated(
+    fields: Mapping[str, Field], scores: Mapping[str, pd.DataFrame], name: str
+) -> tuple[dict[str, str], list[str]]:
+    """Each dominated option, the weakest first, with the strongest that dominates it; and the suspects,
+    which would be dominated if every close call went the way that it leans."""
     standing = pd.concat([each["mean"].rank() for each in scores.values()], axis=1, join="inner").sum(axis=1)
     options = list(standing.sort_values(ascending=False, kind="stable").index)
-    low, high = (
-        np.column_stack([each.loc[options, end] for each in scores.values()]) for end in ("low", "high")
-    )
+    mean, low, high = np.stack([each.loc[options].to_numpy().T for each in scores.values()], axis=2)
     likeness = np.zeros(low.shape, np.intp)
     for column, field in enumerate(fields.values() if len(fields) > 1 else ()):
         kinds: dict[Hashable, int] = {}
         likeness[:, column] = [kinds.setdefault(_kind(field[option], name), len(kinds)) for option in options]
-    pairs = zip(options, dominators(low, high, likeness), strict=True)
-    return {option: options[better] for option, better in reversed(list(pairs)) if better is not None}
+    surely = dominators(low, high, lambda option: likeness == likeness[option])
+    likely = dominators(low, high, lambda option: mean >= mean[option])
+    beaten = {options[option]: options[better] for option, better in reversed(surely.items())}
+    return beaten, [options[option] for option in reversed(likely) if option not in surely]
 
 
 def _kind(sample: Sample, name: str) -> Hashable:
@@ -177,7 +180,7 @@ def _kind(sample: Sample, name: str) -> Hashable:
     return tally.smallest if tally.smallest == tally.largest else fingerprint(sample.scenario)
 
 
-def _findings(frame: pd.DataFrame, beaten: Mapping[str, str]) -> list[str]:
+def _findings(frame: pd.DataFrame, beaten: Mapping[str, str], suspects: Sequence[str]) -> list[str]:
     count, findings = frame["scenario"].nunique(), []
     for label, rows in frame.groupby("scenario", sort=False):
         where = f" in {label}" if count > 1 else ""
@@ -185,20 +188,25 @@ def _findings(frame: pd.DataFrame, beaten: Mapping[str, str]) -> list[str]:
         if len(leaders) == len(rows) > 1:
             findings.append(f"No order{where}: luck could explain every gap among the {len(rows):,} options.")
             continue
-        close = " is among" if leaders[1:] else ":"
-        findings.append(
-            f"The best{where}{close} {listed(leaders)}{': too close to call' * (len(leaders) > 1)}."
-        )
-        last = list(rows.loc[rows["last_place"] == len(rows), "option"])[::-1]
+        findings.append(_holders(f"best{where}", leaders))
         if count == 1 and len(rows) > 1:
-            findings.append(f"The worst{' is among' if last[1:] else ':'} {listed(last)}.")
+            findings.append(
+                _holders("worst", list(rows.loc[rows["last_place"] == len(rows), "option"])[::-1])
+            )
     if count > 1 and beaten:
-        weakest = next(iter(beaten))
+        weakest, share = next(iter(beaten)), f"{len(beaten):,} of {frame['option'].nunique():,}"
         findings.append(
-            f"Dominated across all {count} scenarios, and so never the best pick: "
-            f"{counted(len(beaten), 'option')} of {frame['option'].nunique():,}, namely {listed(list(beaten), 6)}. "
+            f"Dominated across the {count} scenarios ({share}): {listed(list(beaten), 6)}. "
             f"For one, {beaten[weakest]} is never worse than {weakest}."
         )
     elif count > 1:
         findings.append(f"No option is shown to be dominated across the {count} scenarios.")
+    if suspects:
+        findings.append(f"Perhaps dominated, but somewhere too close to call: {listed(suspects, 6)}.")
     return findings
+
+
+def _holders(title: str, options: Sequence[str]) -> str:
+    if len(options) == 1:
+        return f"The {title}: {options[0]}."
+    return f"Too close to call for the {title}: {listed(options)}."

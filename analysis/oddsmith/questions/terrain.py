@@ -1,6 +1,6 @@
 """Reads a sweep as a designer would: which way it goes, its cliffs, and where a parameter does nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -154,29 +154,21 @@ class Terrain:
     def _flats(self, axis: _Axis) -> list[Feature]:
         """The longest first. A range is flat only if it is so at every setting of the other paths."""
         tallies = [[self._samples[cell].tallies[self._metric.name] for cell in row] for row in axis.cells]
-        end = len(axis.values) - 1
-        flats = []
-        first = 0
-        while first < end:
-            last, same = first, True
-            low, high = self._low[axis.cells[first]], self._high[axis.cells[first]]
-            for place in range(first + 1, end + 1):
-                low = np.minimum(low, self._low[axis.cells[place]])
-                high = np.maximum(high, self._high[axis.cells[place]])
-                still = same and tallies[place] == tallies[first]
-                if not still and (high - low).max() > FLAT_SHARE * self._span:
-                    break
-                last, same = place, still
-            if (last - first == end) or (axis.places is not None and self._is_long(last - first, end, same)):
-                flats.append((first - last, first, last, same))
-                first = last
-            first += 1
-        return [self._flat(axis, first, last, same) for _, first, last, same in sorted(flats)]
+        low, high, steps = self._low[axis.cells], self._high[axis.cells], len(axis.values) - 1
 
-    @staticmethod
-    def _is_long(steps: int, of: int, same: bool) -> bool:
-        """Any stretch of a steady slope is level if it is short enough; these are not just that."""
-        return (steps >= 2 and steps >= 3 * FLAT_SHARE * of) or (same and steps >= max(1, FLAT_SHARE * of))
+        def level(first: int, last: int) -> bool:
+            spread = high[first : last + 1].max(axis=0) - low[first : last + 1].min(axis=0)
+            return bool(spread.max() <= FLAT_SHARE * self._span)
+
+        # Any stretch of a steady slope is level if it is short enough. Choices count only all together.
+        least = steps if axis.places is None else max(1, FLAT_SHARE * steps)
+        same = list(_runs(steps, least, lambda first, last: tallies[first] == tallies[last]))
+        flats = [(first, last, True) for first, last in same]
+        for first, last in _runs(steps, min(steps, max(2, 3 * least)), level):
+            inside = [(start, end) for start, end in same if start < last and end > first]
+            if 2 * sum(end - start for start, end in inside) < last - first:
+                flats = [*(flat for flat in flats if flat[:2] not in inside), (first, last, False)]
+        return [self._flat(axis, *flat) for flat in sorted(flats, key=lambda flat: flat[0] - flat[1])]
 
     def _flat(self, axis: _Axis, first: int, last: int, same: bool) -> Feature:
         ends = axis.values[first], axis.values[last]
@@ -184,10 +176,23 @@ class Terrain:
         if axis.cells.shape[1] == 1:
             proof = f"it stays between {self._band(axis.cells[first : last + 1])}"
         else:
-            proof = "that holds at every setting of the rest"
+            proof = "that is so at every setting of the other paths"
         does = "nothing" if same else "next to nothing"
         sentence = f"{axis.path} does {does} to {named(self._metric)}{where}: {proof}."
         return Feature("flat", axis.path, *ends, sentence)
+
+
+def _runs(steps: int, least: float, together: Callable[[int, int], bool]) -> Iterator[tuple[int, int]]:
+    """The first and last place of each run of at `least` so many steps that belong together."""
+    first = 0
+    while first < steps:
+        last = first
+        while last < steps and together(first, last + 1):
+            last += 1
+        if last - first >= least:
+            yield first, last
+            first = last
+        first += 1
 
 
 def _steep(places: NDArray[np.float64], means: NDArray[np.float64]) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """Orders options by intervals that all hold at once, and claims no more than those show. High is good."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -56,17 +56,15 @@ def places(low: Numbers, high: Numbers) -> tuple[NDArray[np.intp], NDArray[np.in
     return 1 + surely_above, len(low) - surely_below
 
 
-def dominators(low: Numbers, high: Numbers, likeness: NDArray[np.intp]) -> list[int | None]:
-    """For each option, one that surely beats it in some scenario, and beats or equals it in all.
-
-    Each array has a row for each option and a column for each scenario; options of one `likeness` are equal
-    there. Of several, it names the first.
-    """
-    found: list[int | None] = []
+def dominators(low: Numbers, high: Numbers, as_good: Callable[[int], NDArray[np.bool_]]) -> dict[int, int]:
+    """The dominated options, each with the first that surely beats it in some scenario, and in every other
+    does so too or is `as_good`. Each array has a row for each option and a column for each scenario."""
+    found = {}
     for option in range(len(low)):
         beats = low > high[option]
-        able = np.flatnonzero(beats.any(axis=1) & (beats | (likeness == likeness[option])).all(axis=1))
-        found.append(int(able[0]) if len(able) else None)
+        able = np.flatnonzero(beats.any(axis=1) & (beats | as_good(option)).all(axis=1))
+        if len(able):
+            found[option] = int(able[0])
     return found
 
 
@@ -78,3 +76,8 @@ def excerpt(options: pd.DataFrame, most: int) -> pd.DataFrame:
     kept = set(sure.drop_duplicates("tier").index) | set(options.index[-(most // 6) :])
     kept |= set([place for place in options.index if place not in kept][: most - len(kept)])
     return options[options.index.isin(kept)]
+
+
+def left_out(options: pd.DataFrame, shown: pd.DataFrame) -> list[int]:
+    """How many options an `excerpt` skips before each of its rows."""
+    return [int(step) - 1 for step in np.diff(options.index.get_indexer(shown.index), prepend=-1)]

@@ -1,0 +1,73 @@
+import math
+
+import pytest
+
+import oddsmith
+from oddsmith import BadInput
+
+
+def priced(scenario, add, in_, **keywords):
+    frame = oddsmith.price(scenario, add, in_, **keywords)
+    return *frame.loc[0, ["price", "low", "high"]], frame.attrs["findings"][0]
+
+
+@pytest.mark.parametrize(
+    ("add", "in_", "metric", "exact"),
+    [
+        ("band.ogre", "band.imp", "lost", 3.5),
+        ("band.dragon", "band.imp", "cost", 15),
+        ("armour", "power", "lost", -2),
+        ("power", "armour", "lost", -0.5),
+        ("armour", "armour", "lost", 1),
+        ("band.dragon", "disaster", "cost", 0.3 * 3.5 / 100),
+    ],
+)
+def test_a_price_is_what_the_rules_say(raid, add, in_, metric, exact):
+    price, low, high, _ = priced(raid, add, in_, metric=metric)
+    assert low <= price <= high
+    assert price == pytest.approx(exact, abs=high - low + 1e-12)
+    assert high - low < 0.15 * abs(exact)
+
+
+def test_a_price_in_words(raid):
+    assert priced(raid, "armour", "power")[-1].startswith("One more armour is worth 2.00")
+    assert " less power (1.9" in priced(raid, "armour", "power")[-1]
+
+
+def test_no_amount_may_be_enough(raid):
+    price, _, _, finding = priced(raid, "band.dragon", "cap", trials=1000)
+    assert math.isnan(price)
+    assert finding.startswith("No price")
+
+
+def test_at_a_cap_the_price_has_no_upper_end(raid):
+    price, low, high, finding = priced(raid.set({"cap": 50}), "band.dragon", "band.imp", trials=5000)
+    assert (4.5 < low <= 5, price, high) == (True, 5, math.inf)
+    assert "no upper end" in finding
+
+
+def test_what_does_nothing_costs_nothing(raid):
+    assert priced(raid, "foes.dragon.might", "power", trials=100)[:3] == (0, 0, 0)
+    price, low, high, _ = priced(raid, "wall", "power", trials=5000)
+    assert -0.1 < low < price == 0 < high < 0.1
+
+
+def test_a_price_in_noise_is_unbounded(raid):
+    _, low, high, _ = priced(raid.set({"salt": 500}), "salt", "salt", trials=200)
+    assert not high - low < 20
+
+
+@pytest.mark.parametrize(
+    ("add", "in_", "message"),
+    [
+        ("armour", "foes.dragon.might", "not in play"),
+        ("rulings.ties", "power", "not a number"),
+        ("armour", "rulings.ties", "not a number"),
+        ("cap", "power", "from 0 to 100"),
+        ("armour", "powr", "Did you mean"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(raid, played, add, in_, message):
+    with pytest.raises(BadInput, match=message):
+        oddsmith.price(raid, add, in_)
+    assert played == []
