@@ -91,7 +91,7 @@ def test_spells_are_valued_by_the_points_spent():
     ("red", "verdict"),
     [
         ({}, "meets 1 of"),
-        ({"skill": 10}, "no match for even one"),
+        ({"skill": 10}, "worse of even one"),
         ({"skill": 70}, "better of 1 of blue's levies, and the worse of 2"),
         ({"armor": 100, "skill": 900}, "50 of blue's levies. With the champion against 70, most fights"),
     ],

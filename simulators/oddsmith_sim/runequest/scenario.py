@@ -65,9 +65,7 @@ CHECK_PRESETS = {"orlanthi": Checks(charge=None, charged=-3), "sun_dome": Checks
 
 class RuneQuest(Scenario):
     setup_paths = ("red", "blue", "distance")
-    assumed_paths = (
-        "max_rounds", "check_presets.orlanthi.charged", "weapons.*.two_handed", "weapons.*.natural",
-    )  # fmt: skip
+    assumed_paths = ("max_rounds", "check_presets.orlanthi.charged", "weapons.*.two_handed")
 
     distance: int = number(0, 0, 100_000, "paces between the units; at 0 they begin in melee")
     red: Unit = Unit()

@@ -106,19 +106,7 @@ UnitChecks = Annotated[
 ]
 
 
-class _Characteristics(Model):
-    """Apart from the rest of the sheet, since two of these names hide Python's own."""
-
-    str: builtins.int = number(10, 1, 1000, "STR: with CON and SIZ, what it can carry")
-    con: builtins.int = number(10, 1, 1000, "CON")
-    siz: builtins.int = number(10, 1, 1000, "SIZ")
-    pow: builtins.int = number(10, 0, 1000, "POW: gets attack spells through, and resists them")
-    int: builtins.int = number(13, 0, 1000, "INT: for casting in melee, under the concentration ruling")
-
-
-class Sheet(_Characteristics):
-    """One figure's character sheet."""
-
+class _SkillsAndKit(Model):
     skill: int = number(60, 0, MAX_SKILL, "per cent, with the main weapon")
     parry: int | None = number(None, 0, MAX_SKILL, "per cent; 60 unless it dodges")
     dodge: int | None = number(None, 0, MAX_SKILL, "per cent, in place of parry")
@@ -136,6 +124,16 @@ class Sheet(_Characteristics):
     magic_points: int = number(10, 0, 10_000, "magic points of each figure")
     spells: SpellList = option({}, "the spells that it casts, in order, with their points")
     focus: int = number(1, 1, MAX_FIGURES, "casters of an attack spell to each enemy figure")
+
+
+class Sheet(_SkillsAndKit):
+    """One figure's character sheet. These fields stand apart, since two of them hide Python's own names."""
+
+    str: builtins.int = number(10, 1, 1000, "STR: with CON and SIZ, what it can carry")
+    con: builtins.int = number(10, 1, 1000, "CON")
+    siz: builtins.int = number(10, 1, 1000, "SIZ")
+    pow: builtins.int = number(10, 0, 1000, "POW: gets attack spells through, and resists them")
+    int: builtins.int = number(13, 0, 1000, "INT: for casting in melee, under the concentration ruling")
 
     def casts(self) -> dict[SpellName, Cast]:
         return {n: c if isinstance(c, Cast) else Cast(points=c) for n, c in self.spells.items()}
@@ -172,8 +170,13 @@ class _UsualWeapon(_Usual, str):
     pass
 
 
-class Unit(Sheet):
+class _Size(Model):
+    """A base only so that `figures` is listed first."""
+
     figures: int = number(1, 1, MAX_FIGURES, "figures, the commander and specialists counted")
+
+
+class Unit(Sheet, _Size):
     stance: Literal["attack", "hold"] = option("attack", "whether it closes with the enemy")
     checks: UnitChecks = option(Checks(), "when it checks morale: a table, or one of check_presets")
     commander: Commander | None = option(None, "its commander, who checks first")

@@ -91,28 +91,31 @@ def gap(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
 
     guard = "parry" if scenario.blue.dodge is None else "dodge"
     leads = {f"skill and {guard}": ("skill", "guard"), "skill": ("skill",), "weapon": ("weapon",)}
-    parts, verdicts = [], []
+    parts = []
     for lead, stats in (leads | {"armour": ("armor",)}).items():
-        verdict = f"over {WIDEST_GAP}"
         for points in range(WIDEST_GAP + 1):
             changes = {k: v for stat in stats for k, v in raised(scenario, "blue", stat, points).items()}
             variant = _within_limits(scenario, changes if points else {})
             if variant is None:
-                verdict = f"over {points - 1}"
                 break
             parts.append(_labelled(lab.estimate([variant], ["red_wins"]), lead=[lead], points=[points]))
             if parts[-1]["high"].iloc[0] < HOPELESS:
-                verdict = str(points)
                 break
-        verdicts.append(f"{verdict} of {lead}")
     frame = pd.concat(parts, ignore_index=True)
     frame["hopeless"] = frame["high"] < HOPELESS
-    frame.attrs["title"] = (
-        f"Red already wins under {HOPELESS:.0%} of fights, before blue gains a point"
-        if frame["hopeless"].iloc[0]
-        else f"Red wins under {HOPELESS:.0%} of fights once blue gains these points: {', '.join(verdicts)}"
-    )
+    frame.attrs["title"] = _hopeless_at(frame.drop_duplicates("lead", keep="last"))
     return frame
+
+
+def _hopeless_at(ends: "pd.DataFrame") -> str:
+    hopeless = f"Red wins under {HOPELESS:.0%} of fights"
+    gaps = ends["points"].astype(str) + " of " + ends["lead"]
+    enough, too_few = ", or ".join(gaps[ends["hopeless"]]), ", nor ".join(gaps[~ends["hopeless"]])
+    if not enough:
+        return f"No gain in points by blue makes the fight hopeless for red: not {too_few}"
+    if not ends["points"].any():
+        return f"{hopeless} already, before blue gains a point"
+    return f"{hopeless} once blue gains, in points, {enough}" + (f"; not at {too_few}" if too_few else "")
 
 
 def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
@@ -184,4 +187,4 @@ def _match(champion: "pd.DataFrame", levies: "pd.DataFrame") -> str:
         return f"Red's champion has the better of as many as {too_few} of blue's levies"
     if too_few:
         return f"Red's champion has the better of {too_few} of blue's levies, and the worse of {enough}"
-    return "Red's champion is no match for even one of blue's levies"
+    return "Red's champion has the worse of even one of blue's levies"
