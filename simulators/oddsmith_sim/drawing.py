@@ -1,10 +1,24 @@
-"""Marks for a game's own views. Each takes rows with a `mean` from `low` to `high`, all of them chances."""
+"""For a game's own views: chances as rows with a `mean` from `low` to `high`, and marks that draw them."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+from .engine import Lab
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+
+def chances(lab: Lab, samples: Sequence["pd.Series[Any]"], **labels: Any) -> "pd.DataFrame":
+    """A row for each sample of trials, with `labels` as its first columns."""
+    import pandas as pd
+
+    ends = ["mean", "low", "high"]
+    summary = lab.summarize(pd.DataFrame({str(place): sample for place, sample in enumerate(samples)}))
+    frame = summary[ends].reset_index(drop=True).assign(**labels)[[*labels, *ends]]
+    frame.attrs = {"chances": ends}
+    return frame
 
 
 def in_per_cent(axis: Any) -> None:

@@ -42,9 +42,11 @@ CAMPAIGN = Simulator(
     about="Four players fight twelve rounds for territories.",
     noun="campaigns",
     headline="early_leader_wins",
+    worst="highest leader_share",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     exact=exact.tables,
     families={"territories": families.territories, "house_rules": families.house_rules},
+    wants_less=families.wants_less,
     views=VIEWS,
 )

@@ -47,7 +47,7 @@ def size(war: War, player: Player) -> int:
     return player.territories + (player.spies if war.rules.rulings.spies_count else 0)
 
 
-@rule
+@rule(inline=True)
 def choose_stake(war: War, player: Player) -> None:
     if war.rules.assumed.stake == "worst":
         player.stake = player.worst
@@ -74,7 +74,7 @@ def raid_strength(player: Player, points: int) -> float:
     return points + player.stake.things + player.stake.kind.access_worth
 
 
-@rule
+@rule(inline=True)
 def battle_strength(war: War, player: Player, strength: float) -> float:
     """A general who won its last battle and lived has a bonus, which this battle uses up."""
     if player.general_won:
@@ -94,7 +94,7 @@ def win_chance(own: float, other: float, decisiveness: float) -> float:
     return (1.0 if own >= other else ratio) / (1 + ratio)
 
 
-@rule
+@rule(inline=True)
 def decide(
     war: War, first: Player, second: Player, first_strength: float, second_strength: float
 ) -> Player | None:
@@ -112,7 +112,7 @@ def decide(
     return winner
 
 
-@rule
+@rule(inline=True)
 def take_spoils(war: War, winner: Player, loser: Player, picks: bool) -> None:
     """The winner takes the better of the loser's stake and a new territory; the loser gets the other."""
     if picks:
@@ -130,7 +130,7 @@ def take_spoils(war: War, winner: Player, loser: Player, picks: bool) -> None:
         gain(war, winner, loser.stake)
 
 
-@rule
+@rule(inline=True)
 def share_draw(war: War, first: Player, second: Player) -> None:
     """The new territory goes to the player with fewer, or to a random one."""
     rekey(war, "spoils", war.round, min(first.number, second.number))
@@ -141,7 +141,7 @@ def share_draw(war: War, first: Player, second: Player) -> None:
         award(war, first if first.territories < second.territories else second, new, spies)
 
 
-@rule
+@rule(inline=True)
 def award(war: War, player: Player, territory: Territory, spies: int) -> None:
     gain(war, player, territory)
     note(war, events.GETS, player, territory)

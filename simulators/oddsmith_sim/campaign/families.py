@@ -38,3 +38,14 @@ def house_rules(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
         "no new mines": {"mine_on": scenario.mine_die.most + 1},
         "roads do not grow": {"territories.road.points_per_win": None},
     }
+
+
+def wants_less(scenario: Campaign, family: str, who: str | None) -> list[str]:
+    """The best house rule keeps the campaign open; the best territory also holds the other players back."""
+    runaway = ["leader_share", "gini", "strength_spread", "start_leader_wins", "early_leader_wins"]
+    if family == "house_rules":
+        return runaway
+    rivals = set(range(1, scenario.players + 1)) - {player_number(scenario, who)}
+    return [
+        f"player_{number}_{column}" for number in rivals for column in ("territories", "strength", "wins")
+    ]

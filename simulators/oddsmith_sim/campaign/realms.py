@@ -5,7 +5,7 @@ from . import events
 from .state import Kind, Player, Territory, War
 
 
-@rule
+@rule(inline=True)
 def roll_territory(war: War) -> tuple[Territory, int]:
     """A new territory, and the spies that come with it."""
     table = war.rules.territory_table
@@ -18,7 +18,7 @@ def roll_territory(war: War) -> tuple[Territory, int]:
         note(war, events.SPY)
 
 
-@rule
+@rule(inline=True)
 def new_territory(war: War, kind: Kind) -> Territory:
     """Its gifts are rolled once, and go with it from owner to owner."""
     territory = war.unclaimed[war.territories]
@@ -46,7 +46,7 @@ def new_territory(war: War, kind: Kind) -> Territory:
     return territory
 
 
-@rule
+@rule(inline=True)
 def gain(war: War, player: Player, territory: Territory) -> None:
     player.realm.append(territory)
     if player.territories == 0 or territory.worth < player.worst.worth:
@@ -64,7 +64,7 @@ def give_up(war: War, player: Player, territory: Territory) -> None:
     _add_up(war, player, territory, -1)
 
 
-@rule
+@rule(inline=True)
 def grow(war: War, winner: Player) -> None:
     """A road that its owner staked and won with gives more points."""
     road, per_win = winner.stake, winner.stake.kind.points_per_win
@@ -79,7 +79,7 @@ def grow(war: War, winner: Player) -> None:
         note(war, events.GROWS, winner, road, points)
 
 
-@rule
+@rule(inline=True)
 def find_mines(war: War, player: Player) -> None:
     """Each of a player's mountains rolls after its battle. A new mine is a territory of its own."""
     rules = war.rules
@@ -105,7 +105,7 @@ def _survey(player: Player) -> None:
     player.worst, player.best = worst, best
 
 
-@rule
+@rule(inline=True)
 def _add_up(war: War, player: Player, territory: Territory, sign: int) -> None:
     """Count a territory into its owner's sums, or out of them. Each kind of access counts once."""
     kind = territory.kind

@@ -5,7 +5,7 @@ from . import events
 from .state import Player, War
 
 
-@rule
+@rule(inline=True)
 def spy(war: War, player: Player, enemy: Player, raid: bool) -> tuple[float, bool]:
     """The harm to the enemy's strength in this battle, and whether the player picks the stake if it wins."""
     if player.spies == 0 or not player.uses_spies:
@@ -32,7 +32,7 @@ def spy(war: War, player: Player, enemy: Player, raid: bool) -> tuple[float, boo
     return harm, mission == "plans"
 
 
-@rule
+@rule(inline=False)
 def assassinate(war: War, player: Player, enemy: Player, raid: bool) -> float:
     """The general is the target only if the enemy fields no other hero or wizard."""
     spying = war.rules.spying
@@ -48,7 +48,7 @@ def assassinate(war: War, player: Player, enemy: Player, raid: bool) -> float:
     return harm
 
 
-@rule
+@rule(inline=False)
 def sabotage(war: War, player: Player, enemy: Player, raid: bool) -> float:
     """Each riding beast and war machine that the enemy fields may be lost, the basic ones too."""
     basic, worth = war.rules.base_army, war.rules.assumed.worth

@@ -1,9 +1,9 @@
 """Does a lead snowball, do raids help, which territories are prizes, and is a spy worth using?"""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..drawing import curves, gains
+from ..drawing import chances, curves, gains
 from ..engine import Changes, Lab, View
 from . import families
 from .exact import mean_worth
@@ -14,22 +14,14 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-BATTLES = 5_000_000
+BATTLES = 2_500_000
 """A view plays each variant for at most about this many, so that a great campaign is still quick."""
 POINTS = 6
 
 
 def _play(scenario: Campaign, lab: Lab, changes: Changes) -> "pd.DataFrame":
-    most = max(100, BATTLES // (scenario.rounds * scenario.players // 2))
+    most = max(100, BATTLES // max(scenario.rounds * scenario.players // 2, 24))
     return lab.simulate(scenario.set(changes), detail=True, most=most)
-
-
-def _means(lab: Lab, what: str, samples: Mapping[str, "pd.Series[Any]"]) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = lab.summarize(pd.DataFrame(samples))[["mean", "low", "high"]].rename_axis(what).reset_index()
-    frame.attrs = {"chances": ["mean", "low", "high"]}
-    return frame
 
 
 def _win_gains(
@@ -38,8 +30,8 @@ def _win_gains(
     """What each option adds to one player's chance to win, on the same dice."""
     wins = f"player_{scenario.head_start.player}_wins"
     before = _play(scenario, lab, base)[wins]
-    after = {name: _play(scenario, lab, {**base, **changes})[wins] for name, changes in options.items()}
-    frame = _means(lab, what, {name: column - before for name, column in after.items()})
+    added = [_play(scenario, lab, {**base, **changes})[wins] - before for changes in options.values()]
+    frame = chances(lab, added, **{what: list(options)})
     frame.attrs["player"] = scenario.head_start.player
     return frame
 
@@ -49,15 +41,11 @@ def snowball(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     rounds = sorted({scenario.rounds * point // POINTS for point in range(POINTS + 1)})
     battles: dict[str, Changes] = {"as played": {}, "coin tosses": {"assumed.decisiveness": 0}}
     points = [(name, after) for name in battles for after in rounds]
-    samples = {
-        f"{name} {after}": _play(scenario, lab, {**battles[name], "assumed.early_round": after})[
-            "early_leader_wins"
-        ]
+    samples = [
+        _play(scenario, lab, {**battles[name], "assumed.early_round": after})["early_leader_wins"]
         for name, after in points
-    }
-    frame = _means(lab, "battles", samples)
-    frame["battles"] = [name for name, _ in points]
-    frame.insert(1, "after_round", [after for _, after in points])
+    ]
+    frame = chances(lab, samples, battles=[name for name, _ in points], after_round=[n for _, n in points])
     frame.attrs["players"] = scenario.players
     return frame
 
@@ -86,7 +74,7 @@ def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
         ("the early leader wins", "early_leader_wins"),
     ):
         samples[name] = raids[column] - none[column]
-    return _means(lab, "measure", samples)
+    return chances(lab, list(samples.values()), measure=list(samples))
 
 
 def draw_underdogs(frame: "pd.DataFrame", ax: "Axes") -> None:

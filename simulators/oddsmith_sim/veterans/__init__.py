@@ -43,10 +43,12 @@ VETERANS = Simulator(
     about="A regiment of 20 and its hero go through ten battles.",
     noun="careers",
     headline="hero_alive",
+    worst="highest injuries",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     remarks=_remarks,
     exact=exact.tables,
     families={"characteristics": families.characteristics, "regiments": families.regiments},
+    wants_less=families.wants_less,
     views=VIEWS,
 )

@@ -1,9 +1,11 @@
 """The options of a regiment and its hero that can be ranked."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 from ..engine import BadInput, Changes
 from .scenario import CHARACTERISTICS, MAX_CHARACTERISTIC, MAX_MODELS, Veterans
+from .state import Fate
 
 
 def _for_nobody(who: str | None) -> None:
@@ -36,3 +38,8 @@ def regiments(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
                 "assumed.reinforce_below": below,
             }
     return options
+
+
+def wants_less(scenario: Veterans, family: str, who: str | None) -> list[str]:
+    deaths = [f"hero_fate={fate}" for fate in get_args(Fate) if fate != "alive"]
+    return ["injuries", "reinforcements", *deaths]

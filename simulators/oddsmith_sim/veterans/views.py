@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..drawing import curves, in_per_cent
+from ..drawing import chances, curves, in_per_cent
 from ..engine import Lab, View
 from .scenario import ELITE_RESULTS, Veterans
 
@@ -13,20 +13,23 @@ if TYPE_CHECKING:
 HORIZON = 40
 """A shorter career is followed for this many battles, so that the end of most heroes is seen."""
 POINTS = 40
+MODELS = 200_000_000
+"""A view plays at most about this many models' battles, so that one of a great regiment is still quick."""
+
+
+def _careers(scenario: Veterans, lab: Lab) -> "pd.DataFrame":
+    most = MODELS // (scenario.battles * max(scenario.models, 20))
+    return lab.simulate(scenario, most=max(100, most))
 
 
 def survival(scenario: Veterans, lab: Lab) -> "pd.DataFrame":
-    import pandas as pd
-
     last = max(scenario.battles, HORIZON)
     # The size of the regiment has no bearing on its hero, so one model stands for it.
-    careers = lab.simulate(scenario.set({"battles": last, "models": 1}))
+    careers = _careers(scenario.set({"battles": last, "models": 1}), lab)
     survived = careers["hero_battles"] - ~careers["hero_alive"]
     battles = sorted({*range(1, last, last // POINTS), scenario.battles, last})
-    frame = lab.summarize(pd.DataFrame({str(n): survived >= n for n in battles}))[["mean", "low", "high"]]
-    frame = frame.reset_index(drop=True)
-    frame.insert(0, "battles", battles)
-    frame.attrs = {"chances": ["mean", "low", "high"], "battles": scenario.battles}
+    frame = chances(lab, [survived >= n for n in battles], battles=battles)
+    frame.attrs["battles"] = scenario.battles
     return frame
 
 
@@ -50,19 +53,14 @@ def draw_survival(frame: "pd.DataFrame", ax: "Axes") -> None:
 def elites(scenario: Veterans, lab: Lab) -> "pd.DataFrame":
     top = len(ELITE_RESULTS)
     levels = range(min(scenario.base_elite + 1, top), top + 1)
-    asked = {
-        f"{column}>={level}": (level, when)
-        for when, column in (("at some time", "best_elite_level"), ("at the end", "elite_level"))
-        for level in levels
-    }
-    found = lab.estimate([scenario], list(asked))
-    frame = found[["mean", "low", "high"]]
-    frame.insert(0, "level", [asked[metric][0] for metric in found["metric"]])
-    frame.insert(1, "when", [asked[metric][1] for metric in found["metric"]])
-    frame.attrs = {
-        "title": f"Regiments that are elite in {scenario.battles} battle(s), at some time and at the end",
-        "chances": ["mean", "low", "high"],
-    }
+    careers, columns = (
+        _careers(scenario, lab),
+        {"at some time": "best_elite_level", "at the end": "elite_level"},
+    )
+    points = [(when, level) for when in columns for level in levels]
+    samples = [careers[columns[when]] >= level for when, level in points]
+    frame = chances(lab, samples, when=[when for when, _ in points], level=[level for _, level in points])
+    frame.attrs["title"] = f"Regiments that become elite by battle {scenario.battles}, and those that stay so"
     return frame
 
 

@@ -34,10 +34,12 @@ WILLS = Simulator(
     about="Two average armies of 25 units fight until the nerve of one gives way.",
     noun="battles",
     headline="red_wins",
+    worst="highest red_fled",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     remarks=_remarks,
     exact=exact.tables,
     families={"armies": families.armies, "upgrades": families.upgrades},
+    wants_less=families.wants_less,
     views=VIEWS,
 )

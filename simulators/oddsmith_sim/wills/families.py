@@ -33,3 +33,10 @@ def upgrades(scenario: Wills, who: str | None) -> Mapping[str, Changes]:
             if (raised := getattr(force, key) + step) <= most:
                 options[f"{key} +{step}"] = {f"{side}.{key}": raised}
     return options
+
+
+def wants_less(scenario: Wills, family: str, who: str | None) -> list[str]:
+    side, _ = _army(scenario, who)
+    enemy = "blue" if side == "red" else "red"
+    own = [f"{side}_destroyed", f"{side}_fled"]
+    return [*own, f"{enemy}_wins", f"{enemy}_clashes_won", "draw", "timeout", "turns"]

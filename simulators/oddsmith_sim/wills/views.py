@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, get_args
 
-from ..drawing import curves, gains
+from ..drawing import chances, curves, gains
 from ..engine import Lab, View
 from .scenario import MAX_UNITS, FailedScore, Wills
 
@@ -15,6 +15,13 @@ READINGS = {
     "army_flees": "a failed score routs the army",
     "ignored": "no score",
 }
+UNITS = 2_500_000
+"""Each variant is played for at most this many of blue's units, so that a view of great armies is quick."""
+
+
+def _red_wins(scenario: Wills, lab: Lab, reading: str, units: int) -> "pd.Series[bool]":
+    variant = scenario.set({"rulings.failed_score": reading, "red.units": units})
+    return lab.simulate(variant, most=UNITS // max(scenario.blue.units, 25))["red_wins"]
 
 
 def _sizes(scenario: Wills, *per_cents: int) -> list[int]:
@@ -25,13 +32,13 @@ def _sizes(scenario: Wills, *per_cents: int) -> list[int]:
 def outnumbered(scenario: Wills, lab: Lab) -> "pd.DataFrame":
     sizes = _sizes(scenario, 40, 52, 64, 76, 84, 92, 100, 108, 116, 124, 136, 148, 160)
     points = [(reading, units) for reading in get_args(FailedScore) for units in sizes]
-    variants = [scenario.set({"rulings.failed_score": reading, "red.units": n}) for reading, n in points]
-    frame = lab.estimate(variants, ["red_wins"])[["mean", "low", "high"]]
-    frame.insert(0, "failed_score", [reading for reading, _ in points])
-    frame.insert(1, "red_units", [units for _, units in points])
-    frame.insert(2, "blue_units", scenario.blue.units)
-    frame.attrs = {"chances": ["mean", "low", "high"]}
-    return frame
+    return chances(
+        lab,
+        [_red_wins(scenario, lab, *point) for point in points],
+        failed_score=[reading for reading, _ in points],
+        red_units=[units for _, units in points],
+        blue_units=scenario.blue.units,
+    )
 
 
 def draw_outnumbered(frame: "pd.DataFrame", ax: "Axes") -> None:
@@ -43,22 +50,15 @@ def draw_outnumbered(frame: "pd.DataFrame", ax: "Axes") -> None:
 
 
 def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
-    import pandas as pd
-
     reading = scenario.rulings.failed_score
     reading = "units_test" if reading == "ignored" else reading
     sizes = _sizes(scenario, 40, 52, 64, 76, 84, 92, 100)
-    rows = []
-    for units in sizes:
-        without = scenario.set({"rulings.failed_score": "ignored", "red.units": units})
-        rows.append(lab.difference(without, [without.set({"rulings.failed_score": reading})], ["red_wins"]))
-    frame = pd.concat(rows, ignore_index=True)[["mean", "low", "high"]]
-    frame.insert(0, "red_units", sizes)
-    frame.insert(1, "blue_units", scenario.blue.units)
-    frame.attrs = {
-        "title": f"What the score does to an outnumbered army's chance to win, if {READINGS[reading]}",
-        "chances": ["mean", "low", "high"],
-    }
+    added = [
+        _red_wins(scenario, lab, reading, units).astype(int) - _red_wins(scenario, lab, "ignored", units)
+        for units in sizes
+    ]
+    frame = chances(lab, added, red_units=sizes, blue_units=scenario.blue.units)
+    frame.attrs["title"] = f"What the score adds to an outnumbered army's chance, if {READINGS[reading]}"
     return frame
 
 
