@@ -1,9 +1,10 @@
 """`simulate`: the data set, one row a trial."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
-from itertools import starmap
+from itertools import starmap, tee
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..loading import ScenarioLike, load
 from ..measures import headline
 from ..progress import showing_progress
 from ..sampling import Effort, Sample
-from ..workers import BATCH, MAX_SEED, Job, Workers, batches, whole
+from ..workers import BATCH, MAX_SEED, Job, Workers, whole
 
 MAX_BYTES = 8 * 2**30
 
@@ -71,8 +72,15 @@ def simulate(
 
 def _play(runner: Runner, seed: int, count: int, workers: Workers) -> Columns:
     columns = runner.empty(count)
-    # Large batches spare a fast game the threads' hand-overs; enough of them keep the threads even.
     size = max(BATCH // 8, min(count // 64, 8 * BATCH))
+
+    def spans() -> Iterator[tuple[int, int]]:
+        """Enough batches to keep the threads even; fewer once a game proves fast, to spare hand-overs."""
+        start = 0
+        while start < count:
+            n = min(count - start, max(size, min(runner.piece, count // 8)))
+            yield start, n
+            start += n
 
     def job(start: int, n: int) -> Job[Columns | None]:
         if workers.client is not None:
@@ -80,9 +88,10 @@ def _play(runner: Runner, seed: int, count: int, workers: Workers) -> Columns:
         places = {name: column[start : start + n] for name, column in columns.items()}
         return partial(runner.fill, places, seed, start)  # threads write in place
 
-    results = workers.map(starmap(job, batches(0, count, size)))
+    sent, done = tee(spans())
+    results = workers.map(starmap(job, sent))
     with showing_progress(count) as progress:
-        for rows, (start, n) in zip(results, batches(0, count, size), strict=True):
+        for rows, (start, n) in zip(results, done, strict=True):
             for name, values in (rows or {}).items():
                 columns[name][start : start + n] = values
             progress.advance(n)

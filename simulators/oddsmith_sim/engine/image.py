@@ -74,6 +74,8 @@ class _Packer:
     def fill(self, value: Any, shape: Shape, region: int, start: int) -> None:
         if shape.kind == "record":
             for name, slot in slots(shape.of).items():
+                if slot.is_constant() and getattr(value, name) != slot.choices[0]:
+                    raise RuleError(f"{shape.of.__name__}.{name} can only be {slot.choices[0]!r}.")
                 self.put(getattr(value, name), slot.shape, region, start + slot.index, shape.of, name)
         else:
             capacity = max(len(value), getattr(value, "capacity", 0))

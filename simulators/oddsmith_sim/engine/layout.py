@@ -32,6 +32,10 @@ class Slot:
     column: Column | None = None
     choices: tuple[str, ...] = ()
 
+    def is_constant(self) -> bool:
+        """A field such as `Literal[4]` is compiled in, so that loops over it unroll and branches on it go."""
+        return len(self.choices) == 1 and not self.shape.optional
+
 
 def is_record(value: Any) -> bool:
     return isinstance(value, type) and get_origin(value) is None and issubclass(value, Record | Fixed | Model)

@@ -39,11 +39,23 @@ def _draw(trial: Trial) -> int:
 
 
 @rule(inline=True)
-def die(trial: Trial, sides: int) -> int:
-    """One die. There is no rejection loop: a face's chance is off by less than 1 in 4 billion."""
+def _face(trial: Trial, sides: int) -> int:
+    """There is no rejection loop: a face's chance is off by less than 1 in 4 billion."""
     if not 0 < sides < 2**31:
         raise ValueError("a die needs from 1 to 2,147,483,647 sides")
-    return witnessed(trial, sides, (_draw(trial) * sides >> 32) + 1)
+    return (_draw(trial) * sides >> 32) + 1
+
+
+@rule(inline=True)
+def die(trial: Trial, sides: int) -> int:
+    return witnessed(trial, sides, _face(trial, sides))
+
+
+@rule(inline=True)
+def die_if(trial: Trial, wanted: bool, sides: int) -> int:
+    """A die if it is wanted, else 0. Its luck is spent either way, so SIMD lanes need no branch."""
+    face = _face(trial, sides)
+    return witnessed(trial, sides, face) if wanted else 0
 
 
 @rule(inline=True)

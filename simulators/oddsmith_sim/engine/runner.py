@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,8 @@ class Runner:
         self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         self.metrics = {n: m for n, m in metrics_of(scenario, trial).items() if detail or not m.detail}
         self.image = pack(trial)
-        self._piece = 1
+        self.piece = 1
+        """The trials that take about `_PIECE_SECONDS`, as far as is known yet."""
         columns = sources(trial)
         self._own = [source.metric for source in columns if source.record is trial]
         self._others = {
@@ -72,7 +74,17 @@ class Runner:
             self._kernel = kernel_for(scenario.simulator, type(trial))
 
     def empty(self, count: int) -> dict[str, NDArray[Any]]:
-        return {name: np.empty(count, DTYPES[metric.kind]) for name, metric in self.metrics.items()}
+        """The columns share one block: it comes in huge pages, which a one-shot game fills far sooner."""
+        dtypes = {name: np.dtype(DTYPES[metric.kind]) for name, metric in self.metrics.items()}
+        sizes = [count * dtype.itemsize for dtype in dtypes.values()]
+        # An odd number of cache lines apart, or the columns' rows would fight for the same lines.
+        starts = list(accumulate((64 * (size // 64 + 1 | 1) for size in sizes), initial=0))
+        block = np.empty(starts[-1] + 64, np.uint8)
+        block = block[-block.ctypes.data % 64 :]
+        return {
+            name: block[start : start + size].view(dtype)
+            for (name, dtype), start, size in zip(dtypes.items(), starts, sizes, strict=False)
+        }
 
     def rows(self, seed: int, start: int, count: int, stop: threading.Event | None = None) -> Columns:
         columns = self.empty(count)
@@ -86,7 +98,7 @@ class Runner:
         while done < count:
             if stop is not None and stop.is_set():
                 raise InterruptedError
-            size = min(self._piece, count - done)
+            size = min(self.piece, count - done)
             began = time.perf_counter()
             play(
                 {name: column[done : done + size] for name, column in columns.items()},
@@ -95,7 +107,7 @@ class Runner:
                 size,
             )
             fits = size * _PIECE_SECONDS / max(time.perf_counter() - began, 1e-6)
-            self._piece = max(1, int(min(fits, 256 * max(size, self._piece), 2**20)))
+            self.piece = max(1, int(min(fits, 256 * max(size, self.piece), 2**20)))
             done += size
 
     def _play_compiled(self, columns: Columns, seed: int, start: int, count: int) -> None:

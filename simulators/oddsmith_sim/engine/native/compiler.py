@@ -115,6 +115,8 @@ class Build:
         if function.rule_inline is not None:
             body = modules[0].get_global(result.fndesc.mangled_name)
             body.attributes.add("alwaysinline" if function.rule_inline else "noinline")
+        if tune := getattr(function, "rule_tuning", None):
+            tune(modules[0].get_global(result.fndesc.mangled_name))
         modules[0].globals.pop(symbol.mangled_name, None)  # a rule that calls itself has declared itself
         text = str(modules[0]).replace(f'@"{result.fndesc.mangled_name}"', f'@"{symbol.mangled_name}"')
         self._sources.append(cgutils.normalize_ir_text(text))

@@ -1,5 +1,6 @@
 """The compiled loop over trials: restore the records, deal the luck, play, and write the row."""
 
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -22,6 +23,7 @@ def loop_over(play: Any, trial_class: type) -> Any:
     """The rule that plays `count` trials. It returns whether every value fitted its column."""
     ref = Ref(trial_class)
     fields = slots(trial_class)
+    columns = [(name, slot) for name, slot in fields.items() if slot.column]
     inner = [record for slot in fields.values() for record in slot.shape.records()]
 
     @intrinsic
@@ -43,35 +45,67 @@ def loop_over(play: Any, trial_class: type) -> Any:
         return ref(order), lower
 
     @intrinsic
-    def write_row(typing: Any, trial: Any, order: Any, row: Any, count: Any) -> Any:
+    def own_columns(typing: Any, order: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            trial, order, row, count = args
+            addresses = [_address(builder, args[0], COLUMNS + place) for place in range(len(columns))]
+            return context.make_tuple(builder, signature.return_type, addresses)
+
+        return types.Tuple([types.CPointer(types.int64)] * len(columns))(order), lower
+
+    @intrinsic
+    def write_row(typing: Any, trial: Any, order: Any, own: Any, row: Any, count: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            trial, order, own, row, count = args
             fits = cgutils.true_bit
-            columns = [(name, slot) for name, slot in fields.items() if slot.column]
-            for word, (name, slot) in enumerate(columns, COLUMNS):
+            for place, (name, slot) in enumerate(columns):
                 value, fit = _as_stored(builder, slot, get_field(context, builder, ref, trial, name))
-                column = builder.bitcast(_address(builder, order, word), value.type.as_pointer())
-                tagged(
-                    builder, builder.store(value, builder.gep(column, [row], inbounds=True)), f"column {name}"
-                )
+                column = builder.bitcast(builder.extract_value(own, place), value.type.as_pointer())
+                builder.store(value, builder.gep(column, [row], inbounds=True))
                 fits = builder.and_(fits, fit)
             if any(map(has_columns, inner)):
                 _copy_other_columns(builder, order, row, count)
             return fits
 
-        return types.boolean(trial, order, row, count), lower
+        return types.boolean(trial, order, own, row, count), lower
 
-    @rule
-    def loop(order: int, seed: int, start: int, count: int) -> bool:
+    @rule(inline=False)
+    def rows(order: int, own: Any, seed: int, start: int, count: int) -> bool:
         fits = True
         for row in range(count):
             trial = begin(order)
             deal(trial, seed, start + row)
             play(trial)
-            fits &= write_row(trial, order, row, count)
+            fits &= write_row(trial, order, own, row, count)
         return fits
 
+    @rule
+    def loop(order: int, seed: int, start: int, count: int) -> bool:
+        return rows(order, own_columns(order), seed, start, count)
+
+    vars(rows)["rule_tuning"] = partial(_tune, lanes=any(slot.is_constant() for slot in fields.values()))
     return loop
+
+
+def _tune(function: Any, lanes: bool) -> None:
+    """Say that the columns overlap nothing. With `lanes`, ask for 32 trials at a time.
+
+    A trial is one long chain of dependent steps, so one vector would leave the processor half idle.
+    If the rules keep an inner loop or an early exit, LLVM ignores the request.
+    """
+    for argument in function.args:
+        if argument.type == ADDRESS:
+            argument.add_attribute("noalias")
+    if not lanes:
+        return
+    wishes = [
+        function.module.add_metadata([f"llvm.loop.{name}", ir.IntType(32)(value)])
+        for name, value in (("vectorize.width", 16), ("interleave.count", 2))
+    ]
+    hints = function.module.add_metadata(wishes)
+    hints.operands = (hints, *wishes)  # a loop's hints begin with themselves
+    for block in function.blocks:  # LLVM reads them only on the jump that closes a loop
+        if isinstance(block.terminator, ir.Branch):
+            block.terminator.set_metadata("llvm.loop", hints)
 
 
 def _word(builder: Any, order: Any, index: int) -> Any:

@@ -69,6 +69,8 @@ class _Fields(AttributeTemplate):
 @lower_getattr_generic(Ref)
 def get_field(context: Any, builder: Any, ref: Ref, address: Any, name: str) -> Any:
     slot = slots(ref.record)[name]
+    if slot.is_constant():
+        return context.get_constant_generic(builder, numba_type(slot.shape), slot.choices[0])
     tag = field_tag(ref, name) if ref.changes else None
     return load(context, builder, word_at(builder, address, slot.index), numba_type(slot.shape), tag)
 
