@@ -28,12 +28,15 @@ def _sweep(fight: Scenario) -> Iterator[Figure]:
     with event.install_recorder("numba:compile") as compiling:
         swept, whole = best_of(
             lambda: oddsmith.sweep(fight, grid, "wipe", trials=CELL_TRIALS, threads=1),
-            lambda: oddsmith.run(fight, 400 * CELL_TRIALS, threads=1),
+            lambda: oddsmith.simulate(fight, 400 * CELL_TRIALS, threads=1),
             rounds=1,
         )
     ratio, compiled = swept / whole, len(compiling.buffer) // 2
     yield Figure(
-        "a 20 x 20 sweep of 10,000 a cell / one run of as many", f"{ratio:.2f}", "at most 1.2", ratio <= 1.2
+        "a 20 x 20 sweep of 10,000 a cell / one `simulate` of as many",
+        f"{ratio:.2f}",
+        "at most 1.2",
+        ratio <= 1.2,
     )
     yield Figure("functions compiled during it", str(compiled), "none", compiled == 0)
 

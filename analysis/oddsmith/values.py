@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from oddsmith_sim.engine import BadInput, Misfit, Scenario, dice
@@ -39,19 +39,25 @@ def vary_options(texts: Sequence[str], option: str = "--vary") -> dict[str, str 
     return varied
 
 
-def axes_for(scenario: Scenario, vary: Mapping[str, Values]) -> dict[str, list[Any]]:
+def axes_for(
+    scenario: Scenario, vary: Mapping[str, Values], most_cells: float = math.inf
+) -> dict[str, list[Any]]:
     """The `values_for` each path, under its `spelling`. Two paths may not reach the same value."""
-    axes: dict[str, list[Any]] = {}
     owners: dict[tuple[str, ...], str] = {}
-    for path, values in vary.items():
+    for path in vary:
         reached = [tuple(split_path(found.path)) for found in parameters_at(scenario, path)]
-        for keys in reached:
-            for other, owner in owners.items():
-                if keys[: len(other)] == other[: len(keys)]:
-                    raise BadInput(f"{owner} and {path} both vary {join_path(max(keys, other))}. Keep one.")
+        for keys, (other, owner) in product(reached, owners.items()):
+            if keys[: len(other)] == other[: len(keys)]:
+                raise BadInput(f"{owner} and {path} both vary {join_path(max(keys, other))}. Keep one.")
         owners |= dict.fromkeys(reached, path)
-        axes[spelling(scenario, path)] = values_for(scenario, path, values)
-    return axes
+    given = {path: _listed(scenario, path, values) for path, values in vary.items()}
+    sizes = [len(values) for values in given.values()]
+    if math.prod(sizes) > most_cells:
+        raise BadInput(
+            f"a grid of {' x '.join(map(str, sizes))} has {math.prod(sizes):,} cells, and the limit is "
+            f"{most_cells:,}. Take larger steps, as in 0..100:10, or let `tune` search it."
+        )
+    return {spelling(scenario, path): values_for(scenario, path, values) for path, values in given.items()}
 
 
 def spelling(scenario: Scenario, path: str) -> str:
@@ -67,16 +73,20 @@ def values_for(scenario: Scenario, path: str, values: Values = None) -> list[Any
     that may depend on what else is varied.
     """
     picked = parameters_at(scenario, path)
+    checked = (_checked(scenario, path, picked, value) for value in _listed(scenario, path, values))
+    return list({repr(value): value for value in checked}.values())
+
+
+def _listed(scenario: Scenario, path: str, values: Values) -> list[Any]:
     if values is None:
-        return _usual(scenario, path, picked[0])
+        return _usual(scenario, path, scenario.parameter(path))
     if isinstance(values, str):
         given = _read(path, values)
     else:
         given = list(islice(values, MAX_VALUES + 1)) if isinstance(values, Iterable) else [values]
     if not 0 < len(given) <= MAX_VALUES:
         raise BadInput(f"{path}: give from 1 to {MAX_VALUES:,} values. {_FORMS}.")
-    checked = (_checked(scenario, path, picked, value) for value in given)
-    return list({repr(value): value for value in checked}.values())
+    return given
 
 
 def _read(path: str, text: str) -> list[Any]:
@@ -167,7 +177,7 @@ def stepped(parameter: Parameter, steps: int) -> Any:
     """A number's value so many steps up, bounds aside. Dice gain a modifier: `2d6+1` up 2 is `2d6+3`."""
     value = parameter.value
     if not isinstance(value, str):
-        return round(value + steps * step_of(parameter), 12)
+        return round(value + steps * step_of(parameter), 12) + 0  # never -0.0
     found = _TRAILING_NUMBER.fullmatch(value)
     head, added = (found[1], int(found[2] + found[3])) if found else (value, 0)
     if head.endswith(("*", "x", "X", "×", "+", "-", "−")):  # the number was a factor's, not a modifier

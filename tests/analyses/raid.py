@@ -122,7 +122,7 @@ RAID = Simulator(
     lambda raid: Night(raid, danger(raid), [Coin(f"coin{n}") for n in range(12)]),
     play,
     noun="raids",
-    bounds=lambda raid: {"cost": (0, 106)},
+    bounds=lambda raid: {"cost": (0, 106 if raid.disaster else 6)},
     families={
         "kits": _kits,
         "twins": lambda raid, who: {f"twin {n}": {"salt": n} for n in range(40)},

@@ -40,6 +40,12 @@ def test_no_amount_may_be_enough(raid):
     assert finding.startswith("No price")
 
 
+def test_a_way_that_leads_away_is_given_up(raid):
+    frame = oddsmith.price(raid, "armour", "band.ogre", trials=1000)
+    assert [point["change"] for point in frame.attrs["curve"]] == [0, 1]
+    assert frame["price"].isna().all()
+
+
 def test_at_a_cap_the_price_has_no_upper_end(raid):
     price, low, high, finding = priced(raid.set({"cap": 50}), "band.dragon", "band.imp", trials=5000)
     assert (4.5 < low <= 5, price, high) == (True, 5, math.inf)

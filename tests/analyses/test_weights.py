@@ -3,6 +3,10 @@ import pytest
 import oddsmith
 from analyses.raid import means
 from oddsmith import BadInput
+from oddsmith.questions.nudges import alternatives, unread_entries
+from oddsmith.sampling import fingerprint
+from oddsmith_sim.engine.paths import split_path
+from oddsmith_sim.engine.registry import systems
 
 
 def test_each_step_is_worth_what_the_rules_say(raid):
@@ -19,6 +23,21 @@ def test_what_is_not_in_play_has_no_row_and_a_bound_has_no_step_past_it(raid):
     steps = oddsmith.weights(raid, trials=100).groupby("path")["step"].agg(list)
     assert not {"foes.ogre.might", "foes.dragon.might", "rulings.night", "motto"} & set(steps.index)
     assert (steps["wall"], steps["cap"], steps["armour"]) == (["up"], ["down"], ["up", "down"])
+
+
+@pytest.mark.parametrize("system", systems())
+def test_an_entry_that_is_never_read_is_not_in_play(system):
+    scenario = oddsmith.load(system)
+    unread, own = unread_entries(scenario), fingerprint(scenario)
+    stats = [each for each in scenario.parameters() if tuple(split_path(each.path)[:2]) in unread]
+    nudges = [nudge for stat in stats[:: len(stats) // 20 + 1] for nudge in alternatives(scenario, stat)]
+    assert [n.parameter.path for n in nudges if n.step != "other" and fingerprint(n.scenario) != own] == []
+
+
+def test_a_large_bestiary_is_passed_over(raid):
+    crowd = raid.set({"foes": {f"foe {n}": {"might": 1} for n in range(11_000)}})
+    assert len(unread_entries(crowd)) == 11_002
+    assert "foes.imp.might" in set(oddsmith.weights(crowd, only="foes", trials=10)["path"])
 
 
 def test_up_and_down_differ_near_a_cap(raid):

@@ -23,13 +23,15 @@ def errors(middle: Any, low: Any, high: Any) -> list[Any]:
     return [middle - low, high - middle]
 
 
-def entitle(ax: Axes, frame: pd.DataFrame, own_figure: bool, more: str = "") -> None:
+def entitle(
+    ax: Axes, frame: pd.DataFrame, own_figure: bool, more: str = "", pad: float | None = None
+) -> None:
     """Long row labels push the axes aside, so a figure of our own has its title at the very left."""
     title = frame.attrs.get("title", "") + more
     if own_figure:
         ax.figure.suptitle(label(title, 500), x=0.01, ha="left", size=12, wrap=True)
     else:
-        ax.set_title(label(title, 70))
+        ax.set_title(label(title, 70), pad=pad)
 
 
 def annotate_rows(ax: Axes, texts: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The chart of a ranking: a tier list, or for several scenarios each option's results side by side."""
 
 import itertools
+import math
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ def rank(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_OPTIONS
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
     scale(axes.xaxis, frame)
-    entitle(axes, frame, ax is None, f": {len(shown)} of {count:,}" * (len(shown) < count))
+    pad = None if scenarios == 1 else 14 + 14 * math.ceil(scenarios / 3)  # room for the key
+    entitle(axes, frame, ax is None, f": {len(shown)} of {count:,}" * (len(shown) < count), pad)
     return axes
 
 
@@ -55,7 +57,9 @@ def _tier_list(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
 
 def _side_by_side(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
     """The options that nothing dominates come first."""
-    by_option = frame.assign(order=frame.groupby("scenario").cumcount()).groupby("option", sort=False)
+    by_option = frame.assign(order=frame["mean"] * (1 if frame.attrs.get("best") == "low" else -1)).groupby(
+        "option", sort=False
+    )
     standing = pd.DataFrame(
         {"beaten": by_option["dominated_by"].count() > 0, "order": by_option["order"].mean()}
     )
@@ -72,5 +76,12 @@ def _side_by_side(ax: Axes, frame: pd.DataFrame, most: int) -> list[str]:
     for place in range(0, len(options), 2):
         ax.axhspan(place - 0.5, place + 0.5, color="#F4F4F4", lw=0, zorder=0)
     annotate_rows(ax, ["dominated" * bool(standing.loc[option, "beaten"]) for option in options])
-    ax.legend(keys, [label(name, 30) for name, _ in scenarios], fontsize=9, frameon=True)
+    ax.legend(
+        keys,
+        [label(name, 30) for name, _ in scenarios],
+        fontsize=9,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=3,
+    )
     return options

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 import oddsmith
 
-from ..values import axes_for, vary_options, written
+from ..values import vary_options, written
 from .answers import mean_cells, print_answer, print_answer_json
 from .options import OUTPUT, SOURCE, TRIALS, Output, ScenarioName, Source, Trials
 
@@ -36,8 +36,10 @@ def sweep(
     everything
         Print every row of a long table.
     """
+    from ..questions.sweep import grid_of
+
     loaded = source.load(scenario)
-    axes = axes_for(loaded, vary_options(vary))
+    axes = grid_of(loaded, vary_options(vary))
     output.check()
     if output.chart:
         from ..charts.sweeps import check_grid

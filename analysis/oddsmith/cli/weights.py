@@ -63,16 +63,18 @@ def rulings(
 
 
 def _print(frame: "pd.DataFrame", json: bool, everything: bool) -> None:
-    from ..questions.answers import moving
+    from ..questions.answers import UNCHANGED, UNSEEN, moving
 
     if json:
         print_answer_json(frame, rows=frame.to_dict("records"))
         return
     paths = list(frame["path"].unique())
     shown = paths if everything else moving(frame)[:PRINTED_PATHS]
-    rows = [
-        (row["path"], written(row["value"]), written(row["to"]), *change_cells(row)[1:], row["verdict"])
-        for row in frame[frame["path"].isin(shown)].to_dict("records")
-    ]
+    rows = []
+    for row in frame[frame["path"].isin(shown)].to_dict("records"):
+        _, after, *change = change_cells(row)
+        # A change that did nothing had fewer trials, so its mean would seem to differ from today's.
+        after = "same" if row["verdict"] in (UNSEEN, UNCHANGED) else after
+        rows.append((row["path"], written(row["value"]), written(row["to"]), after, *change, row["verdict"]))
     header = ["path", "from", "to", frame["label"].iloc[0], "change", "likely range", "verdict"]
     print_answer(frame, header, rows, right={3, 4}, left_out=len(paths) - len(shown), footnote=VERDICTS)

@@ -54,6 +54,8 @@ def paired(sample: Sample, name: str, claims: int) -> dict[str, Any]:
         "low": low,
         "high": high,
         "verdict": verdict(sample, name, claims),
+        **{f"before_{end}": getattr(sample.base_estimate(name), end) for end in ("low", "high")},
+        **{f"after_{end}": getattr(sample.estimate(name), end) for end in ("low", "high")},
         **measured(sample, name),
     }
 
@@ -75,10 +77,9 @@ def timeouts(samples: Mapping[str, Sample]) -> list[str]:
         return []
     worst = max(notable, key=shares.__getitem__)
     noun = samples[worst].scenario.simulator.noun
-    others = f", and fewer or as many in {counted(len(notable) - 1, 'other case')}" if notable[1:] else ""
-    return [
-        f"{shares[worst]:.1%} of {noun} timed out {worst}{others}. A time-out is neither a win nor a loss."
-    ]
+    share = f"{shares[worst]:.1%} of {noun} timed out {worst}"
+    others = f" (the most of {len(notable):,} such cases)" if notable[1:] else ""
+    return [f"{share}{others}. A time-out is neither a win nor a loss."]
 
 
 def named(metric: Metric) -> str:

@@ -77,7 +77,7 @@ def price(
         pd.DataFrame([row]),
         scenario,
         seed,
-        f"The price of {more} in {in_}, by {named(measure)}",
+        f"The price of {more}, in {in_}",
         [
             _verdict(more, in_, found, [unit * k for k, _ in tried]),
             _effect(more, today, measure),
@@ -155,6 +155,8 @@ class _Curve:
             for near, far in self._outwards(0, way):
                 if _sign(self.gap(far).mean) != start:
                     return near, far
+                if min(start * end for end in self.gap(far)) > max(start * end for end in self.gap(0)):
+                    break  # this way surely leads away, and its far reaches may be slow to play
         return None
 
     def _edge(self, middle: float, way: int, slope: int) -> float:

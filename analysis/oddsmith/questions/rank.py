@@ -69,10 +69,12 @@ def rank(
         10, "dominated_by", pd.Series([beaten.get(option) for option in frame["option"]], dtype=object)
     )
     late = {
-        f"with {o} in {label}": s for label, field in fields.items() for o, s in field.items() if s.timed_out
+        f"with {option}" + f" in {label}" * (len(fields) > 1): sample
+        for label, field in fields.items()
+        for option, sample in field.items()
     }
     title = (
-        f"{family.capitalize()}{f' for {who}' if who else ''} by {named(measure.metric)}, "
+        f"{family.replace('_', ' ').capitalize()}{f' for {who}' if who else ''} by {named(measure.metric)}, "
         f"the {'highest' if sign > 0 else 'lowest'} first"
     )
     findings = [*_findings(frame, beaten, suspects), *timeouts(late)]

@@ -1,7 +1,6 @@
 """`sweep`: a metric over a grid of values."""
 
 import itertools
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -47,7 +46,7 @@ def sweep(
     )
     seed = whole("seed", seed, 0, MAX_SEED)
     measures = measures_of(scenario, metric or headline(scenario).name)
-    axes = _grid(scenario, vary)
+    axes = grid_of(scenario, vary)
     cells = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     samples = [_sample(scenario, cell, list(measures), seed) for cell in cells]
     effort.spend(samples, workers)
@@ -81,16 +80,11 @@ def sweep(
     )
 
 
-def _grid(scenario: Scenario, vary: Mapping[str, Values]) -> dict[str, list[Any]]:
+def grid_of(scenario: Scenario, vary: Mapping[str, Values]) -> dict[str, list[Any]]:
+    """The values of each path, by the name of its column."""
     if not isinstance(vary, Mapping) or not 0 < len(vary) <= MAX_PATHS:
         raise BadInput(f"a sweep varies from 1 to {MAX_PATHS} paths. Give each as --vary PATH=VALUES.")
-    axes = axes_for(scenario, vary)
-    sizes = [len(values) for values in axes.values()]
-    if math.prod(sizes) > MAX_CELLS:
-        raise BadInput(
-            f"a grid of {' x '.join(map(str, sizes))} has {math.prod(sizes):,} cells, and the limit is "
-            f"{MAX_CELLS:,}. Take larger steps, as in 0..100:10, or let `tune` search it."
-        )
+    axes = axes_for(scenario, vary, MAX_CELLS)
     # In quotes a path means the same, and cannot be taken for one of our columns.
     return {f'"{path}"' if path in COLUMNS else path: values for path, values in axes.items()}
 

@@ -7,6 +7,8 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.columns import Metric
+from oddsmith_sim.engine.parameters import Parameter
+from oddsmith_sim.engine.paths import split_path
 
 from ..loading import ScenarioLike, load
 from ..measures import headline, measures_of
@@ -27,7 +29,7 @@ from .answers import (
     paired,
     timeouts,
 )
-from .nudges import Nudge, alternatives, candidates
+from .nudges import Nudge, alternatives, candidates, unread_entries
 
 NUDGE_TRIALS = 20_000
 LEAST_SCREENING = 2000
@@ -57,7 +59,12 @@ def weights(
     )
     seed, measure, own = whole("seed", seed, 0, MAX_SEED), headline(scenario, metric), fingerprint(scenario)
     nudges: list[Nudge] = []
-    for stat in candidates(scenario, only, lambda found: found.kind in NUMBERS):
+    unread = unread_entries(scenario)
+
+    def is_stat(found: Parameter) -> bool:
+        return found.kind in NUMBERS and tuple(split_path(found.path)[:2]) not in unread
+
+    for stat in candidates(scenario, only, is_stat):
         steps = alternatives(scenario, stat)
         if any(fingerprint(step.scenario) != own for step in steps):
             nudges += steps
@@ -96,7 +103,9 @@ def rulings(
     frame, samples = _weigh(scenario, nudges, measure, effort, workers, seed)
     findings = _findings(frame, samples, measure, "value")
     if stuck := [path for path, each in options.items() if not each]:
-        findings.append(f"Not tried, for want of a next value: {listed(stuck)}. `compare` takes any value.")
+        findings.append(
+            f"Not tried, being unset or having no next value: {listed(stuck)}. `compare` takes any value."
+        )
     title = f"What each ruling and assumed value does to {named(measure)}"
     return answer(frame, scenario, seed, title, [*findings, *timeouts(samples)])
 
