@@ -1,5 +1,6 @@
 """Morale battles, beside the C yardstick"""
 
+import time
 from collections.abc import Iterator
 
 import oddsmith
@@ -26,5 +27,6 @@ def figures() -> Iterator[Figure]:
 
 
 def _seconds_a_battle(scenario: Scenario, trials: int) -> float:
-    (seconds,) = best_of(lambda: oddsmith.simulate(scenario, trials, threads=1))
+    """By the wall clock, as the yardstick is timed."""
+    (seconds,) = best_of(lambda: oddsmith.simulate(scenario, trials, threads=1), clock=time.perf_counter)
     return seconds / trials

@@ -84,6 +84,6 @@ MORALE = Simulator(
             (12.0, 7.0),
         ),
         "routs": View("Which check starts the loser's rout", views.routs, views.draw_routs),
-        "fate": View("How far each Fate event swings a battle", views.swings, views.draw_swings, (8.0, 6.0)),
+        "fate": View("How far each Fate event swings a battle", views.swings, views.draw_swings, (11.0, 6.0)),
     },
 )

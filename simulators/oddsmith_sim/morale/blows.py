@@ -62,7 +62,8 @@ def _shoot(battle: Battle, unit: Unit, target: Unit) -> None:
     fate, gap = battle.rules.fate, unit.line.file.gap
     if unit.state == "broken" or battle.turn <= battle.dark_through or is_fated(battle, unit, "fatigue"):
         return
-    if battle.turn <= battle.dim_through and gap > share_of(unit.sheet.range, fate.dark_skies_range):
+    light = fate.dark_skies_range if battle.turn <= battle.dim_through else 1.0
+    if gap > share_of(unit.sheet.range, light):
         return
     if battle.turn == battle.hush_in:
         hits = _attacks(battle, unit) * (fate.hush_volleys if is_fated(battle, unit, "hush") else 1)
@@ -78,12 +79,11 @@ def _shoot(battle: Battle, unit: Unit, target: Unit) -> None:
 def take_hits(battle: Battle, unit: Unit) -> None:
     """A unit loses a stand for every `hit_dice` hits, and is destroyed with its last."""
     hit_dice = unit.sheet.hit_dice
-    if unit.hits < hit_dice:
-        return
     lost = lose_stands(battle, unit, unit.hits // hit_dice)
     unit.hits %= hit_dice
     unit.side.stands_lost += lost
-    note(battle, events.LOSES, unit, lost)
+    if lost > 0:
+        note(battle, events.LOSES, unit, lost)
     if unit.stands == 0:
         note(battle, events.DESTROYED, unit)
         leave_line(battle, unit, "gone")
@@ -120,10 +120,10 @@ def exchange_blows(battle: Battle) -> None:
         if gap == 0:
             strike(battle, red, blue)
             strike(battle, blue, red)
+        elif gap <= max(red.sheet.range, blue.sheet.range):
+            _shoot(battle, red, blue)
+            _shoot(battle, blue, red)
         else:
-            if gap <= red.sheet.range:
-                _shoot(battle, red, blue)
-            if gap <= blue.sheet.range:
-                _shoot(battle, blue, red)
+            continue
         take_hits(battle, red)
         take_hits(battle, blue)

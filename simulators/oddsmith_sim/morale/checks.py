@@ -7,7 +7,16 @@ from .lines import in_line, leave_line, next_in_line, rejoin
 from .rows import passes
 from .state import NEVER, Battle, Chart, Unit
 from .tables import Balks, Heartens, Retreats
-from .units import current_morale, held, is_hesitant, is_quarrelsome, share_of, shift_morale, spread
+from .units import (
+    current_morale,
+    held,
+    is_hesitant,
+    is_quarrelsome,
+    share_of,
+    shift_morale,
+    shift_until_passes,
+    spread,
+)
 
 
 @rule(inline=True)
@@ -15,13 +24,14 @@ def check(battle: Battle, unit: Unit, chart: Chart, pressed: int = 0, because_of
     """Returns the row that applies; "" for a broken unit, which reads no table but that for rallies."""
     rules = battle.rules.check
     rekey(battle, chart.name, battle.turn, unit.key, because_of)
-    battle.cause = chart.name
+    if chart.name != "run_through":
+        battle.cause = chart.name
+    if pressed != 0 and battle.rules.rulings.pressed == "lasting":
+        shift_morale(battle, unit, pressed)
+        pressed = 0
     total, morale = roll(battle, rules.dice), current_morale(battle, unit, pressed)
     passed = passes(rules, total, morale)
-    if passed:
-        unit.morale_until_passes = unit.edge_until_passes = 0
-    else:
-        unit.edge_until_fails = unit.forlorn_through = 0
+    _end_effects(unit, passed)
     if unit.state == "broken" and chart.name != "rally":
         note(battle, events.BROKEN_PASSES if passed else events.BROKEN_FAILS, unit, chart, total, morale)
         if not passed:
@@ -30,6 +40,16 @@ def check(battle: Battle, unit: Unit, chart: Chart, pressed: int = 0, because_of
     result = chart.results[morale - rules.lowest][total - rules.dice.least]
     note(battle, events.CHECKS, unit, chart, total, morale, result)
     return result.name
+
+
+@rule(inline=True)
+def _end_effects(unit: Unit, passed: bool) -> None:
+    """A pass ends what lasts until it passes, and a failure what lasts until it fails. Multiplying is
+    quicker than branching on a roll."""
+    unit.morale_until_passes *= not passed
+    unit.edge_until_passes *= not passed
+    unit.edge_until_fails *= passed
+    unit.forlorn_through *= passed
 
 
 @rule(inline=True)
@@ -43,9 +63,6 @@ def _press(battle: Battle, unit: Unit) -> int:
     )
     if pressed != 0:
         note(battle, events.PRESSED, unit, pressed)
-    if rules.rulings.pressed == "lasting":
-        shift_morale(battle, unit, pressed)
-        return 0
     return pressed
 
 
@@ -73,7 +90,7 @@ def first_sight(battle: Battle, unit: Unit) -> None:
     elif result == "determined":
         _hearten(battle, unit, table.determined)
     elif result == "forlorn":
-        unit.morale_until_passes += table.forlorn.morale
+        shift_until_passes(battle, unit, table.forlorn.morale)
         unit.forlorn_through = table.forlorn.through_turn
     elif result == "hesitant":
         unit.hesitant_through = roll_count(battle, table.hesitant.through_turn)
@@ -103,7 +120,7 @@ def advance_check(battle: Battle, unit: Unit, distance: int) -> int:
     return share_of(distance, table.falters.covers) if result == "falters" else distance
 
 
-@rule
+@rule(inline=True)
 def charge_check(battle: Battle, unit: Unit) -> bool:
     """Returns whether the unit charges."""
     table, is_sure = battle.rules.charge, unit.side.just_cause_in == battle.turn
@@ -134,7 +151,7 @@ def _hold(battle: Battle, unit: Unit, result: str) -> None:
     elif result == "retreats":
         turn_tail(battle, unit)
     elif result == "wavers":
-        unit.morale_until_passes += table.wavers.morale
+        shift_until_passes(battle, unit, table.wavers.morale)
         unit.edge_until_passes += table.wavers.edge
 
 
@@ -229,7 +246,7 @@ def half_strength_check(battle: Battle, unit: Unit) -> None:
         retreat(battle, unit)
 
 
-@rule(inline=False)
+@rule(inline=True)
 def rally_check(battle: Battle, unit: Unit) -> None:
     rules, result = battle.rules, check(battle, unit, battle.charts.rally)
     if result == "rallies" or result == "inspired":

@@ -37,11 +37,14 @@ def formations(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
     return options
 
 
-def forces(scenario: Morale, who: str | None) -> list[Force]:
-    """Each Fate event, plain and special, in the turn of the forced event or of the first Fate roll."""
-    forced = scenario.fate.force
-    side = forced.side if forced and who is None else _colour(who)
-    turn = min(forced.turn if forced else scenario.fate.every or USUAL_FATE_TURN, scenario.max_turns)
+def fate_turn(scenario: Morale) -> int:
+    """When to try a single event: in the turn of the forced one, or else of the first Fate roll."""
+    fate = scenario.fate
+    return min(fate.force.turn if fate.force else fate.every or USUAL_FATE_TURN, scenario.max_turns)
+
+
+def forces(side: Colour, turn: int) -> list[Force]:
+    """Each Fate event, plain and special."""
     return [
         Force(event=event, side=side, turn=turn, special=special)
         for event in (*GOOD_EVENTS, *BAD_EVENTS)
@@ -53,7 +56,7 @@ def fate(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
     """Each Fate event as the battle's only one."""
     return {
         f"{'special ' * force.special}{force.event}": {"fate.force": force}
-        for force in forces(scenario, _colour(who))
+        for force in forces(_colour(who), fate_turn(scenario))
     }
 
 

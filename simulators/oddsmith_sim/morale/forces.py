@@ -118,6 +118,5 @@ TROOPS = {
 
 def army(*files: tuple[str, ...]) -> Army:
     """An attacking army, from the troops of each file, front first."""
-    return Army(
-        units=tuple(ListedUnit(troop=troop, file=file) for file, line in enumerate(files) for troop in line)
-    )
+    units = tuple(ListedUnit(troop=troop, file=file) for file, line in enumerate(files) for troop in line)
+    return Army(units=units, commands=())

@@ -11,7 +11,7 @@ def in_line(unit: Unit) -> bool:
 
 @rule(inline=True)
 def is_engaged(line: Line) -> bool:
-    return line.file.gap == 0 and line.front is not None and line.facing.front is not None
+    return (line.file.gap == 0) & (line.front is not None) & (line.facing.front is not None)
 
 
 @rule(inline=True)

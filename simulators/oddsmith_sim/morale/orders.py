@@ -15,7 +15,7 @@ def give_orders(battle: Battle, side: Side) -> None:
     for line in side.lines:
         unit, enemy = line.front, line.facing.front
         # One that has come to the front since this go began has missed its order.
-        if unit is None or is_engaged(line) or line.front_since_go == battle.go or not _is_free(battle, unit):
+        if is_engaged(line) or unit is None or line.front_since_go == battle.go or not _is_free(battle, unit):
             continue
         if enemy is None:
             _seek_enemy(battle, unit)
@@ -25,8 +25,8 @@ def give_orders(battle: Battle, side: Side) -> None:
 
 @rule(inline=True)
 def _is_free(battle: Battle, unit: Unit) -> bool:
-    is_barred = battle.turn <= unit.barred_through or is_quarrelsome(battle, unit)
-    return unit.state == "steady" and unit.attacking is None and not is_barred
+    is_barred = (battle.turn <= unit.barred_through) | is_quarrelsome(battle, unit)
+    return (unit.state == "steady") & (unit.attacking is None) & (not is_barred)
 
 
 @rule(inline=True)
@@ -36,7 +36,7 @@ def _close_with(battle: Battle, unit: Unit, enemy: Unit) -> None:
     charges_from = fate.just_cause_gap if is_fated(battle, unit, "just_cause") else 1
     if morale <= assumed.spent_at:
         note(battle, events.SPENT, unit, morale)
-        battle.cause = "spent"
+        battle.cause = unit.worn_by
         retreat(battle, unit)
     elif file.gap <= charges_from and not is_hesitant(battle, unit):
         _charge(battle, unit, enemy)

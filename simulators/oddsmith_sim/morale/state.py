@@ -14,7 +14,7 @@ Cause = Literal[
     "first_sight", "advance", "charge", "hold", "run_through", "rear", "leader", "half_strength", "rally",
     "spent", "none", "no_loser",
 ]  # fmt: skip
-"""A check, or being spent; "none" if no unit gave way."""
+"""A check; "spent" for a unit that was so from the start, and "none" if no unit gave way."""
 
 
 class Result(Fixed):
@@ -94,6 +94,8 @@ class Unit(Record):
     failed_rallies: int = 0
     has_checked_at_half: bool = False
     hesitated_in_go: int = -1
+    worn_by: Cause = "spent"
+    """The check, its own or a friend's, that last cost it morale."""
     # The rest are turns, so that nothing need be counted down.
     forlorn_through: int = 0
     hesitant_through: int = 0
@@ -180,7 +182,7 @@ class Side(Record):
     next_rally: int = NEVER
     unruly_through: int = 0
     """The last turn in which a charismatic unit may be hesitant or quarrelsome."""
-    # The latest turn in which units gave way: how many did, and at which check the first of them.
+    # The latest turn in which units gave way: how many did, and what the first of them goes back to.
     bad_turn: int = -1
     bad_turn_units: int = 0
     bad_turn_cause: Cause = "none"
@@ -216,7 +218,7 @@ class Battle(Trial):
     next_losses: int = 1
     """The turn of the next losses step to begin."""
     cause: Cause = "none"
-    """The check that is being resolved."""
+    """The check that is being resolved, or that began the run of retreats."""
     chain: int = 0
     event: str = "none"
     """The latest Fate event."""

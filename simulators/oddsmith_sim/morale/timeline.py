@@ -64,10 +64,11 @@ class _Reader:
         if wording == events.TURN:
             (self.turn,) = details
         elif wording in (events.CHECKS, events.BROKEN_FAILS, events.BROKEN_PASSES):
-            self._check(*details[:4], is_broken=wording != events.CHECKS)
+            unit, chart, total, morale = details[:4]
+            self._check(unit, chart, total, morale, is_broken=wording != events.CHECKS)
         elif wording == events.SPENT:
             unit, morale = details
-            moment = self._add(unit, "spent", check=f"spent, at morale {morale}")
+            moment = self._add(unit, "spent", check=f"spent: morale {morale}")
             if self._undisheartened(unit, morale) > self.scenario.assumed.spent_at:
                 moment.disheartened_by = list(self.losses[unit])
         elif wording in _GIVING_WAY:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_LABELS = 40
-MOST_ARROWS = 1500
+MOST_ARROWS = 600
 """Of each kind. Past this they are a blur, and slow to draw; the table still has them all."""
 
 _COLOURS = {"red": "C1", "blue": "C0"}
@@ -18,6 +18,7 @@ _LANES: dict[str, tuple[str, dict[str, Any]]] = {
     "broken": ("broken", {"linewidth": 3, "linestyle": (0, (0.6, 0.6)), "alpha": 0.7}),
     "retreating": ("retreating or off the field", {"linewidth": 0.8, "alpha": 0.6}),
 }
+_GIVING_WAY = ("retreats", "breaks", "scatters", "quits", "surrenders")
 _MARKS = {
     "fails a check": ("o", 14, ()),
     "retreats": ("v", 70, ("retreats",)),
@@ -48,7 +49,9 @@ def draw(frame: "pd.DataFrame", ax: "Axes") -> None:
     scale = min(1.0, MOST_LABELS / max(1, len(lanes)))
     _draw_lanes(frame, edges[-1], scale, ax)
     _draw_marks(frame[is_shown], scale, ax)
-    _draw_arrows(frame.set_index("step"), ax)
+    if scale == 1:
+        _name_checks(frame, ax)
+    _draw_arrows(frame.set_index("step"), scale, ax)
     _draw_axes(units, edges, ax)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.9)
 
@@ -70,28 +73,42 @@ def _draw_marks(frame: "pd.DataFrame", scale: float, ax: "Axes") -> None:
         ax.scatter([], [], size, "0.3", marker=marker, label=label)
 
 
-def _draw_arrows(frame: "pd.DataFrame", ax: "Axes") -> None:
+def _name_checks(frame: "pd.DataFrame", ax: "Axes") -> None:
+    """Say at which check each unit gave way. An arrow says it for one that was run through."""
+    rows = frame[frame["event"].isin(_GIVING_WAY) & (frame["run_through_by"] == "")]
+    for x, y, check in zip(rows["x"], rows["y"], rows["check"], strict=True):
+        name = check.partition(":")[0].replace("_", " ")
+        ax.annotate(name, (x, y), (0, 6), textcoords="offset points", ha="center", fontsize=7.5, zorder=5)
+
+
+def _draw_arrows(frame: "pd.DataFrame", scale: float, ax: "Axes") -> None:
     from matplotlib.patches import FancyArrowPatch
 
     places = dict(zip(frame.index, zip(frame["x"], frame["y"], strict=True), strict=True))
     for column, (label, style) in _ARROWS.items():
         pairs = [(int(cause), step) for step, causes in frame[column].items() for cause in causes.split()]
-        for cause, step in pairs[:MOST_ARROWS]:
+        every = max(1, -(-len(pairs) // MOST_ARROWS))
+        thinned = style | {"linewidth": style["linewidth"] * scale**0.4}
+        for cause, step in pairs[::every]:
             arrow = FancyArrowPatch(
                 places[cause], places[step], arrowstyle="-|>", connectionstyle="arc3,rad=0.15",
-                mutation_scale=11, shrinkA=4, shrinkB=4, zorder=4, **style,
+                mutation_scale=11 * scale**0.4, shrinkA=4 * scale, shrinkB=4 * scale, zorder=4, **thinned,
             )  # fmt: skip
+            arrow.set_in_layout(False)
             ax.add_artist(arrow)
-        cut = f"\n(the first {MOST_ARROWS:,})" if len(pairs) > MOST_ARROWS else ""
-        ax.plot([], [], label=label + cut, **style)
+        ax.plot([], [], label=label + (f"\n(1 in {every} drawn)" if every > 1 else ""), **style)
 
 
 def _draw_axes(units: "pd.DataFrame", edges: list[int], ax: "Axes") -> None:
     turns = len(edges) - 1
     for turn in range(1, turns, 2):
         ax.axvspan(edges[turn], edges[turn + 1], color="0.95", zorder=0)
-    ticks = range(0, turns, -(-turns // 25))
-    ax.set_xticks([(edges[turn] + edges[turn + 1]) / 2 for turn in ticks], [str(turn) for turn in ticks])
+    ticks = {0: edges[1] / 2}
+    for turn in range(1, turns):
+        middle = (edges[turn] + edges[turn + 1]) / 2
+        if middle - max(ticks.values()) > edges[-1] * len(str(turn)) / 70:  # room for its label
+            ticks[turn] = middle
+    ax.set_xticks(list(ticks.values()), [str(turn) for turn in ticks])
     names = [
         f"{textwrap.shorten(name, 30, placeholder='...')}, file {file}"
         for name, file in zip(units["unit"], units["file"], strict=True)

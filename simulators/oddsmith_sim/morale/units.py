@@ -52,12 +52,24 @@ def current_morale(battle: Battle, unit: Unit, pressed: int = 0) -> int:
 @rule(inline=True)
 def shift_morale(battle: Battle, unit: Unit, change: int) -> None:
     unit.score = held(battle, unit.score + change)
+    _blame(battle, unit, change)
+
+
+@rule(inline=True)
+def shift_until_passes(battle: Battle, unit: Unit, change: int) -> None:
+    unit.morale_until_passes += change
+    _blame(battle, unit, change)
+
+
+@rule(inline=True)
+def _blame(battle: Battle, unit: Unit, change: int) -> None:
+    unit.worn_by = battle.cause if change < 0 else unit.worn_by
 
 
 @rule
 def spread(battle: Battle, unit: Unit, change: int) -> None:
     """Change the scores of a unit's nearby friends: those that are steady, broken or retreating."""
-    if not battle.rules.contagion:
+    if not battle.rules.contagion or change == 0:
         return
     lines, place = unit.side.lines, unit.line.place
     here, nearby = unit.line.file.number, battle.rules.assumed.nearby
@@ -69,7 +81,8 @@ def spread(battle: Battle, unit: Unit, change: int) -> None:
             if friend != unit and friend.state != "off_field" and friend.state != "gone":
                 before = friend.score
                 shift_morale(battle, friend, change)
-                note(battle, events.SPREADS, friend, unit, before, friend.score)
+                if friend.score != before:
+                    note(battle, events.SPREADS, friend, unit, before, friend.score)
             friend = friend.behind
         place += 1
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..engine import Lab
 from .exact import results_by_morale
-from .families import forces
+from .families import fate_turn, forces
 from .forces import HIGHEST_SCORE, LOWEST_SCORE
 from .scenario import Morale
 from .tables import GOOD_EVENTS
@@ -42,12 +42,14 @@ _SHADES = {
 
 _CAUSES = {
     "first_sight": "first sight",
+    "advance": "advance",
+    "charge": "charge",
     "hold": "hold, when charged",
     "rear": "rear",
     "leader": "leader",
     "half_strength": "half strength",
     "rally": "rally",
-    "spent": "no check: too spent to attack",
+    "spent": "no check: spent from the start",
     "none": "no rout: no unit gave way",
 }
 
@@ -98,41 +100,38 @@ def tipping_point(scenario: Morale, lab: Lab) -> "pd.DataFrame":
     frame = lab.estimate(variants, ["red_wins"])[ESTIMATE]
     frame.insert(0, "morale", [morale for _, morale in cells])
     frame.insert(0, "contagion", [on for on, _ in cells])
-    even = [_even_at(frame[frame["contagion"] == on]) for on in (True, False)]
-    title = "Red's win rate against its morale, with and without contagion"
-    if even[0] is not None and even[1] is not None:
-        title = (
-            f"Red wins half its battles from morale {even[0]:.1f} with contagion, and {even[1]:.1f} without"
-        )
-    frame.attrs = {"title": title, "chances": ESTIMATE}
+    frame.attrs = {"chances": ESTIMATE}
     return frame
 
 
-def _even_at(curve: "pd.DataFrame") -> float | None:
-    """The morale at which the win rate first rises through a half, read between two scores."""
-    for (morale, low), (_, high) in pairwise(zip(curve["morale"], curve["mean"], strict=True)):
-        if low < 0.5 <= high:
-            return float(morale + (0.5 - low) / (high - low))
+def _even_at(curve: "pd.DataFrame", rate: str) -> float | None:
+    """The morale at which a win rate first rises through a half, read between two scores."""
+    for (morale, below), (_, above) in pairwise(zip(curve["morale"], curve[rate], strict=True)):
+        if below < 0.5 <= above:
+            return float(morale + (0.5 - below) / (above - below))
     return None
 
 
 def draw_tipping_point(frame: "pd.DataFrame", ax: "Axes") -> None:
     for on, colour, style, label in ((True, "C1", "o-", "with contagion"), (False, "C0", "s--", "without")):
         curve = frame[frame["contagion"] == on]
+        even, earliest, latest = (_even_at(curve, rate) for rate in ("mean", "high", "low"))
+        if even is not None and earliest is not None and latest is not None:
+            ax.vlines(even, 0, 0.5, colour, linestyle=":")
+            label += f"\n(tips at {earliest:.2f} to {latest:.2f})"
         ax.fill_between(curve["morale"], curve["low"], curve["high"], color=colour, alpha=0.25, linewidth=0)
         ax.plot(curve["morale"], curve["mean"], style, color=colour, markersize=4, label=label)
-        if (even := _even_at(curve)) is not None:
-            ax.vlines(even, 0, 0.5, colour, linestyle=":")
     ax.axhline(0.5, color="0.6", linewidth=0.8)
-    ax.set(xlabel="morale score of every red unit", ylabel="red wins (bands: 95% intervals)", ylim=(0, 1))
-    ax.set_xticks(sorted(set(frame["morale"])))
+    ax.set(xlabel="morale score of every red unit", ylabel="red wins (bands: 95% intervals)")
+    ax.set(xticks=sorted(set(frame["morale"])), ylim=(-0.02, 1.02))
     ax.yaxis.set_major_formatter(_per_cent)
     ax.grid(axis="y")
-    ax.legend(loc="upper left")
+    ax.legend()
 
 
 def routs(scenario: Morale, lab: Lab) -> "pd.DataFrame":
-    """A rout is the loser's worst turn; it starts at the check by which the first unit then gave way."""
+    """A rout is the loser's worst turn. It starts with the check at which its first unit then gave way,
+    or, if that unit was spent, with the check that last cost it morale."""
     import pandas as pd
 
     # Detail has columns for each unit, so a large army gets fewer battles, to bound the memory.
@@ -165,24 +164,30 @@ def draw_routs(frame: "pd.DataFrame", ax: "Axes") -> None:
     ax.margins(x=0.1)
     ax.set(
         xlabel="share of lost battles (lines: 95% intervals)",
-        ylabel="check at which the first unit gave way\nin the loser's worst turn",
+        ylabel="check that the loser's worst turn goes back to",
     )
     ax.xaxis.set_major_formatter(_per_cent)
 
 
 def swings(scenario: Morale, lab: Lab) -> "pd.DataFrame":
-    """What each event, as the battle's only one, adds to the win rate of the side that it befalls."""
-    each = forces(scenario, None)
-    side, turn = each[0].side, each[0].turn
+    """What each event, as the battle's only one, adds to the win rate of the side that it befalls.
+
+    Some events matter only on the approach and others only in melee, so each is tried in two turns.
+    """
+    forced, turn = scenario.fate.force, fate_turn(scenario)
+    side = forced.side if forced else "red"
+    turns = [turn] if forced or 2 * turn > scenario.max_turns else [turn, 2 * turn]
+    each = [force for when in turns for force in forces(side, when)]
     calm = scenario.set({"fate.every": 0, "fate.force": None})
-    frame = lab.difference(calm, [calm.set({"fate.force": force}) for force in each], [f"{side}_wins"])[
-        ESTIMATE
-    ]
-    frame.insert(0, "special", [force.special for force in each])
-    frame.insert(0, "event", [force.event for force in each])
-    frame.insert(0, "fate", ["good" if force.event in GOOD_EVENTS else "bad" for force in each])
+    variants = [calm.set({"fate.force": force}) for force in each]
+    frame = lab.difference(calm, variants, [f"{side}_wins"]).assign(
+        turn=[force.turn for force in each],
+        fate=["good" if force.event in GOOD_EVENTS else "bad" for force in each],
+        event=[force.event for force in each],
+        special=[force.special for force in each],
+    )[["turn", "fate", "event", "special", *ESTIMATE]]
     frame.attrs = {
-        "title": f"How far each Fate event, befalling {side} in turn {turn}, moves its win rate",
+        "title": f"How far each Fate event that befalls {side} moves its win rate",
         "chances": ESTIMATE,
     }
     return frame
@@ -190,14 +195,22 @@ def swings(scenario: Morale, lab: Lab) -> "pd.DataFrame":
 
 def draw_swings(frame: "pd.DataFrame", ax: "Axes") -> None:
     order = frame.groupby(["event", "fate"], sort=False)["mean"].mean().sort_values().reset_index()
-    for special, shift, colour in ((False, 0.2, "C0"), (True, -0.2, "C3")):
-        rows = frame[frame["special"] == special].set_index("event").loc[order["event"], ESTIMATE] * 100
-        places = [place + shift for place in range(len(rows))]
-        ax.barh(places, rows["mean"], 0.38, color=colour, label="special" if special else "plain")
-        ax.hlines(places, rows["low"], rows["high"], "0.1", linewidth=1)
     names = order["event"].str.replace("_", " ") + " (" + order["fate"] + ")"
-    ax.set_yticks(range(len(order)), list(names))
-    ax.axvline(0, color="0.4", linewidth=0.8)
-    ax.set_xlabel("change in win rate against no Fate, in points (lines: 95% intervals)")
-    ax.grid(axis="x")
-    ax.legend(loc="lower right")
+    turns = sorted(set(frame["turn"]))
+    ax.set_axis_off()
+    panels = [ax.inset_axes((n / len(turns), 0, 0.95 / len(turns), 1)) for n in range(len(turns))]
+    for turn, panel in zip(turns, panels, strict=True):
+        for special, shift, colour in ((False, 0.2, "C0"), (True, -0.2, "C3")):
+            rows = frame[(frame["turn"] == turn) & (frame["special"] == special)]
+            points = rows.set_index("event").loc[order["event"], ESTIMATE] * 100
+            places = order.index + shift
+            panel.barh(places, points["mean"], 0.38, color=colour, label="special" if special else "plain")
+            panel.hlines(places, points["low"], points["high"], "0.1", linewidth=1)
+        panel.set_yticks(order.index, list(names) if turn == turns[0] else [])
+        panel.set_xlim(min(105 * frame["low"].min(), -1), max(105 * frame["high"].max(), 1))
+        panel.set(
+            title=f"in turn {turn}", xlabel="points of win rate, against no Fate (lines: 95% intervals)"
+        )
+        panel.axvline(0, color="0.4", linewidth=0.8)
+        panel.grid()
+    panels[0].legend(loc="upper left")
