@@ -10,6 +10,8 @@ from scipy.special import betaincinv
 
 LEVEL = 0.95
 FEW_TRIALS = 30
+JACKPOT = 20
+"""A bound further off than so many times the range seen is taken to be only a formality."""
 
 
 class Estimate(NamedTuple):
@@ -82,19 +84,19 @@ class Tally:
         return Estimate(self.mean, min(low, self.mean), max(high, self.mean))
 
     def _plausible(self, least: float | None, most: float | None) -> tuple[float, float]:
-        """How far an unseen trial might lie: a little past those seen, or anywhere if they tell nothing."""
+        """How far an unseen trial might lie: at a stated bound, or else a little past those seen."""
         width = self.largest - self.smallest
-        uninformative = self.count < FEW_TRIALS or width == 0
-        reach = (
-            math.inf if self.count == 1 else width * max(0.5, 32 / self.count**2) or max(1.0, abs(self.mean))
-        )
-        if float(self.smallest).is_integer() and float(self.largest).is_integer():
-            reach = max(reach, 1.0)
-        bottom, top = self.smallest - reach, self.largest + reach
+        guess = width * max(0.5, 32 / self.count**2) or max(1.0, abs(self.mean))
+        if self.count == 1:
+            guess = math.inf
+        elif float(self.smallest).is_integer() and float(self.largest).is_integer():
+            guess = max(guess, 1.0)
+        furthest = math.inf if self.count < FEW_TRIALS or width == 0 else JACKPOT * width
+        bottom, top = self.smallest - guess, self.largest + guess
         if least is not None and least <= self.smallest:
-            bottom = least if uninformative else max(bottom, least)
+            bottom = max(least, self.smallest - furthest)
         if most is not None and most >= self.largest:
-            top = most if uninformative else min(top, most)
+            top = min(most, self.largest + furthest)
         return bottom, top
 
     def _quantile(self, extra: float, bottom: float, top: float, share: float) -> float:
