@@ -81,6 +81,8 @@ class Simulator(Generic[S, T]):
     """Options to rank, by label. The second argument is whom they are for; None means the usual."""
     wants_less: Callable[[S, str, str | None], Collection[str]] | None = None
     """Given a family and whom it is for: the columns that its chooser would keep low, not high."""
+    ranks_by: Callable[[S, str, str | None], str | None] | None = None
+    """Given the same: the metric to rank that family by when none is named. None is the headline."""
     views: Mapping[str, View[S]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
