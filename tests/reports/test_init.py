@@ -69,9 +69,10 @@ def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypat
 
 
 @pytest.mark.slow
-def test_the_notebook_runs(throw):
+def test_the_notebook_runs(throw, monkeypatch):
     from nbclient import NotebookClient
 
+    monkeypatch.delenv("MPLBACKEND")
     oddsmith.init("throw", "mine")
     notebook = nbformat.read("mine/explore.ipynb", 4)
     NotebookClient(notebook, resources={"metadata": {"path": "mine"}}).execute()

@@ -47,6 +47,10 @@ def write_scenario(scenario: Scenario, folder: Path) -> dict[str, str]:
 def _sheets(scenario: Scenario, data: Mapping[str, Any]) -> list[str]:
     """The tables of named things whose entries are flat enough to read well as rows."""
     possible = tables(scenario)
+    # A roll table stays in TOML: a spreadsheet would turn its "1-3" into a date.
+    for found in scenario.parameters():
+        if found.kind == "rolls":
+            possible.pop(split_path(found.path)[0], None)
     return [
         key
         for key, table in data.items()

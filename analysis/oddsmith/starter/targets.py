@@ -3,8 +3,11 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from oddsmith_sim.engine import Scenario
 from oddsmith_sim.engine.columns import Metric
+from oddsmith_sim.engine.runner import Runner
 
 from ..intervals import Estimate
 from ..measures import headline
@@ -15,6 +18,9 @@ from ..wording import in_words
 from ..workers import Workers
 
 MOST_TARGETS = 3
+COMPARED = 2000
+ALIKE = 0.8
+"""A metric that correlates so with another, as "blue wins" does with "red wins", says nothing new."""
 SURE = 1 - 1e-6
 """The level of the interval that a band must hold, so that `check` passes at its first look."""
 
@@ -28,17 +34,20 @@ class Proposal:
 
 
 def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[Lever]]:
-    """Targets for the headline and the next metrics that vary, and the stats that move the headline."""
+    """Targets for the headline and the next metrics that say more, and the stats that move the headline."""
     sample, first = Sample(scenario), headline(scenario)
     if first.name not in sample.measures:
         sample = Sample(scenario, [first.name, *sample.measures])
     draw({sample: FIRST_LOOK}, workers)
-    chosen = {sample.tallies[first.name].spread: first}
+    rows = Runner(scenario, detail=first.detail).rows(0, 0, COMPARED)
+    values = {name: measure.values(rows).astype(float) for name, measure in sample.measures.items()}
+    chosen = [first]
     for name, metric in sample.metrics.items():
-        # A column with the very spread of another only repeats or mirrors it.
-        if sample.tallies[name].spread and not metric.timeout and len(chosen) < MOST_TARGETS:
-            chosen.setdefault(sample.tallies[name].spread, metric)
-    proposals = [_proposal(sample, metric) for metric in chosen.values()]
+        if len(chosen) < MOST_TARGETS and values[name].std() and not metric.timeout:
+            varying = (values[other.name] for other in chosen if values[other.name].std())
+            if all(abs(np.corrcoef(values[name], other)[0, 1]) < ALIKE for other in varying):
+                chosen.append(metric)
+    proposals = [_proposal(sample, metric) for metric in chosen]
     now, (low, high) = sample.estimate(first.name).mean, proposals[0].between
     bands = [band for band in ((-math.inf, low), (high, math.inf)) if not band[0] <= now <= band[1]]
     found = (levers(scenario, first, now, band, (), 0, workers) for band in bands)
@@ -47,7 +56,12 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
 
 def _proposal(sample: Sample, metric: Metric) -> Proposal:
     chance, label = metric.kind == "bool", metric.label[:1].upper() + metric.label[1:]
-    name = f"{label}: about as often as now" if chance else f"{label}: about the same as now"
+    mean = sample.estimate(metric.name).mean
+    name = (
+        f"{label}: stays near {float(f'{100 * mean:.2g}'):g}%"
+        if chance
+        else f"{label}: stays near {float(f'{mean:.2g}'):,g}"
+    )
     today = in_words(sample.estimate(metric.name), chance)
     band = _band(sample.estimate(metric.name, SURE), metric, math.sqrt(sample.tallies[metric.name].variance))
     twins = sum(other.label.casefold() == label.casefold() for other in sample.metrics.values()) > 1

@@ -97,16 +97,19 @@ def levers(
         (lever for lever in reach if reach[lever] > 0),
         key=lambda lever: (-min(reach[lever], FAR_ENOUGH), lever.preference, -reach[lever]),
     )
-    lands: dict[Lever, bool] = {}
+    order: dict[Lever, tuple[bool, ...]] = {}
     for lever in hopeful[:FINALISTS]:
         variants = (scenario.set({lever.parameter.path: value}) for value in lever.values)
         walk = [Sample(variant, name, seed=seed, against=scenario) for variant in variants]
         draw(dict.fromkeys(walk, 5 * trials), workers)
         moves = (sample.difference(name, CERTAINTY) for sample in walk)
         if any(move.low > 0 if edge > now else move.high < 0 for move in moves):
-            lands[lever] = any(band[0] <= sample.tallies[name].mean <= band[1] for sample in walk)
+            means = [sample.tallies[name].mean for sample in walk]
+            lands = any(band[0] <= mean <= band[1] for mean in means)
+            steady = means == sorted(means, reverse=edge < now)
+            order[lever] = lever.preference > 0, not lands, not steady
     best: dict[str, Lever] = {}
-    for lever in sorted(lands, key=lambda lever: (lever.preference > 0, not lands[lever])):
+    for lever in sorted(order, key=order.__getitem__):
         best.setdefault(lever.parameter.path, lever)
     return list(best.values())[:MOST_NAMED]
 
@@ -137,7 +140,9 @@ def _at(scenario: Scenario, path: str) -> list[Parameter]:
 def _preference(parameter: Parameter, printed: Any) -> int:
     """A rule that the designer changed comes first; then stat lines, forces, other rules, our guesses."""
     if parameter.standing == "rule":
-        return 0 if parameter.value != printed else 1 if len(split_path(parameter.path)) > 2 else 3
+        keys = split_path(parameter.path)
+        is_stat = len(keys) > 2 and not any(key.isdigit() for key in keys)
+        return 0 if parameter.value != printed else 1 if is_stat else 3
     return 2 if parameter.standing == "setup" else 4
 
 
