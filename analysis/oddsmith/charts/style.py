@@ -57,8 +57,13 @@ def styled(chart: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(chart)
     def in_style(*args: P.args, **keywords: P.kwargs) -> R:
-        with mpl.rc_context(STYLE):
+        # Not rc_context: it would also undo what a notebook's backend sets at the first figure.
+        before = {key: mpl.rcParams[key] for key in STYLE}
+        mpl.rcParams.update(STYLE)
+        try:
             return chart(*args, **keywords)
+        finally:
+            mpl.rcParams.update(before)
 
     return in_style
 
