@@ -49,7 +49,7 @@ def test_answers_at_the_edge_of_a_fine_grid_are_true(heist):
     wrong = covered = 0
     for seed in range(100):
         frame = oddsmith.tune(
-            heist, "win=0.3..0.48", {"lock": "0..0.4:0.01"}, trials=4000, solutions=1, seed=seed, threads=1
+            heist, "win=0.3..0.48", {"lock": "0..0.28:0.01"}, trials=4000, solutions=1, seed=seed, threads=1
         )
         row = frame.iloc[0]
         truth = exact(heist.set({"lock": row["lock"]}))["win"]

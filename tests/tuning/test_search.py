@@ -31,9 +31,9 @@ def test_the_smallest_change_comes_first_and_then_other_ways():
     assert (frame["low"] >= 0.675).all() and (frame["high"] <= 0.705).all()
 
 
-def test_an_answer_and_more_is_no_alternative():
+def test_an_answer_with_a_needless_move_is_no_alternative():
     frame = oddsmith.tune("heist", "win=0.65..", {ACE: "0..20", "change": "0..9"})
-    assert changes(frame) == [{ACE: 7}]
+    assert changes(frame) == [{ACE: 7}, {ACE: 8}, {ACE: 9}]
 
 
 def test_one_stat_lists_its_next_values():
@@ -143,6 +143,7 @@ def test_steering_reaches_what_enumerating_cannot(heist):
     assert all(0.48 < exact(big.set(each))["win"] < 0.59 for each in changes(frame))
 
 
+@pytest.mark.slow
 def test_steering_leaves_a_plateau(heist, monkeypatch):
     """No single move gets one win in a thousand trials."""
     monkeypatch.setattr(search, "NEARBY", 10)

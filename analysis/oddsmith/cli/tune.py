@@ -143,9 +143,10 @@ def _print_answer(answer: "pd.DataFrame") -> None:
     if facts["fits"] and solutions[0]["changes"]:
         # Not wrapped, so that it can be pasted.
         print(printable("To try it: " + " ".join(map(quoted, assignments("--set", solutions[0]["changes"])))))
+    if facts["too_close"]:
+        print_text("Too near the edge of a band to call, though a finer --precision may settle it:")
     for changes in facts["too_close"]:
-        moves = ", ".join(change_in_words(changes, today["set"])) or "no change"
-        print_text(f"Too near the edge of a band to call: {moves}. A finer --precision may settle it.")
+        print_text("  " + (", ".join(change_in_words(changes, today["set"])) or "no change"))
     stuck = [
         r["target"]
         for r in today["targets"]

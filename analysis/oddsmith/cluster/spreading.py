@@ -23,7 +23,7 @@ NEXT_WORKER_SECONDS = 60
 """How long to wait when the last worker is lost: dask restarts those that crash."""
 LOOK_SECONDS = 1
 # Quick jobs travel together, or the scheduler would take longer than the trials.
-TASK_SECONDS, TASK_BYTES, TASK_JOBS = 0.25, 8 * 2**20, 512
+TASK_SECONDS, TASK_BYTES, TASK_JOBS = 0.5, 8 * 2**20, 512
 
 _log = logging.getLogger("oddsmith")
 

@@ -38,6 +38,7 @@ class Search:
         self.answers: list[Point] = []
         self.thorough = False
         """Whether every smaller change than the first answer was tried; with no answer, every change."""
+        self._repeats = self.space.goes_beyond
         self._began = self._reported = 0.0
 
     def run(self) -> None:
@@ -52,6 +53,8 @@ class Search:
         elif not small:
             self._steer()
             self._prove(in_order)
+        if self.answers:
+            self._fill()
         if not any(self.results.values()):
             raise BadInput(f"the game takes none of the settings tried. {self.racing.first_fault}")
 
@@ -83,12 +86,23 @@ class Search:
             for first in range(0, len(smaller) if self.thorough else 0, LARGEST_HEAT):
                 self._try(smaller[first : first + LARGEST_HEAT])
 
+    def _fill(self) -> None:
+        """Where there are too few other ways, a longer step along the same way is an alternative too."""
+        self._repeats = self.space.adds_to
+        near = sorted(single_moves(self.space, self.answers[0]), key=self.space.order)
+        in_order = islice(self.space.smallest_first(), len(self.results) + NEARBY)
+        for point in in_order if self.thorough else near:
+            if len(self.answers) == self.wanted:
+                return
+            self._try([point])
+
     def _try(self, points: Iterable[Point]) -> None:
         """Race those that could still be answers, and confirm the smallest that pass."""
-        new = [point for point in dict.fromkeys(points) if point not in self.results and self._of_use(point)]
+        useful = sorted(filter(self._of_use, set(points)), key=self.space.order)
+        new = [point for point in useful if point not in self.results]
         self.results |= dict.fromkeys(new)
         self.results |= self.racing.race([point for point in new if self.racing.allows(point)])
-        for point in sorted(new, key=self.space.order):
+        for point in useful:
             if self.results[point] == "pass" and self._of_use(point):
                 self._confirm(point)
         self._report()
@@ -96,13 +110,13 @@ class Search:
     def _of_use(self, point: Point) -> bool:
         if len(self.answers) == self.wanted and self.space.order(point) > self.space.order(self.answers[-1]):
             return False
-        return not any(self.space.repeats(answer, point) for answer in self.answers)
+        return not any(self._repeats(answer, point) for answer in self.answers)
 
     def _confirm(self, point: Point) -> None:
         self.fresh.measure([point])
         outcomes = {self.fresh.outcome(point, goal) for goal in self.racing.goals}
         if outcomes == {"pass"}:
-            others = [answer for answer in self.answers if not self.space.repeats(point, answer)]
+            others = [answer for answer in self.answers if not self._repeats(point, answer)]
             self.answers = sorted([point, *others], key=self.space.order)[: self.wanted]
         else:
             self.results[point] = "fail" if "fail" in outcomes else "undecided"

@@ -97,10 +97,15 @@ class Space:
     def reaches(self, encounter: Encounter) -> bool:
         return any(encounter in axis.reach for axis in self.axes)
 
-    def repeats(self, answer: Point, other: Point) -> bool:
-        """Whether `other` is only `answer` and more, and so no alternative to it."""
-        if len(self.axes) == 1:
-            return not self.changes(answer)
+    def adds_to(self, answer: Point, other: Point) -> bool:
+        """Whether `other` makes the very changes of `answer`, and perhaps more."""
+        return all(
+            index in (axis.unchanged, same)
+            for axis, index, same in zip(self.axes, answer, other, strict=True)
+        )
+
+    def goes_beyond(self, answer: Point, other: Point) -> bool:
+        """Whether `other` makes each move of `answer`, as far or further."""
         return all(
             index in (axis.start, further) or axis.leads_on(index, further)
             for axis, index, further in zip(self.axes, answer, other, strict=True)

@@ -23,7 +23,7 @@ from .search import Search
 from .space import AS_IT_IS, Point, Space
 
 MAX_SOLUTIONS = 20
-MOST_CLOSE_CALLS = 5
+MOST_CLOSE_CALLS = 3
 RACING_DICE = 0x5EED_0DD5_7A9E_11CE
 """Turns the user's seed into the race's. Their own confirms, so that `run` can repeat a figure."""
 
