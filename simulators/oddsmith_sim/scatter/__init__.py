@@ -7,6 +7,7 @@ from . import exact, families
 from .landing import play
 from .scenario import Scatter
 from .state import set_up
+from .views import VIEWS
 
 
 def _bounds(scenario: Scatter) -> dict[str, tuple[float, float]]:
@@ -37,9 +38,12 @@ SCATTER = Simulator(
     about="A large blast on ten models at level 0, where nothing scatters.",
     noun="shots",
     headline="models_killed",
+    worst="highest distance",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     remarks=_remarks,
     exact=exact.tables,
     families={"patterns": families.patterns, "weapons": families.weapons, "formations": families.formations},
+    wants_less=families.wants_less,
+    views=VIEWS,
 )

@@ -1,8 +1,7 @@
 """The wording of a replay."""
 
-OPENING = (
-    "A {0.kind} {0.pattern} of power {0.power}, at level {1.level}, is aimed at ({1.aim_x:zg}, {1.aim_y:zg})."
-)
+OPENING = "A {0.kind} {0.pattern} shot of power {0.power} is fired at level {1}."
+AIMED = "It is aimed at ({0.aim_x:zg}, {0.aim_y:zg})."
 ON_THE_MARK = "  For a direct hit: {}, needing {} or less. It stays on its mark."
 OFF_THE_MARK = "  For a direct hit: {}, needing {} or less. It scatters."
 INCHES = "  It goes {} inch(es)."

@@ -37,3 +37,10 @@ def formations(scenario: Scatter, who: str | None) -> Mapping[str, Changes]:
         if models % rows == 0
         for spacing in (widest, widest / 2)
     }
+
+
+def wants_less(scenario: Scatter, family: str, who: str | None) -> list[str]:
+    """A formation is chosen by those under fire; the rest by those who fire."""
+    if family == "formations":
+        return ["models_hit", "models_killed", "direct_hit"]
+    return ["friends_hit", "friends_killed", "distance"]

@@ -3,15 +3,19 @@
 import math
 
 from ..engine import note, pick, rekey, rule, scratch, uniform
-from ..fists_of_dice import throw, total
+from ..fists_of_dice import throw_if, total
 from . import events
 from .patterns import fall_on, place_of, point_at
 from .state import Shot
 
+_COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range(8)))
+_SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(8)))
+
 
 @rule(inline=True)
 def play(shot: Shot) -> None:
-    note(shot, events.OPENING, shot.rules.weapon, shot.gun)
+    note(shot, events.OPENING, shot.rules.weapon, shot.gun.level)
+    note(shot, events.AIMED, shot.gun)
     scatter(shot)
     shifts = scratch()
     if shot.shape == "strafe":
@@ -44,15 +48,13 @@ def scatter(shot: Shot) -> None:
 @rule(inline=True)
 def roll_distance(shot: Shot, attack: int) -> int:
     """Above level 0 a d4 may put it on its mark; otherwise the chart says how far it goes."""
-    if shot.gun.may_hit_directly:
-        rekey(shot, "direct hit", attack)
-        rolled, needed = throw(shot, shot.rules.direct_die), shot.rules.direct_on
-        note(shot, events.ON_THE_MARK if rolled <= needed else events.OFF_THE_MARK, rolled, needed)
-        if rolled <= needed:
-            return 0
     rekey(shot, "distance", attack)
-    inches = max(0, total(shot, shot.inches, shot.plain_dice))
-    if inches > 0 or shot.gun.level > 0:
+    rolled, needed = throw_if(shot, shot.gun.may_hit_directly, shot.rules.direct_die), shot.rules.direct_on
+    scatters = (rolled == 0) | (rolled > needed)
+    if rolled:
+        note(shot, events.OFF_THE_MARK if scatters else events.ON_THE_MARK, rolled, needed)
+    inches = max(0, total(shot, shot.inches, shot.plain_dice, scatters))
+    if inches > 0 or (scatters and shot.gun.level > 0):
         note(shot, events.INCHES, inches)
     return inches
 
@@ -77,11 +79,9 @@ def bearing(turn: float) -> tuple[float, float]:
     Their series are summed for a quarter of the angle, which is then doubled twice.
     """
     angle = (turn - 1 if turn > 0.5 else turn) * (math.pi / 2)
-    square, cosine, sine = angle * angle, 1.0, 1.0
-    for term in range(7):
-        power = 14 - 2 * term
-        cosine = 1 - square * (1 / (power * (power - 1))) * cosine
-        sine = 1 - square * (1 / (power * (power + 1))) * sine
+    square, cosine, sine = angle * angle, _COSINE[0], _SINE[0]
+    for term in range(1, 8):
+        cosine, sine = cosine * square + _COSINE[term], sine * square + _SINE[term]
     sine *= angle
     for _ in range(2):
         cosine, sine = (cosine - sine) * (cosine + sine), 2 * sine * cosine

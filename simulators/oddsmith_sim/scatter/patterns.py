@@ -2,7 +2,7 @@
 
 import math
 
-from ..engine import rule
+from ..engine import rekey, rule
 from .scenario import TOLERANCE
 from .state import SLACK, Grid, Gun, Shot
 from .wounds import suffer
@@ -24,18 +24,15 @@ def fall_on(shot: Shot, grid: Grid, shifts: list[int]) -> tuple[int, int]:
         grid, grid.columns, left - gun.reach - grid.x, right + gun.reach - grid.x
     )
     first_row, rows = _between(grid, grid.rows, y - max(gun.reach, gun.tail) - grid.y, y + gun.reach - grid.y)
+    rekey(shot, "wounds", grid.name)
     hit = killed = 0
-    for up in range(shot.most_across):  # not `range(rows)`: see `OneBlast`
-        if up == rows:
-            break
-        for along in range(shot.most_across):
-            if along == columns:
-                break
-            column, row = first_column + along, first_row + up
-            hits, outer = hits_at(shot, grid.x + column * grid.spacing, grid.y + row * grid.spacing, shifts)
-            if hits or outer:
+    for up in range(shot.most_rows or rows):
+        for along in range(shot.most_columns or columns):
+            x, y = grid.x + (first_column + along) * grid.spacing, grid.y + (first_row + up) * grid.spacing
+            hits, outer = hits_at(shot, x, y, shifts)
+            if first_row + up < grid.rows and first_column + along < grid.columns and (hits or outer):
                 hit += 1
-                killed += suffer(shot, grid, column, row, hits, outer)
+                killed += suffer(shot, grid, x, y, hits, outer)
     return hit, killed
 
 
@@ -86,15 +83,16 @@ def in_tail(gun: Gun, across: float, up: float) -> bool:
 def point_at(shot: Shot) -> None:
     """A point hits one model in all: the nearest within a base's radius, the target's on a tie."""
     grid, friendly = shot.target, False
-    column, row, gap = nearest(shot, grid)
+    x, y, gap = nearest(shot, grid)
     if shot.has_friends:
         friend = nearest(shot, shot.friends)
         if friend[2] < gap - TOLERANCE:
             grid, friendly = shot.friends, True
-            column, row, gap = friend
+            x, y, gap = friend
     if gap > shot.gun.radius + TOLERANCE:
         return
-    killed = int(suffer(shot, grid, column, row, 1, False))
+    rekey(shot, "wounds", grid.name)
+    killed = int(suffer(shot, grid, x, y, 1, False))
     if friendly:
         shot.friends_hit, shot.friends_killed = 1, killed
     else:
@@ -102,10 +100,10 @@ def point_at(shot: Shot) -> None:
 
 
 @rule
-def nearest(shot: Shot, grid: Grid) -> tuple[int, int, float]:
-    """The column and row of the model nearest to where the shot lands, and how far off it is."""
+def nearest(shot: Shot, grid: Grid) -> tuple[float, float, float]:
+    """The x and y of the model nearest to where the shot lands, and how far off it is."""
     x, y = shot.gun.aim_x + shot.x - grid.x, shot.gun.aim_y + shot.y - grid.y
     column = math.ceil(min(max(x * grid.per_inch, 0.0), grid.columns - 1.0) - 0.5)
     row = math.ceil(min(max(y * grid.per_inch, 0.0), grid.rows - 1.0) - 0.5)
     across, up = x - column * grid.spacing, y - row * grid.spacing
-    return column, row, math.sqrt(across * across + up * up)
+    return grid.x + column * grid.spacing, grid.y + row * grid.spacing, math.sqrt(across * across + up * up)

@@ -61,8 +61,9 @@ class Shot(Trial):
     plain_dice: bool
     plain_hits: bool
     """Neither a sniper's nor toxic."""
-    most_across: int
-    """The most rows or columns that the pattern can cover."""
+    most_columns: int
+    most_rows: int
+    """So many are searched for covered models; with 0, just those near the pattern."""
 
     x: Annotated[float, Column("inches off along x")] = 0.0
     y: Annotated[float, Column("inches off along y")] = 0.0
@@ -81,7 +82,15 @@ class OneBlast(Shot):
     shape: Literal["blast"]
     plain_dice: Literal[True]
     plain_hits: Literal[True]
-    most_across: Literal[3]
+    most_columns: Literal[3]
+
+
+class BlastOnTwoRows(OneBlast):
+    most_rows: Literal[2]
+
+
+class BlastOnThreeRows(OneBlast):
+    most_rows: Literal[3]
 
 
 def grid_of(scenario: Scatter, name: str, formation: Formation) -> Grid:
@@ -143,8 +152,11 @@ def set_up(scenario: Scatter) -> Shot:
     parts = scenario, scenario.assumed, gun, weapon.toxic, inches, target, others
     shape: Shape = "blast" if weapon.pattern in ("small_blast", "large_blast") else weapon.pattern
     plain_hits = not (gun.snipes or weapon.toxic.wounds)
-    across = max(target.rows, target.columns, others.rows, others.columns)
     under_disc = math.floor(2 * (gun.reach + 2 * SLACK) * target.per_inch) + 1
-    if not friends and shape == "blast" and inches.plain and plain_hits and min(across, under_disc) <= 3:
-        return OneBlast(*parts, False, "blast", True, True, 3)
-    return Shot(*parts, friends is not None, shape, inches.plain, plain_hits, across)
+    columns, rows = min(target.columns, under_disc), min(target.rows, under_disc)
+    if not friends and shape == "blast" and inches.plain and plain_hits and columns <= 3:
+        if rows <= 2:
+            return BlastOnTwoRows(*parts, False, "blast", True, True, 3, 2)
+        if rows <= 3:
+            return BlastOnThreeRows(*parts, False, "blast", True, True, 3, 3)
+    return Shot(*parts, friends is not None, shape, inches.plain, plain_hits, 0, 0)

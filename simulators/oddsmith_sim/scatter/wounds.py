@@ -1,24 +1,25 @@
 """What hits do to a model."""
 
-from ..engine import note, rekey, rule
+from ..engine import note, rule
 from ..fists_of_dice import throw
 from . import events
 from .state import Grid, Shot
 
 
 @rule(inline=True)
-def suffer(shot: Shot, grid: Grid, column: int, row: int, hits: int, outer: bool) -> bool:
+def suffer(shot: Shot, grid: Grid, x: float, y: float, hits: int, outer: bool) -> bool:
     """A model takes so many hits of full power, then any of a double blast's large disc. True if it dies."""
-    x, y = grid.x + column * grid.spacing, grid.y + row * grid.spacing
     note(shot, events.COVERED, grid.name, x, y, hits + outer)
-    rekey(shot, "wounds", grid.name, column, row)
-    wounds = 0
-    for hit in range(hits + outer):
-        wounds += wound(shot, grid, shot.gun.power if hit < hits else shot.gun.outer_power)
-        if wounds >= grid.wounds:
-            note(shot, events.DIES)
-            return True
-    return False
+    wounds = wound(shot, grid, shot.gun.power) if hits else 0
+    if shot.shape == "strafe":
+        for _ in range(hits - 1):
+            if wounds < grid.wounds:
+                wounds += wound(shot, grid, shot.gun.power)
+    if outer and wounds < grid.wounds:
+        wounds += wound(shot, grid, shot.gun.outer_power)
+    if wounds >= grid.wounds:
+        note(shot, events.DIES)
+    return wounds >= grid.wounds
 
 
 @rule(inline=True)
@@ -26,11 +27,11 @@ def wound(shot: Shot, grid: Grid, strength: int) -> int:
     """The wounds of one hit."""
     if not shot.plain_hits and shot.gun.snipes and kills_outright(shot):
         return grid.wounds
-    rolled = throw(shot, shot.assumed.wound_die) + strength
-    if rolled < grid.toughness:
-        note(shot, events.NO_WOUND, strength, rolled, grid.toughness)
+    rolled = throw(shot, shot.assumed.wound_die)
+    if rolled < grid.toughness - strength:
+        note(shot, events.NO_WOUND, strength, rolled + strength, grid.toughness)
         return 0
-    note(shot, events.WOUNDS, strength, rolled, grid.toughness, shot.gun.wounds)
+    note(shot, events.WOUNDS, strength, rolled + strength, grid.toughness, shot.gun.wounds)
     return shot.gun.wounds + (0 if shot.plain_hits else poison(shot))
 
 

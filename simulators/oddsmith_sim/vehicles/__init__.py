@@ -7,6 +7,7 @@ from . import exact, families
 from .scenario import TABLES, Vehicles
 from .shots import play
 from .state import set_up
+from .views import VIEWS
 
 
 def _bounds(scenario: Vehicles) -> dict[str, tuple[float, float]]:
@@ -35,9 +36,12 @@ VEHICLES = Simulator(
     about="A gun of power 8 fires at armour 10 until the vehicle is out, on the second damage table.",
     noun="engagements",
     headline="shots",
+    worst="highest shots",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,
     remarks=_remarks,
     exact=exact.tables,
     families={"tables": families.tables, "weapons": families.weapons, "upgrades": families.upgrades},
+    wants_less=families.wants_less,
+    views=VIEWS,
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..engine import Changes
 from ..fists_of_dice import KINDS, MAX_STAT, for_nobody
-from .scenario import Vehicles
+from .scenario import RESULTS, Vehicles
 
 
 def tables(scenario: Vehicles, who: str | None) -> Mapping[str, Changes]:
@@ -31,3 +31,11 @@ def upgrades(scenario: Vehicles, who: str | None) -> Mapping[str, Changes]:
         if found.value != found.high:
             options[f"{stat} {found.value + 1}"] = {found.path: found.value + 1}
     return options
+
+
+def wants_less(scenario: Vehicles, family: str, who: str | None) -> list[str]:
+    """Upgrades are chosen by the vehicle's owner; weapons and tables are judged from behind the gun."""
+    if family == "upgrades":
+        harm = [f"first_result={result}" for result in (*RESULTS[1:], "headshot")]
+        return ["exploded", "crewless", "wrecked", "crew_lost", "passengers_lost", "stuns", *harm]
+    return ["shots", "timeout", "repairs", *(f"first_result={r}" for r in ("miss", "glance", "no_effect"))]

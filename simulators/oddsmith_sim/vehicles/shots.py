@@ -4,42 +4,42 @@ from ..engine import note, read, rekey, rule
 from ..fists_of_dice import throw, total
 from . import events
 from .damage import repair, suffer
-from .state import Engagement
+from .state import Engagement, Result
 
 
 @rule(inline=True)
 def play(fight: Engagement) -> None:
     note(fight, events.OPENING, fight.rules.weapon, fight.vehicle)
     note(fight, events.ABOARD, fight.vehicle)
-    for _ in range(fight.max_shots):
-        stuns = fight.stuns
+    for shot in range(fight.max_shots):
+        fight.shots, stuns = shot + 1, fight.stuns
         result = shoot(fight)
-        if fight.shots == 1:
-            fight.first_result = result  # type: ignore[assignment]
-        if is_out(fight):
-            return
-        if fight.stuns == stuns:
-            repair(fight)
-    fight.timeout = True
-    note(fight, events.TIMEOUT, fight)
+        fight.first_result = fight.first_result if shot else result
+        out = is_out(fight)
+        repair(fight, (not out) & (fight.stuns == stuns))
+        fight.timeout = not out
+        if out:
+            break
+    ending = events.EXPLODED if fight.exploded else events.CREWLESS if fight.crewless else events.WRECKED
+    note(fight, events.TIMEOUT if fight.timeout else ending, fight)
 
 
 @rule(inline=True)
-def shoot(fight: Engagement) -> str:
+def shoot(fight: Engagement) -> Result:
     """One shot, and all that it does. Returns its result."""
     gun = fight.gun
-    fight.shots += 1
     note(fight, events.SHOT, fight.shots)
     rekey(fight, "shot", fight.shots)
-    if gun.rolls_to_hit and not hits(fight):
-        return "miss"
-    armor = corrode(fight)
-    rolled = total(fight, fight.dice, fight.plain_dice)
-    if not gun.reads_table:
-        return snipe(fight, rolled, armor + gun.aim)
+    hit = hits(fight) if fight.reads_table or gun.rolls_to_hit else True
+    armor = corrode(fight, hit)
+    rolled = total(fight, fight.dice, fight.plain_dice, hit)
+    if not fight.reads_table:
+        return snipe(fight, rolled, armor + gun.aim) if hit else "miss"
     margin = armor - gun.power - rolled
-    result = read(fight.table, margin)
-    note(fight, events.MARGIN, armor, gun.power, rolled, margin, result)
+    result = look_up(fight, margin)
+    result = result if hit else "miss"
+    if hit:
+        note(fight, events.MARGIN, armor, gun.power, rolled, margin, result)
     suffer(fight, result)
     return result
 
@@ -52,18 +52,30 @@ def hits(fight: Engagement) -> bool:
 
 
 @rule(inline=True)
-def corrode(fight: Engagement) -> int:
-    """The armour that this hit meets, once any acid has eaten into it."""
+def corrode(fight: Engagement, hit: bool) -> int:
+    """The armour that a hit meets, once any acid has eaten into it."""
     armor = max(0, fight.armor - fight.gun.acidic)
-    if armor < fight.armor:
+    if hit and armor < fight.armor:
         note(fight, events.ACID, armor)
-    if fight.gun.acid_lasts:
-        fight.armor = armor
+    fight.armor = armor if hit & fight.gun.acid_lasts else fight.armor
     return armor
 
 
 @rule(inline=True)
-def snipe(fight: Engagement, rolled: int, needed: int) -> str:
+def look_up(fight: Engagement, margin: int) -> Result:
+    """The table's result. In SIMD lanes, five comparisons take a fraction of the time of one `read`."""
+    if not fight.in_steps:
+        return read(fight.table, margin)  # type: ignore[return-value]  # a table's results are its fields
+    steps = fight.steps
+    result: Result = "critical" if margin >= steps.critical else "explosion"
+    result = "serious" if margin >= steps.serious else result
+    result = "damage" if margin >= steps.damage else result
+    result = "crew_hit" if margin >= steps.crew_hit else result
+    return "glance" if margin >= steps.glance else result
+
+
+@rule(inline=True)
+def snipe(fight: Engagement, rolled: int, needed: int) -> Result:
     """Sniper, flame and gas pass the table by, and kill one of the crew or do nothing."""
     if rolled < needed:
         note(fight, events.NO_EFFECT, rolled, needed)
@@ -76,14 +88,8 @@ def snipe(fight: Engagement, rolled: int, needed: int) -> str:
 @rule(inline=True)
 def is_out(fight: Engagement) -> bool:
     """Whether it has exploded, is crewless or is wrecked. Only the first that holds counts."""
-    if fight.exploded:
-        note(fight, events.EXPLODED, fight)
-    elif fight.crew_lost == fight.vehicle.crew:
-        fight.crewless = True
-        note(fight, events.CREWLESS, fight)
-    elif fight.drive_destroyed and fight.weapons_destroyed == fight.vehicle.weapons:
-        fight.wrecked = True
-        note(fight, events.WRECKED, fight)
-    else:
-        return False
-    return True
+    no_crew = fight.crew_lost == fight.vehicle.crew
+    no_parts = (fight.drive_harm == 2) & (fight.weapon_harm == 2 * fight.vehicle.weapons)
+    fight.crewless = no_crew & (not fight.exploded)
+    fight.wrecked = no_parts & (not (no_crew | fight.exploded))
+    return fight.exploded | no_crew | no_parts

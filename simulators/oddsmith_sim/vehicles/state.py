@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from ..engine import Column, Fixed, Trial
 from ..fists_of_dice import Handful, handful
-from .scenario import Assumed, DamageRolls, DamageTable, Vehicle, Vehicles
+from .scenario import RESULTS, Assumed, DamageRolls, DamageTable, Vehicle, Vehicles
+
+FAR = 10**12
+"""Past any margin."""
 
 Result = Literal[
     "miss", "glance", "crew_hit", "damage", "serious", "critical", "explosion", "headshot", "no_effect"
@@ -19,10 +22,19 @@ class Gun(Fixed):
     acidic: int
     acid_lasts: bool
     rolls_to_hit: bool
-    reads_table: bool
     crew_hit_strength: int
     critical_strength: int
     explosion_strength: int
+
+
+class Steps(Fixed):
+    """The least margin of each result, on a table whose results come in their usual order."""
+
+    glance: int
+    crew_hit: int
+    damage: int
+    serious: int
+    critical: int
 
 
 class Engagement(Trial):
@@ -30,14 +42,18 @@ class Engagement(Trial):
     assumed: Assumed
     damage_rolls: DamageRolls
     table: DamageTable
+    steps: Steps
     gun: Gun
     vehicle: Vehicle
     dice: Handful
     """What a hit of this gun rolls: the margin dice, or the headshot dice."""
+    reads_table: bool
     plain_dice: bool
+    in_steps: bool
     max_shots: int
     most_rolls: int
     most_aboard: int
+    """Loops over damage rolls and over people take so many turns; with 0, just those that they need."""
     armor: int
 
     exploded: Annotated[bool, Column("exploded")] = False
@@ -51,19 +67,27 @@ class Engagement(Trial):
     repairs: Annotated[int, Column("parts repaired")] = 0
     first_result: Annotated[Result, Column("the first shot's result")] = "miss"
 
-    drive_damaged: bool = False
-    drive_destroyed: bool = False
-    weapon_damaged: bool = False
-    """Damage always falls on the first weapon left, so only that one can be damaged."""
-    weapons_destroyed: int = 0
+    drive_harm: int = 0
+    """1 is damaged, and 2 destroyed."""
+    weapon_harm: int = 0
+    """Of all weapons, two to each. Only the first one left can be damaged: it is when this is odd."""
 
 
 class OneShot(Engagement):
     """The same rules with every loop of a fixed length, so that the compiler plays trials in SIMD lanes."""
 
+    reads_table: Literal[True]
     plain_dice: Literal[True]
+    in_steps: Literal[True]
     max_shots: Literal[1]
     most_rolls: Literal[4]
+
+
+class OneShotAtFour(OneShot):
+    most_aboard: Literal[4]
+
+
+class OneShotAtEight(OneShot):
     most_aboard: Literal[8]
 
 
@@ -75,19 +99,32 @@ def gun_of(scenario: Vehicles) -> Gun:
         acidic=weapon.acidic,
         acid_lasts=scenario.rulings.acid == "lasting",
         rolls_to_hit=weapon.kind == "regular" or scenario.rulings.sniper_rolls == "twice",
-        reads_table=weapon.kind == "regular",
         crew_hit_strength=max(strength.crew_hit_least, weapon.power // strength.crew_hit_divisor),
         critical_strength=weapon.power // strength.critical_divisor,
         explosion_strength=weapon.power // strength.explosion_divisor,
     )
 
 
+def steps_of(table: DamageTable) -> tuple[Steps, bool]:
+    """A table's steps, and whether they tell all of it."""
+    ranks = [RESULTS.index(result) for result in table.results]
+    least = []
+    for rank in range(len(RESULTS) - 1):
+        worse = sum(other > rank for other in ranks)
+        least.append(-FAR if worse == 0 else FAR if worse == len(ranks) else table.lowest + worse)
+    return Steps(*least), ranks == sorted(ranks, reverse=True)
+
+
 def set_up(scenario: Vehicles) -> Engagement:
-    gun, vehicle = gun_of(scenario), scenario.vehicle
-    dice = handful(scenario.margin_dice if gun.reads_table else scenario.headshot_dice)
+    vehicle, regular = scenario.vehicle, scenario.weapon.kind == "regular"
+    dice = handful(scenario.margin_dice if regular else scenario.headshot_dice)
     table = scenario.ruled(scenario.table)
-    parts = scenario, scenario.assumed, scenario.damage_rolls, table, gun, vehicle, dice
+    steps, in_steps = steps_of(table)
+    parts = scenario, scenario.assumed, scenario.damage_rolls, table, steps, gun_of(scenario), vehicle, dice
     rolls, aboard = max(scenario.damage_rolls.fields().values()), vehicle.crew + vehicle.passengers
-    if dice.plain and scenario.max_shots == 1 and rolls <= 4 and aboard <= 8:
-        return OneShot(*parts, True, 1, 4, 8, vehicle.armor)
-    return Engagement(*parts, dice.plain, scenario.max_shots, rolls, aboard, vehicle.armor)
+    if regular and dice.plain and in_steps and scenario.max_shots == 1 and rolls <= 4:
+        if aboard <= 4:
+            return OneShotAtFour(*parts, True, True, True, 1, 4, 4, vehicle.armor)
+        if aboard <= 8:
+            return OneShotAtEight(*parts, True, True, True, 1, 4, 8, vehicle.armor)
+    return Engagement(*parts, regular, dice.plain, in_steps, scenario.max_shots, 0, 0, vehicle.armor)

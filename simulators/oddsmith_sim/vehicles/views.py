@@ -1,0 +1,93 @@
+"""The data of the vehicle game's charts. Did the second table cure the first one's all-or-nothing guns?"""
+
+from typing import TYPE_CHECKING, Any
+
+from ..engine import Changes, Lab, View
+from ..fists_of_dice import MAX_STAT
+from . import charts, exact
+from .scenario import TABLES, Vehicles
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHOTS = 100
+"""Where charts of shots stop counting, whatever the scenario's `max_shots`."""
+MOST_TABLES = 4
+MOST_POINTS = 60
+AROUND = 5
+
+
+def _tables(scenario: Vehicles) -> list[str]:
+    """The game's own two, the one in use, and as many others as fit."""
+    return list(dict.fromkeys([*TABLES, scenario.table, *scenario.tables]))[:MOST_TABLES]
+
+
+def _widths(scenario: Vehicles) -> dict[str, Any]:
+    found = {name: exact.contested(scenario, name) for name in _tables(scenario)}
+    return {name: {"values": values, "width": width} for name, (values, width) in found.items()}
+
+
+def results(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
+    names = _tables(scenario)
+    shared = exact.differences(scenario, names)
+    frame = exact.results_frame(scenario, names, shared if len(shared) <= MOST_POINTS else None)
+    frame.attrs["widths"] = _widths(scenario)
+    return frame
+
+
+def _shots(scenario: Vehicles, lab: Lab, cells: list[tuple[str, int, int]], more: Changes) -> "pd.DataFrame":
+    """The shots that a regular weapon needs, for each table, armour and power."""
+    import pandas as pd
+
+    gun = scenario.set({"max_shots": SHOTS, "weapon.kind": "regular", **more})
+    variants = [
+        gun.set({"table": t, "vehicle.armor": armor, "weapon.power": power}) for t, armor, power in cells
+    ]
+    found = lab.estimate(variants, ["shots", "timeout"]).pivot(index="variant", columns="metric")
+    frame = pd.DataFrame(cells, columns=["table", "armor", "power"])
+    frame["armor_less_power"] = frame["armor"] - frame["power"]
+    for name, end in (("shots", "mean"), ("low", "low"), ("high", "high")):
+        frame[name] = found[end, "shots"].to_numpy()
+    frame["timeout"] = found["mean", "timeout"].to_numpy()
+    frame.attrs = {"chances": ["timeout"], "cap": SHOTS}
+    return frame
+
+
+def _around(value: int) -> range:
+    first = min(max(0, value - AROUND), MAX_STAT - 2 * AROUND)
+    return range(first, first + 2 * AROUND + 1)
+
+
+def shots(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
+    armor, power = scenario.vehicle.armor, scenario.weapon.power
+    cells = [(name, a, p) for name in _tables(scenario) for a in _around(armor) for p in _around(power)]
+    frame = _shots(scenario, lab, cells, {})
+    frame.attrs["own"] = (armor, power)
+    return frame
+
+
+def cliffs(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
+    names, power = _tables(scenario), scenario.weapon.power
+    values = exact.differences(scenario, names)
+    spaced = [*values[:: 1 + len(values) // MOST_POINTS], values.stop]
+    armors = sorted({min(max(0, power + value), MAX_STAT) for value in spaced})
+    frame = _shots(scenario, lab, [(name, a, power) for name in names for a in armors], {"weapon.acidic": 0})
+    acid = ", without its acid" if scenario.weapon.acidic else ""
+    frame.attrs["title"] = f"Shots to knock the vehicle out, for a gun of power {power}{acid}"
+    frame.attrs["widths"] = _widths(scenario)
+    return frame
+
+
+def sniper(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
+    frame = exact.headshots(scenario, sorted({*range(1, 21), scenario.weapon.aim}))
+    own = (scenario.vehicle.armor, scenario.weapon.aim)
+    frame.attrs = {"title": exact.headshot_title(scenario), "chances": ["chance"], "own": own}
+    return frame
+
+
+VIEWS = {
+    "results": View("The results of one hit, by armour less power", results, charts.results, (11, 5)),
+    "shots": View("Shots to knock the vehicle out, by armour and power", shots, charts.shots, (11.5, 5.6)),
+    "cliffs": View("Shots to knock the vehicle out, by armour less power", cliffs, charts.cliffs, (8, 5.2)),
+    "sniper": View("The sniper's chance, by armour and aim", sniper, charts.sniper, (10, 6.2)),
+}
