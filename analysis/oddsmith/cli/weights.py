@@ -1,6 +1,7 @@
 """`oddsmith weights` and `oddsmith rulings`."""
 
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cyclopts import Parameter
 
@@ -15,51 +16,41 @@ if TYPE_CHECKING:
 
 PRINTED_PATHS = 15
 
-Metric = Annotated[str | None, Parameter(help="A column or a condition. Default: the game's main one.")]
-Only = Annotated[
-    list[str] | None, Parameter(help="Only the values at or under this path, such as party.*.shoot.")
-]
-Everything = Annotated[bool, Parameter(name="--all", help="Print the values that matter least as well.")]
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Weighing:
+    metric: str | None = None
+    """A column or a condition. Default: the game's main one."""
+    only: list[str] | None = None
+    """Only the values at or under this path, such as party.*.shoot."""
+    all: bool = False
+    """Print the values that matter least as well."""
+    source: Source = SOURCE
+    trials: Trials = TRIALS
+    output: Output = OUTPUT
+
+    def answer(self, question: str, scenario: str) -> None:
+        """`question` names a function of the API, and its chart."""
+        loaded = self.source.load(scenario)
+        self.output.check()
+        with self.trials.keywords() as keywords:
+            frame = getattr(oddsmith, question)(loaded, self.metric, only=self.only, **keywords)
+        self.output.save(frame, lambda: getattr(oddsmith.charts, question)(frame))
+        _print(frame, self.output.json, self.all or bool(self.only))
 
 
-def weights(
-    scenario: ScenarioName,
-    /,
-    *,
-    metric: Metric = None,
-    only: Only = None,
-    everything: Everything = False,
-    source: Source = SOURCE,
-    trials: Trials = TRIALS,
-    output: Output = OUTPUT,
-) -> None:
+WEIGHING = Weighing()
+
+
+def weights(scenario: ScenarioName, /, *, weighing: Weighing = WEIGHING) -> None:
     """What is one point of each stat worth? Plays 20,000 trials for each step up and down."""
-    loaded = source.load(scenario)
-    output.check()
-    with trials.keywords() as keywords:
-        frame = oddsmith.weights(loaded, metric, only=only, **keywords)
-    output.save(frame, lambda: oddsmith.charts.weights(frame))
-    _print(frame, output.json, everything or bool(only))
+    weighing.answer("weights", scenario)
 
 
-def rulings(
-    scenario: ScenarioName,
-    /,
-    *,
-    metric: Metric = None,
-    only: Only = None,
-    everything: Everything = False,
-    source: Source = SOURCE,
-    trials: Trials = TRIALS,
-    output: Output = OUTPUT,
-) -> None:
+def rulings(scenario: ScenarioName, /, *, weighing: Weighing = WEIGHING) -> None:
     """Which unclear rule or assumption matters most? Plays 20,000 trials for each other reading."""
-    loaded = source.load(scenario)
-    output.check()
-    with trials.keywords() as keywords:
-        frame = oddsmith.rulings(loaded, metric, only=only, **keywords)
-    output.save(frame, lambda: oddsmith.charts.rulings(frame))
-    _print(frame, output.json, everything or bool(only))
+    weighing.answer("rulings", scenario)
 
 
 def _print(frame: "pd.DataFrame", json: bool, everything: bool) -> None:
