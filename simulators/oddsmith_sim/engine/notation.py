@@ -55,6 +55,8 @@ class Dice(Fixed):
     most: int
     pair: int
     """The sides, if the dice are just two plain ones; else 0."""
+    single: int
+    """The sides, if the dice are just one plain one; else 0."""
 
     def __str__(self) -> str:
         return self.text
@@ -103,7 +105,8 @@ def _parse(text: str) -> Dice:
         raise Misfit(f"it can pass the limit of {MAX_TOTAL:,}")
     least, most = (constant + sum(pair[end] for pair in ends) for end in (0, 1))
     pair = terms[0].sides if terms and terms == [Term(2, terms[0].sides, 2)] else 0
-    return Dice(text if terms else str(constant), tuple(terms), constant, least, most, pair)
+    single = terms[0].sides if terms and terms == [Term(1, terms[0].sides, 1)] else 0
+    return Dice(text if terms else str(constant), tuple(terms), constant, least, most, pair, single)
 
 
 def _tokens(text: str) -> list[Term | int | str]:

@@ -95,6 +95,8 @@ def roll(trial: Trial, dice: Dice) -> int:
     """The total of a dice expression."""
     if dice.pair:  # the commonest roll, spared the loops
         return die(trial, dice.pair) + die(trial, dice.pair) + dice.constant
+    if dice.single:
+        return die(trial, dice.single) + dice.constant
     return _roll_terms(trial, dice)
 
 
