@@ -126,6 +126,12 @@ def test_other_dice_move_nothing_and_a_targets_own_changes_are_told(command, gam
     ]
 
 
+def test_a_single_trial_with_its_open_intervals_still_gives_a_report(command, game):
+    assert command("report", "--trials", 1).code == 0
+    assert results()["scenarios"][0]["metrics"]["face"]["high"] is None
+    assert not oddsmith.report(baseline="report/results.json", trials=1).changes.moved
+
+
 def test_two_errors_add_as_squares():
     before, after = Figure(label="", mean=1, low=-2, high=4), Figure(label="", mean=7, low=3, high=11)
     assert difference(before, after) == pytest.approx((6, 1, 11))

@@ -43,8 +43,9 @@ class Move:
     after: str
     change: str
     difference: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
+    """None where the interval has no end."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,9 @@ def _figures(results: Results) -> Iterator[tuple[tuple[str, ...], Figure]]:
 def _move(system: str, place: str, before: Figure, after: Figure) -> Move:
     change = difference(before, after)
     old, new = (in_words(each.estimate, each.is_chance, each.signed) for each in (before, after))
-    return Move(system, place, after.label, old, new, in_words(change, after.is_chance, signed=True), *change)
+    low, high = (end if math.isfinite(end) else None for end in change[1:])
+    words = in_words(change, after.is_chance, signed=True)
+    return Move(system, place, after.label, old, new, words, change.mean, low, high)
 
 
 def _edits(before: Results, after: Results) -> list[Edit]:
