@@ -60,6 +60,11 @@ def test_rows_are_those_of_a_local_run(client):
         assert there.attrs == here.attrs
 
 
+def test_sides_that_share_their_defaults_are_not_taken_for_other_rules(client):
+    here, there = (oddsmith.simulate("morale", 3, compiled=False, client=each) for each in (None, client))
+    assert_frame_equal(there, here, check_exact=True)
+
+
 def test_every_tally_is_that_of_a_local_run(client):
     base = oddsmith.load("zombies/duel")
     found = []

@@ -7,14 +7,17 @@ import sys
 import threading
 from dataclasses import replace
 from functools import partial
+from importlib.metadata import entry_points
 
 import numpy as np
 import pytest
 
 import oddsmith
 from oddsmith.cluster import connecting, games, tasks
+from oddsmith.cluster.starts import start_digest
 from oddsmith_sim.engine import BadInput
-from oddsmith_sim.engine.runner import Runner
+from oddsmith_sim.engine.registry import simulator
+from oddsmith_sim.engine.runner import Runner, set_up
 
 
 def test_missing_dask_names_the_install_line(command, monkeypatch):
@@ -76,3 +79,17 @@ def test_a_game_that_cannot_travel_says_so():
     lock = threading.Lock()
     with pytest.raises(BadInput, match="cannot be sent to a cluster"):
         games.wrap(replace(oddsmith.load("zombies").simulator, setup=lambda scenario: lock))
+
+
+@pytest.mark.parametrize("system", sorted(entry_points(group="oddsmith.games").names))
+def test_every_game_is_set_up_the_same_from_its_recipe(system):
+    for name in (system, *(f"{system}/{preset}" for preset in simulator(system).preset_files())):
+        runner = Runner(oddsmith.load(name), detail=True, compiled=False)
+        rebuilt = tasks._runner(tasks.Packer()._recipe(runner))
+        assert rebuilt is not runner and rebuilt.scenario == runner.scenario
+
+
+def test_the_digest_of_a_start_follows_what_setup_built():
+    fight = oddsmith.load("zombies")
+    changes = {}, {"bestiary.shambler.body": 4}, {"party.cop.shoot": 2}, {"scenes.1.horde.shambler": 17}
+    assert len({start_digest(set_up(fight.set(change))) for change in changes}) == len(changes)

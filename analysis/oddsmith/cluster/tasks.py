@@ -1,6 +1,5 @@
 """A task: some jobs, packed for a worker. Their runners are built again there, and must come out the same."""
 
-import hashlib
 import io
 import json
 import pickle
@@ -11,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import cloudpickle
 
@@ -21,6 +21,7 @@ from oddsmith_sim.engine.runner import Runner, set_up
 
 from ..workers import Job
 from .games import Game, Parcel, wrap
+from .starts import start_digest
 
 _lock = threading.RLock()
 """Held while a game must stay registered: two clients may have different games of one name."""
@@ -47,6 +48,7 @@ class Packer:
 
     def __init__(self) -> None:
         self._games: dict[tuple[Game, bool], tuple[Parcel, str | None]] = {}
+        self._recipes: WeakKeyDictionary[Runner, Recipe] = WeakKeyDictionary()
 
     def pack(self, jobs: Sequence[Job[Any]]) -> bytes:
         """Bytes whose unpickling does the work. So the scheduler needs nothing of ours, and a worker
@@ -59,7 +61,9 @@ class Packer:
         def place_of(value: Any) -> int | None:
             if isinstance(value, Runner) and id(value) not in places:
                 places[id(value)] = len(recipes)
-                recipes.append(self._recipe(value))
+                if value not in self._recipes:
+                    self._recipes[value] = self._recipe(value)
+                recipes.append(self._recipes[value])
             return places.get(id(value))
 
         pickler.persistent_id = place_of
@@ -72,7 +76,7 @@ class Packer:
             self._games[key] = wrap(key[0]), _kernel_digest(runner.scenario) if runner.compiled else None
         parcel, kernel = self._games[key]
         data = {name: value for name, value in runner.scenario.to_data().items() if name != "system"}
-        return Recipe(parcel, json.dumps(data), runner.detail, kernel, _start_digest(runner))
+        return Recipe(parcel, json.dumps(data), runner.detail, kernel, start_digest(set_up(runner.scenario)))
 
 
 @dataclass(frozen=True)
@@ -112,15 +116,15 @@ def _runner(recipe: Recipe) -> Runner:
     with _lock:
         try:
             scenario = register(recipe.game.open()).scenario.from_data(json.loads(recipe.scenario))
-            trial: type = type(set_up(scenario))
+            trial = set_up(scenario)
         except (BadInput, ImportError, AttributeError) as error:
             raise _other_rules(name, f"it cannot set the game up ({str(error).rstrip('.')})") from None
-        if recipe.kernel and _surveyed(scenario.simulator.play, trial) != recipe.kernel:
+        trial_class: type = type(trial)
+        if recipe.kernel and _surveyed(scenario.simulator.play, trial_class) != recipe.kernel:
             raise _other_rules(name, "its rules differ, or its Python, numba or numpy does")
-        runner = Runner(scenario, detail=recipe.detail, compiled=recipe.kernel is not None)
-    if _start_digest(runner) != recipe.start:
-        raise _other_rules(name, "its setup builds another trial from the same scenario")
-    return runner
+        if start_digest(trial) != recipe.start:
+            raise _other_rules(name, "its setup builds another trial from the same scenario")
+        return Runner(scenario, detail=recipe.detail, compiled=recipe.kernel is not None)
 
 
 def _other_rules(game: str, how: str) -> OtherRules:
@@ -138,9 +142,3 @@ def _kernel_digest(scenario: Scenario) -> str:
 def _surveyed(rules: Any, trial: type) -> str:
     """The digest that a kernel would have, without the time to compile it."""
     return Survey(rules, trial).digest
-
-
-def _start_digest(runner: Runner) -> str:
-    """Of what `setup` built. Files cannot tell that a worker still runs the code from before an edit."""
-    columns = [(metric.name, metric.kind, metric.choices) for metric in runner.metrics.values()]
-    return hashlib.sha256(runner.image.words.tobytes() + repr(columns).encode()).hexdigest()
