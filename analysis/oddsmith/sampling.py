@@ -25,8 +25,6 @@ from .workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
 DEFAULT_TRIALS = 100_000
 FIRST_LOOK = 1000
 """The trials drawn before a precision is first judged."""
-JACKPOT = 10
-"""An unseen difference may reach the game's bounds, up to so many times the range of all that was seen."""
 SHARING = 8
 """So many paired samples share one playing of their base. More would leave too few jobs for the cores."""
 
@@ -80,14 +78,14 @@ class Sample:
         return self._wary(name, least, most).estimate(least, most, level)
 
     def _wary(self, name: str, least: float | None, most: float | None) -> Tally:
-        """The differences, as if they had reached further. Most trials differ little or not at all, so
-        those seen say little of the rare trial that takes another course altogether."""
+        """The differences, as if they had reached as far as the two scenarios' own values. Most trials differ
+        little or not at all, which says little of the rare trial that takes another course altogether."""
         tally, both = self.difference_tallies[name], self.tallies[name] + self.base_tallies[name]
         if tally.smallest == tally.largest:
             return tally  # such a tally is already taken to reach its bounds
         seen = both.largest - both.smallest
-        bottom = -seen if least is None else max(least, -JACKPOT * seen)
-        top = seen if most is None else min(most, JACKPOT * seen)
+        bottom = -seen if least is None else max(least, -seen)
+        top = seen if most is None else min(most, seen)
         return replace(tally, smallest=min(tally.smallest, bottom), largest=max(tally.largest, top))
 
     def half_width(self, name: str) -> float:
