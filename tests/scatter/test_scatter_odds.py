@@ -79,6 +79,12 @@ def test_bad_input_is_refused(command, tmp_path, text, fragments):
     command("run", "shell.toml").refused("shell.toml", *fragments)
 
 
+def test_modifiers_can_be_typed_without_brackets(command):
+    levels = [scatter({"modifiers": typed}).final_level() for typed in ("none", "Fog", "fog, indirect")]
+    assert levels == [0, 1, 2]
+    command("run", "scatter", "--set", "modifiers=fogg").refused("modifiers", "'fog'")
+
+
 def test_every_option_of_every_family_is_a_scenario():
     scenario = scatter({"target.speed": 5})
     for name, size in {"patterns": 6, "weapons": 24, "formations": 8}.items():

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from ..engine import Between, Dice, Misfit, Model, Scenario, dice, number, option
+from ..engine.names import find, fold
 from ..engine.records import SCRATCH_SIZE
 from ..fists_of_dice import MAX_SIDES, MAX_STAT, Kind
 
@@ -122,6 +123,15 @@ class Scatter(Scenario):
     toxic_die: int = number(6, 1, MAX_SIDES, "sides of the toxic die")
     sniper_die: int = number(8, 1, MAX_SIDES, "sides of the die that a sniper's hit rolls first")
     sniper_kills_on: int = number(8, 1, MAX_SIDES + 1, "a sniper's roll of this or more kills outright")
+
+    @field_validator("modifiers", mode="before")
+    @classmethod
+    def _as_on_a_command_line(cls, given: object) -> object:
+        """`fog,indirect` and `none` mean what the lists would."""
+        if not isinstance(given, str):
+            return given
+        names = [] if fold(given) == "none" else given.replace(",", " ").split()
+        return [find(name, get_args(Modifier), "modifier") for name in names]
 
     @model_validator(mode="after")
     def _models_keep_formation(self) -> Self:

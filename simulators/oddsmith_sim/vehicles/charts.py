@@ -81,7 +81,7 @@ def shots(frame: "pd.DataFrame", ax: "Axes") -> None:
         cells = rows.set_index(["armor", "power"])
         labels = {place: _count(*cell) for place, *cell in cells[["shots", "timeout"]].itertuples()}
         grid = rows.pivot(index="power", columns="armor", values="shots")
-        image = _heat_map(panel, grid, frame.attrs["own"], labels, 10.5 - 1.25 * len(tables), LogNorm(1, cap))
+        image = _heat_map(panel, grid, frame.attrs["own"], labels, 10.8 - 1.5 * len(tables), LogNorm(1, cap))
         panel.set_title(_name(str(table)))
     row[0].set_ylabel("power")
     ax.figure.colorbar(image, ax=row, label="mean shots", ticks=[1, 3, 10, 30, cap], format="{x:g}", pad=0.02)
