@@ -361,3 +361,9 @@ def test_a_wounded_caster_keeps_earlier_rune_magic():
     fight = field(red={"spells": {"bladesharp": rune(2), "strength": 1}}, rulings=CONCENTRATION)
     play(fight, 1, 1, MISS, MISS)
     assert blows(play(fight, 1, 14, 20, 100, MISS))[1][2] == 7
+
+
+def test_a_fanatic_commander_still_leads_the_advance():
+    commander = {"leadership": 2, "spells": {"fanaticism": 1}}
+    fight = field(distance=100, red={"figures": 2, "commander": commander}, blue={"stance": "hold"})
+    assert checks(play(fight, PASS)) == [("red 2", 16)]

@@ -38,14 +38,10 @@ def strike(fight: Fight, attacker: Figure, verb: str, defender: Figure, attack: 
     defender.fresh_wounds += hit
     defender.dead |= hit & (second <= deadly)
     if hit:
-        note(
-            fight,
-            events.KILLS if second <= deadly else events.WOUNDS,
-            target - roll,
-            second,
-            deadly,
-            defender,
+        kills, wounds = (
+            (events.KILLS_WOUNDED, events.WOUNDS_AGAIN) if defender.wounds else (events.KILLS, events.WOUNDS)
         )
+        note(fight, kills if second <= deadly else wounds, target - roll, second, deadly, defender)
 
 
 @rule(inline=True)

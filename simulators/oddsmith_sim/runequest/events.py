@@ -10,10 +10,13 @@ HITS = "  {} {} {}, Attack {} against Defence {}: {}, needing at most {}. A hit.
 MISSES = "  {} {} {}, Attack {} against Defence {}: {}, needing at most {}. A miss."
 KILLS = "    Margin {}: {}, needing at most {} to kill. {} is killed."
 WOUNDS = "    Margin {}: {}, needing at most {} to kill. {} is wounded."
+KILLS_WOUNDED = "    Margin {}, at a wounded figure: {}, needing at most {} to kill. {} is killed."
+WOUNDS_AGAIN = "    Margin {}, at a wounded figure: {}, needing at most {} to kill. {} is wounded again."
 
 CHECKS = "  {} checks morale {}."
 PASSES = "    {} passes: {}, needing at most {}."
 FAILS = "    {} fails: {}, needing at most {}."
+NEEDS_NO_CHECK = "    {} is a fanatic, and passes without a roll."
 DISORDERED = "  {} is disordered: {} of its {} have failed."
 STANDS = "  {} stands, in open order."
 ROUTS = "  {} routs, and throws away {} weapon(s)."

@@ -21,7 +21,7 @@ def passes(fight: Fight, figure: Figure, occasion: str, modifier: int) -> bool:
 def check(fight: Fight, side: Side, occasion: str, modifier: int | None, onward: bool = False) -> None:
     """The commander checks, then the specialists, then the troopers. Those that fail sit out the round.
 
-    No `modifier` means no check, and a fanatic needs none to go `onward`.
+    No `modifier` means no check, and a fanatic passes without a roll to go `onward`.
     """
     line, rules = side.present, fight.rules.morale
     if modifier is None or not line:
@@ -30,22 +30,18 @@ def check(fight: Fight, side: Side, occasion: str, modifier: int | None, onward:
     shared, examples, kept = modifier + 0, 0, 0
     for figure in line:
         role = figure.profile.role
+        encouraged = role == "trooper" and examples > 0
+        examples -= encouraged
         if fight.magic and onward and figure.aura.fanatic:
+            note(fight, events.NEEDS_NO_CHECK, figure)
             passed = True
-        elif role == "trooper":
-            passed = passes(
-                fight, figure, occasion, shared + (rules.specialist_passes if examples > 0 else 0)
-            )
-            examples -= 1
         else:
-            passed = passes(fight, figure, occasion, shared)
-            if role == "commander":
-                shared += (
-                    figure.profile.leadership + figure.aura.leadership if passed else rules.commander_fails
-                )
-            else:
-                shared += 0 if passed else rules.specialist_fails
-                examples += passed
+            passed = passes(fight, figure, occasion, shared + encouraged * rules.specialist_passes)
+        if role == "commander":
+            shared += figure.profile.leadership + figure.aura.leadership if passed else rules.commander_fails
+        elif role == "specialist":
+            shared += 0 if passed else rules.specialist_fails
+            examples += passed
         line[kept] = figure
         kept += passed
     cut_to(line, kept)
