@@ -3,6 +3,7 @@
 import pytest
 
 from oddsmith.testing import scripted
+from oddsmith_sim.zombies import ZOMBIES
 from oddsmith_sim.zombies.attacks import attack
 from zombies.table import COP, NURSE, in_scene
 
@@ -175,3 +176,17 @@ def test_bile_does_not_reach_from_range():
     fight = in_scene({"bloat": 1}, distance=1)
     strike(fight, *HIT, *WOUND, 6)
     assert (fight.kills, fight.infected) == (1, 0)
+
+
+def test_a_type_that_is_given_hp_uses_no_body_and_no_chart():
+    fight = in_scene({"hulk": 1}, bestiary={"hulk": {"hp": 12}})
+    strike(fight, *HIT, 6, 5)
+    assert (fight.horde[0].hp, fight.kills) == (1, 0)
+    assert "hulk has hp, so its body is not used" in ZOMBIES.remarks(fight.rules)[0]
+
+
+def test_the_replay_says_why_a_zombie_stops_being_a_threat():
+    assert "cannot reach the party" in strike(in_scene(distance=1), *HIT, *WOUND, 5)
+    assert "cannot reach the party" not in strike(in_scene(), *HIT, *WOUND, 5)
+    assert "no longer a threat" in strike(in_scene(), *HIT, *WOUND, 1)
+    assert "no longer a threat" not in strike(in_scene(rulings={"blind": "in_the_way"}), *HIT, *WOUND, 1)

@@ -169,3 +169,10 @@ def test_there_are_330_builds(who, paths):
     builds = fight.simulator.families["builds"](fight, who)
     assert len(builds) == 330
     assert {len(changes) for changes in builds.values()} == {paths}
+
+
+def test_limits_that_together_allow_an_endless_trial_are_refused():
+    huge = {"system": "zombies", "scenes": [{"horde": {"shambler": 19_984}}] * 100, "max_turns": 1000}
+    assert len(oddsmith.load(huge).scenes) == 100
+    with pytest.raises(oddsmith.BadInput, match="can take 4,000,000,000 actions"):
+        oddsmith.load({**huge, "features": 2})

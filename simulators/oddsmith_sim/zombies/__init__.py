@@ -49,6 +49,11 @@ def _remarks(scenario: Zombies) -> list[str]:
             )
         if min(scores) < scenario.min_score:
             remarks.append(f"{pc.name} has a score below the least for a new PC, {scenario.min_score}.")
+    remarks += [
+        f'{name} has hp, so its body is not used. Setting hp to "none" brings it back.'
+        for name, kind in scenario.bestiary.items()
+        if kind.hp is not None and kind.body is not None
+    ]
     return remarks
 
 

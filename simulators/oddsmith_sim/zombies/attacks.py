@@ -64,7 +64,7 @@ def _strike(fight: Fight, pc: Character, weapon: Weapon, zombie: Zombie, total: 
         return
     note(fight, events.HITS, pc, zombie, weapon, total, needed)
     body = zombie.kind.body
-    if body is None:
+    if body is None or zombie.kind.hp is not None:
         _wear_down(fight, pc, weapon, zombie)
         return
     wounds = 0
@@ -96,9 +96,10 @@ def _wound(fight: Fight, pc: Character, zombie: Zombie) -> None:
     rules = fight.rules
     result = roll_on(fight, rules.hit_chart)
     if result == "blind":
-        note(fight, events.BLINDED, zombie)
+        harmless = rules.rulings.blind == "harmless"
+        note(fight, events.BLIND_AND_OUT if harmless else events.BLINDED, zombie)
         zombie.blind = True
-        if rules.rulings.blind == "harmless":
+        if harmless:
             end_threat(fight, zombie)
     elif result == "disembowelled":
         note(fight, events.DISEMBOWELLED, zombie)
@@ -111,13 +112,19 @@ def _wound(fight: Fight, pc: Character, zombie: Zombie) -> None:
             _destroy(fight, pc, zombie)
         show_gore(fight, HALVES, pc)
     elif result == "arm_off":
-        zombie.arms_lost = min(zombie.arms_lost + 1, rules.arms)
-        note(fight, events.ARM_OFF, zombie)
+        if zombie.arms_lost < rules.arms:
+            zombie.arms_lost += 1
+            note(fight, events.ARM_OFF, zombie, zombie.arms_lost * rules.arm_penalty)
+        else:
+            note(fight, events.NO_ARM_LEFT, zombie)
     elif result == "leg_off":
         if zombie.legs_lost < rules.legs:
             zombie.legs_lost += 1
-            slow_to(fight, zombie, zombie.speed - rules.leg_penalty)
-        note(fight, events.LEG_OFF, zombie)
+            speed = max(0, zombie.speed - rules.leg_penalty)
+            note(fight, events.LEG_OFF, zombie, speed)
+            slow_to(fight, zombie, speed)
+        else:
+            note(fight, events.NO_LEG_LEFT, zombie)
     else:
         note(fight, events.HEAD_HIT, zombie)
         _destroy(fight, pc, zombie)

@@ -26,6 +26,8 @@ def gather_horde(fight: Fight) -> None:
             _form(group, pack.name, pack.kind, script.ambush)
             note(fight, events.GROUP, group, count, distance)
             _spawn(fight, group, count, distance)
+        else:
+            note(fight, events.NO_GROUP, pack.name)
 
 
 @rule(inline=True)
@@ -59,7 +61,7 @@ def _spawn(fight: Fight, group: Group, count: int, distance: int) -> None:
 def reinforce(fight: Fight, draws: Dice) -> None:
     group = fight.reinforcements
     count = min(roll_count(fight, draws), fight.rules.assumed.max_reinforcements - group.size)
-    note(fight, events.REINFORCED, group, count)
+    note(fight, events.REINFORCED if count else events.NOT_REINFORCED, group, count)
     _spawn(fight, group, count, fight.script.distance)
 
 
@@ -73,8 +75,9 @@ def end_threat(fight: Fight, zombie: Zombie) -> None:
 
 @rule(inline=True)
 def slow_to(fight: Fight, zombie: Zombie, speed: int) -> None:
-    zombie.speed = max(0, speed)
-    if zombie.speed == 0 and zombie.distance > 0:
+    zombie.speed = speed
+    if speed == 0 and zombie.distance > 0:
+        note(fight, events.STRANDED, zombie)
         end_threat(fight, zombie)
 
 

@@ -25,6 +25,7 @@ MAX_PCS = 200
 MAX_ZOMBIES = 20_000
 MAX_SCENES = 500
 MAX_TYPES = 10_000
+MAX_ACTIONS = 2_000_000_000
 
 Score = Literal["cool", "run", "shoot", "brawl", "brains"]
 SCORES: tuple[Score, ...] = ("cool", "run", "shoot", "brawl", "brains")
@@ -98,8 +99,8 @@ class ZombieType(Model):
 
     @model_validator(mode="after")
     def _body_or_hp(self) -> Self:
-        if (self.body is None) == (self.hp is None):
-            raise Misfit('needs either body or hp, and not both. Setting one to "none" removes it.')
+        if self.body is None and self.hp is None:
+            raise Misfit("needs either body or hp. Give one.")
         return self
 
 
@@ -233,6 +234,18 @@ class Zombies(Scenario):
     reaction_chart: ReactionChart = ReactionChart()
     hit_chart: HitChart = HitChart()
     freakout_chart: FreakoutChart = FreakoutChart()
+
+    @model_validator(mode="after")
+    def _ends_in_good_time(self) -> Self:
+        others = len(self.party) + self.assumed.max_reinforcements
+        cast = sum(scene.most_zombies() + others for scene in self.scenes if scene.plan != "rest")
+        if (actions := cast * self.max_turns * self.features) > MAX_ACTIONS:
+            raise Misfit(
+                f"can take {actions:,} actions in one trial; the limit is {MAX_ACTIONS:,}. "
+                "Lower max_turns or features, or use fewer scenes or zombies.",
+                "scenes",
+            )
+        return self
 
     @model_validator(mode="after")
     def _finders_are_in_the_party(self) -> Self:

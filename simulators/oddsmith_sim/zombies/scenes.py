@@ -136,7 +136,7 @@ def _fight_it_out(fight: Fight) -> None:
         fight.moment += 1
         note(fight, events.TURN, turn)
         play_turn(fight)
-    note(fight, events.SCENE_ENDS, fight)
+    note(fight, events.PARTY_GONE if fight.threats else events.NO_THREAT_LEFT, fight.threats)
 
 
 @rule
