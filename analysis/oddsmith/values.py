@@ -166,10 +166,12 @@ def _usual(scenario: Scenario, path: str, parameter: Parameter) -> list[Any]:
 
 
 def step_of(parameter: Parameter) -> int | float:
-    """One point; or, of a fraction with a narrow range, a power of ten that is at most a tenth of that."""
-    if parameter.kind != "float" or parameter.low is None or parameter.high is None:
+    """One point; or, of a fraction with a narrow range or a small value, a power of ten that suits it."""
+    if parameter.kind != "float":
         return 1
-    width = parameter.high - parameter.low
+    width = math.inf if parameter.low is None or parameter.high is None else parameter.high - parameter.low
+    if 0 < abs(parameter.value or 0) < 1:
+        width = min(width, 1)
     return 10.0 ** math.floor(math.log10(width / 10)) if 0 < width < 10 else 1
 
 

@@ -2,8 +2,12 @@
 
 import math
 import re
+from typing import TYPE_CHECKING, Any
 
 from .intervals import Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,6 +29,14 @@ def in_words(estimate: Estimate, chance: bool, signed: bool = False) -> str:
     mean, low, high = figures(estimate, chance, signed)
     unit = "" if not chance else " points" if signed else "%"
     return f"{mean}{unit} ({low} to {high})"
+
+
+def words(row: "pd.Series[Any]", *, signed: bool = False) -> str:
+    """One row of any result, with its interval, as `43.0% (42.9 to 43.1)`. A `difference` is signed."""
+    middle = next(name for name in ("difference", "price", "mean") if name in row)
+    chance = middle != "price" and row.get("is_chance", middle in row.attrs.get("chances", ()))
+    found = Estimate(row[middle], row["low"], row["high"])
+    return in_words(found, bool(chance), signed or middle == "difference")
 
 
 def printable(text: str) -> str:

@@ -43,7 +43,7 @@ def sweep(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes | Sequence[Axe
     parts = list(frame.groupby([frame["metric"], *(texts[path] for path in paths[2:])], sort=False))
     size = (7.5, 4.5)
     if len(paths) > 1:
-        size = (min(13.0, 2.8 + 0.6 * max(sizes[0], 4)), min(10.0, 1.9 + 0.42 * max(sizes[1], 3)))
+        size = (min(13.0, 2.8 + 0.6 * max(sizes[0], 4)), min(10.0, 1.9 + 0.42 * max(sizes[1], 5)))
     if len(parts) == 1:
         axes = [canvas(ax, (max(size[0], 7.0), size[1]))]
         entitle(axes[0], frame, ax is None)
@@ -112,6 +112,8 @@ def _line(ax: Axes, rows: pd.DataFrame, path: str) -> None:
     once = dict(zip(names, handles, strict=True))
     ax.legend(once.values(), once.keys(), fontsize=9)
     ax.set(xlabel=_axis_name(rows, path), ylabel=label(quantity(rows), 40))
+    if rows["low"].min() >= 0:  # or a small rise would fill the chart like a cliff
+        ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
     ax.grid(axis="y")
     scale(ax.yaxis, rows)
 

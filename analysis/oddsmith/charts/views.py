@@ -1,7 +1,12 @@
 """Draws a game's own charts in our style."""
 
+import re
+
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
 
 from oddsmith_sim.engine.registry import simulator
 
@@ -19,4 +24,13 @@ def show(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     else:
         drawn.set_title(title)
     view.draw(frame, drawn)
+    _fix_colours(drawn)
     return drawn
+
+
+def _fix_colours(drawn: Axes) -> None:
+    """A line or a text keeps "C1" as a name until it is rendered, by when our palette is gone."""
+    for artist in drawn.figure.findobj(lambda artist: isinstance(artist, Line2D | Text)):
+        for part in ("color", "markerfacecolor", "markeredgecolor"):
+            if re.fullmatch(r"C\d", name := str(getattr(artist, f"get_{part}", str)())):
+                artist.set(**{part: to_hex(name)})

@@ -18,6 +18,19 @@ COMMANDS = {
     "replay": "replay:replay",
     "exact": "views:exact",
     "show": "views:show",
+    "sweep": "sweep:sweep",
+    "compare": "compare:compare",
+    "weights": "weights:weights",
+    "rulings": "weights:rulings",
+    "tune": "tune:tune",
+    "rank": "rank:rank",
+    "price": "price:price",
+    "check": "check:check",
+    "report": "report:report",
+    "init": "init:init",
+    "export": "export:export",
+    "dice": "dice:dice",
+    "lint": "lint:lint",
 }
 
 

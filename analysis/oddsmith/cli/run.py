@@ -12,14 +12,12 @@ import oddsmith
 from oddsmith_sim.engine import BadInput, Scenario
 
 from ..files import stamp
-from ..intervals import Estimate
 from ..watching import Watch
-from ..wording import figures
 from .options import OUTPUT, SOURCE, TRIALS, Output, ScenarioName, Source, Trials
 from .output import print_json, print_table, print_text, say
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from ..frames import Summary
 
 CHARTED_TRIALS = 1_000_000
 
@@ -69,7 +67,7 @@ def run(
 
 class _Run(NamedTuple):
     scenario: Scenario
-    summary: "pd.DataFrame"
+    summary: "Summary"
 
 
 def _at_each_save(files: Watch, once: Callable[[_Run | None], _Run]) -> NoReturn:
@@ -89,19 +87,19 @@ def _at_each_save(files: Watch, once: Callable[[_Run | None], _Run]) -> NoReturn
 
 def _play(
     loaded: Scenario, metric: list[str] | None, detail: bool, keywords: dict[str, Any], output: Output
-) -> "pd.DataFrame":
+) -> "Summary":
     remarks = loaded.simulator.remarks
     for remark in remarks(loaded) if remarks else ():
         say(f"note: {remark}")
+    # Rows come first, so that a data set too large to keep is refused before any work.
+    rows = oddsmith.simulate(loaded, detail=detail, **keywords) if output.out and keywords["trials"] else None
     summary = oddsmith.run(loaded, metric=metric, detail=detail, **keywords)
-    if output.out or output.chart:
+    if rows is None and (output.out or output.chart):
         played = summary.attrs["trials"]
         output.check(played)
-        same: dict[str, Any] = keywords | {
-            "precision": None,
-            "trials": played if output.out else min(played, CHARTED_TRIALS),
-        }
-        rows = oddsmith.simulate(loaded, detail=detail, **same)
+        kept = played if output.out else min(played, CHARTED_TRIALS)
+        rows = oddsmith.simulate(loaded, detail=detail, **keywords | {"precision": None, "trials": kept})
+    if rows is not None:
         output.save(rows, lambda: oddsmith.charts.distributions(oddsmith.distributions(rows)))
     return summary
 
@@ -118,7 +116,7 @@ def _change(last: _Run, now: _Run, metric: list[str] | None, keywords: dict[str,
     ]
 
 
-def _print(name: str, summary: "pd.DataFrame", change: list[str], as_json: bool) -> None:
+def _print(name: str, summary: "Summary", change: list[str], as_json: bool) -> None:
     if as_json:
         about = {key: summary.attrs[key] for key in ("system", "trials", "seed", "timed_out")}
         metrics = summary[["mean", "low", "high"]].to_dict("index")
@@ -131,26 +129,18 @@ def _print(name: str, summary: "pd.DataFrame", change: list[str], as_json: bool)
         print_text(line, "bold" if place == 1 else "")
 
 
-def _cells(summary: "pd.DataFrame") -> list[tuple[str, str, str, str]]:
-    rows = []
-    for metric, row in summary.iterrows():
-        mean, low, high = figures(Estimate(row["mean"], row["low"], row["high"]), row["is_chance"])
-        rows.append((row["label"], mean + "%" * row["is_chance"], f"{low} to {high}", str(metric)))
-    return rows
-
-
-def _lead(summary: "pd.DataFrame") -> str:
-    label, mean, interval, _ = _cells(summary.head(1))[0]
+def _lead(summary: "Summary") -> str:
+    label, mean, interval, _ = summary.cells()[0]
     if summary["is_chance"].iloc[0]:
         return f"{label} in {mean} of {summary.attrs['noun']}, {interval}"
     return f"{label}: {mean} on average, {interval}"
 
 
-def print_summary(name: str, summary: "pd.DataFrame") -> None:
+def print_summary(name: str, summary: "Summary") -> None:
     noun, played, timed_out = (summary.attrs[key] for key in ("noun", "trials", "timed_out"))
     print_text(f"{name}: {_lead(summary)}", "bold")
     print_text()
-    print_table(["", "average", "likely range", "metric"], _cells(summary), right={1})
+    print_table(["", "average", "likely range", "metric"], summary.cells(), right={1})
     print_text()
     print_text(f"{played:,} {noun}, seed {summary.attrs['seed']}. A likely range is a 95% interval.", "dim")
     if timed_out:

@@ -11,7 +11,7 @@ from oddsmith_sim.engine.paths import read_value
 
 from ..values import step_of, stepped, written
 
-MOST_STOPS = 100
+MOST_STOPS = 50
 """A slider with more could not be set by hand, so it covers only the part of its bounds near its value."""
 REACH = 20
 

@@ -8,6 +8,7 @@ import pandas as pd
 from oddsmith_sim.engine import Scenario
 from oddsmith_sim.engine.columns import Metric
 
+from ..frames import Answer
 from ..intervals import Estimate
 from ..sampling import Sample
 from ..wording import figures, in_words
@@ -37,7 +38,7 @@ def measured(sample: Sample, name: str) -> dict[str, Any]:
     metric = sample.measures[name].metric
     return {
         "label": metric.label,
-        "is_chance": metric.kind == "bool",
+        "is_chance": metric.is_chance,
         "trials": sample.trials,
         "timed_out": sample.timed_out,
     }
@@ -64,6 +65,7 @@ def answer(
     frame: pd.DataFrame, scenario: Scenario, seed: int, title: str, findings: Sequence[str], **more: Any
 ) -> pd.DataFrame:
     """`frame` with its `attrs`, which are plain data so that they can be saved."""
+    frame = Answer(frame)
     frame.attrs = {"title": title, "findings": list(findings), "system": scenario.system, "seed": seed}
     frame.attrs.update(noun=scenario.simulator.noun, **more)
     return frame
@@ -94,7 +96,7 @@ def brief(estimate: Estimate, chance: bool) -> str:
 
 def moved(sample: Sample, name: str) -> str:
     """As `from 43.0% to 51.2%, a change of +8.2 points (+8.0 to +8.4)`."""
-    chance = sample.measures[name].metric.kind == "bool"
+    chance = sample.measures[name].metric.is_chance
     change = sample.difference(name)
     before, after = beside(change, chance, sample.base_tallies[name].mean, sample.tallies[name].mean)
     return f"from {before} to {after}, a change of {in_words(change, chance, signed=True)}"

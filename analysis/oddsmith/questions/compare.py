@@ -93,7 +93,7 @@ def _findings(sample: Sample, verdicts: Mapping[str, str]) -> list[str]:
     if verdicts[first] == UNSEEN:
         findings = [f"No change seen in {named(metric)}: it came out the same in each of {trials}."]
     elif verdicts[first] == TOO_CLOSE:
-        change = in_words(sample.difference(first), metric.kind == "bool", signed=True)
+        change = in_words(sample.difference(first), metric.is_chance, signed=True)
         findings = [f"Too close to call: {named(metric)} changes by {change}, which luck could explain."]
     else:
         findings = [f"{named(metric)} {verdicts[first]} {moved(sample, first)}."]

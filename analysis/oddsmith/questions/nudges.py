@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from oddsmith_sim.engine import BadInput, Misfit, RuleError, Scenario
-from oddsmith_sim.engine.parameters import Parameter, parameters_at
+from oddsmith_sim.engine.parameters import Parameter, is_under, parameters_at
+from oddsmith_sim.engine.paths import split_path
 
 from ..sampling import fingerprint
 from ..values import NUMBERS, stepped
@@ -32,6 +33,8 @@ def candidates(
         prefixes = tuple(f"{path}." for path in roots)
         found = {path: each for path, each in found.items() if path.startswith(prefixes)}
         found |= {path: root for path, root in roots.items() if root.kind not in ("table", "list")}
+    else:
+        found = {p: each for p, each in found.items() if not is_under(split_path(p), scenario.place_paths)}
     chosen = [each for each in found.values() if wanted(each)]
     if len(chosen) > MAX_PARAMETERS:
         raise BadInput(

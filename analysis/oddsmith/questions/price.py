@@ -212,7 +212,7 @@ def _verdict(more: str, path: str, found: Estimate, tried: list[float]) -> str:
 
 
 def _effect(more: str, today: Sample, metric: Metric) -> str:
-    chance, name = metric.kind == "bool", metric.name
+    chance, name = metric.is_chance, metric.name
     change = Estimate(*(-today.difference(name)[end] for end in (0, 2, 1)))
     before, after = beside(change, chance, today.tallies[name].mean, today.base_tallies[name].mean)
     words = in_words(change, chance, signed=True)

@@ -53,6 +53,8 @@ def rank(
     if not first.simulator.families:
         raise BadInput(f"{first.system} has no families to rank. `sweep` tries any values that you name.")
     family = find(family, first.simulator.families, "family")
+    if metric is None and first.simulator.ranks_by:
+        metric = first.simulator.ranks_by(first, family, who)
     ((name, measure),) = measures_of(first, headline(first, metric).name).items()
     best = best or _wanted(first, family, who, measure)
     sign = {"high": 1, "low": -1}[find(str(best), ["high", "low"], "best end")]

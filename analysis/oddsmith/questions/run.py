@@ -27,7 +27,7 @@ def run(
     precision: float | None = None,
     metric: str | Sequence[str] | None = None,
     detail: bool = False,
-) -> pd.DataFrame:
+) -> Summary:
     """The `summarize` of `simulate`, with no rows kept. Each `metric` comes first, and may be a condition.
 
     `attrs["timed_out"]` is the number of trials that hit a cap on their length.
@@ -49,7 +49,7 @@ def run(
     return summary
 
 
-def summarize(trials: pd.DataFrame) -> pd.DataFrame:
+def summarize(trials: pd.DataFrame) -> Summary:
     """The `mean` of each numeric or true/false column, with its 95% interval from `low` to `high`."""
     if trials.empty:
         raise BadInput("there are no trials to summarize.")
@@ -65,7 +65,7 @@ def summarize(trials: pd.DataFrame) -> pd.DataFrame:
     return summary
 
 
-def _summary(estimates: Mapping[str, tuple[Metric, Estimate]]) -> pd.DataFrame:
-    rows = [(*found, metric.label, metric.kind == "bool") for metric, found in estimates.values()]
+def _summary(estimates: Mapping[str, tuple[Metric, Estimate]]) -> Summary:
+    rows = [(*found, metric.label, metric.is_chance) for metric, found in estimates.values()]
     index = pd.Index(list(estimates), name="metric")
     return Summary(rows, index, ["mean", "low", "high", "label", "is_chance"])

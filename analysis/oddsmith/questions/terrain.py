@@ -27,6 +27,8 @@ LEAST_CLIFF = 0.05
 """And at least this: 5 points of a chance, or a twentieth of the largest mean."""
 FLAT_SHARE = 0.05
 """The intervals of a flat range all fit within this share of the whole range."""
+FLAT_RATIO = 0.2
+"""And those of a count, within this share of its own size."""
 MOST_NAMED = 2
 """Of each kind, for each path."""
 
@@ -63,7 +65,7 @@ class Terrain:
         self._grid = axes
         self._samples = samples
         self._metric = metric
-        self._chance = metric.kind == "bool"
+        self._chance = metric.is_chance
         self._mean, self._low, self._high = (rows[column].to_numpy() for column in ("mean", "low", "high"))
         self._span = float(np.ptp(self._mean))
         self._axes = [self._axis(scenario, path) for path, values in axes.items() if len(values) > 1]
@@ -158,7 +160,9 @@ class Terrain:
 
         def level(first: int, last: int) -> bool:
             spread = high[first : last + 1].max(axis=0) - low[first : last + 1].min(axis=0)
-            return bool(spread.max() <= FLAT_SHARE * self._span)
+            # One shot against two is no small matter, however far the count runs elsewhere.
+            size = 1.0 if self._chance else FLAT_RATIO * np.abs(self._mean[axis.cells[first]])
+            return bool((spread <= np.minimum(FLAT_SHARE * self._span, size)).all())
 
         # Any stretch of a steady slope is level if it is short enough. Choices count only all together.
         least = steps if axis.places is None else max(1, FLAT_SHARE * steps)

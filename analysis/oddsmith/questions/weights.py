@@ -185,7 +185,7 @@ def _lopsided(frame: pd.DataFrame, metric: Metric) -> list[str]:
         at_most, at_least = max(-small["low"], small["high"]), max(large["low"], -large["high"])
         if large["verdict"] in (RISES, FALLS) and at_most < at_least / 2:
             worths = [
-                f"{row['step']} is worth {in_words(change_in(row), metric.kind == 'bool', signed=True)}"
+                f"{row['step']} is worth {in_words(change_in(row), metric.is_chance, signed=True)}"
                 for row in (large, small)
             ]
             return [f"{path} is lopsided: a point {worths[0]}, but a point {worths[1]}."]

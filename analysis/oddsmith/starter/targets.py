@@ -55,7 +55,7 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
 
 
 def _proposal(sample: Sample, metric: Metric) -> Proposal:
-    chance, label = metric.kind == "bool", metric.label[:1].upper() + metric.label[1:]
+    chance, label = metric.is_chance, metric.label[:1].upper() + metric.label[1:]
     mean = sample.estimate(metric.name).mean
     name = (
         f"{label}: stays near {float(f'{100 * mean:.2g}'):g}%"

@@ -169,7 +169,7 @@ def _target(entry: TargetEntry, folder: Path, where: str) -> Target:
         source, changes, scenario = _subject(entry.scenario, entry.set, folder)
         metric = headline(scenario, entry.metric)
         low, high = entry.between
-        if metric.kind == "bool" and any(math.isfinite(end) and not 0 <= end <= 1 for end in (low, high)):
+        if metric.is_chance and any(math.isfinite(end) and not 0 <= end <= 1 for end in (low, high)):
             raise BadInput(f'between: {metric.name} is a chance, from 0 to 1. Write 15% as 0.15 or "15%".')
         if math.isinf(low) and math.isinf(high):
             raise BadInput("between: both ends are open. Give a number for at least one.")

@@ -82,7 +82,7 @@ def levers(
     """
     name, edge = metric.name, min(max(now, band[0]), band[1])
     rarest = max(min(chance, 1 - chance) for chance in (now, edge))
-    trials = int(min(4000, max(200, 10 / max(rarest, 1e-9)))) if metric.kind == "bool" else 200
+    trials = int(min(4000, max(200, 10 / max(rarest, 1e-9)))) if metric.is_chance else 200
     tried: dict[Sample, Lever] = {}
     for lever in _candidates(scenario, fixed):
         with suppress(BadInput):  # the column of a single unit goes with its unit

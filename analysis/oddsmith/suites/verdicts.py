@@ -102,7 +102,7 @@ def judge(
         metric = sample.metrics[target.metric]
         estimate = sample.estimate(target.metric, level)
         return Verdict(
-            target, metric.label, metric.kind == "bool", estimate, level, sample.trials, sample.timed_out
+            target, metric.label, metric.is_chance, estimate, level, sample.trials, sample.timed_out
         )
 
     undecided = list(zip(targets, samples, strict=True))

@@ -32,6 +32,11 @@ class Metric:
     timeout: bool = False
     least: float | None = None
     most: float | None = None
+    chance: bool = False
+
+    @property
+    def is_chance(self) -> bool:
+        return self.chance or self.kind == "bool"
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,8 @@ def sources(trial: Trial) -> list[Source]:
             if name in found:
                 raise RuleError(f"two columns are called '{name}'. Give their records different names.")
             label = column.label.replace("{}", str(record))
-            metric = Metric(name, label, slot.shape.kind, slot.choices, column.detail, column.timeout)
+            marks = column.detail, column.timeout
+            metric = Metric(name, label, slot.shape.kind, slot.choices, *marks, chance=column.chance)
             found[name] = Source(metric, record, field)
     if not found:
         raise RuleError(

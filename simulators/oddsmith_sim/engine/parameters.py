@@ -124,7 +124,9 @@ def _choices(scenario: "Scenario", bare: Any, marks: Sequence[Any]) -> tuple[Any
 def _describe(scenario: "Scenario", place: _Place) -> Parameter:
     bare, marks, optional = unwrap(place.annotation)
     if get_origin(bare) in (Union, UnionType) and not isinstance(place.value, Model | list | tuple):
-        bare, marks, _ = unwrap(get_args(bare)[0])  # of "a number, or a table or list", the number comes first
+        bare, marks, _ = unwrap(
+            get_args(bare)[0]
+        )  # of "a number, or a table or list", the number comes first
     marks = [*place.marks, *marks]
     choices = _choices(scenario, bare, marks)
     other: Kind = "list" if isinstance(place.value, list | tuple) else "table"
@@ -142,18 +144,19 @@ def _describe(scenario: "Scenario", place: _Place) -> Parameter:
     )
 
 
-def _standing(scenario: "Scenario", keys: tuple[str, ...]) -> Standing:
-    def listed(patterns: Sequence[str]) -> bool:
-        return any(
-            len(keys) >= len(parts) and all(map(fnmatchcase, keys, parts))
-            for parts in (pattern.split(".") for pattern in patterns)
-        )
+def is_under(keys: Sequence[str], patterns: Sequence[str]) -> bool:
+    return any(
+        len(keys) >= len(parts) and all(map(fnmatchcase, keys, parts))
+        for parts in (pattern.split(".") for pattern in patterns)
+    )
 
+
+def _standing(scenario: "Scenario", keys: tuple[str, ...]) -> Standing:
     if keys[0] == "rulings":
         return "ruling"
-    if listed(("assumed", *scenario.assumed_paths)):
+    if is_under(keys, ("assumed", *scenario.assumed_paths)):
         return "assumed"
-    return "setup" if listed(scenario.setup_paths) else "rule"
+    return "setup" if is_under(keys, scenario.setup_paths) else "rule"
 
 
 def plain(value: Any) -> Any:

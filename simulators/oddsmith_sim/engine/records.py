@@ -64,6 +64,8 @@ class Column:
     """Only in data sets that ask for detail."""
     timeout: bool = False
     """Above 0 when the trial hit a cap on its length."""
+    chance: bool = False
+    """A float from 0 to 1 whose mean is a chance, as when a tie is half a win."""
 
 
 class Room(list[T]):

@@ -39,7 +39,7 @@ def metrics_of(scenario: Scenario, trial: Trial | None = None) -> dict[str, Metr
     bounds = game.bounds(scenario) if game.bounds else {}
     metrics = {source.metric.name: source.metric for source in sources(trial or set_up(scenario))}
     for name, metric in metrics.items():
-        if metric.kind == "bool" or name in bounds:
+        if metric.is_chance or name in bounds:
             least, most = bounds.get(name, (0, 1))
             metrics[name] = replace(metric, least=least, most=most)
     return metrics

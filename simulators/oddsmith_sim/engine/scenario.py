@@ -25,6 +25,8 @@ class Scenario(Model):
     """The paths that say who fights and where, rather than by what rules. A key may be `*`."""
     assumed_paths: ClassVar[tuple[str, ...]] = ()
     """The paths outside `assumed` whose values are ours, not the game's."""
+    place_paths: ClassVar[tuple[str, ...]] = ()
+    """The numbers that name a place, and so are no stat with a point to weigh."""
 
     @model_validator(mode="wrap")
     @classmethod
