@@ -1,12 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+SUITE := reports/balance.toml
 
-.PHONY: demo test test-slow lint bench record
+.PHONY: report check demo lab test test-slow lint bench record notebooks baseline
+
+# Every game's balance report, with what has moved since the baseline.
+report: $(READY)
+	mkdir -p build
+	$(BIN)/oddsmith report $(SUITE) --baseline reports/baseline.json --out build/report
+
+check: $(READY)
+	$(BIN)/oddsmith check $(SUITE)
 
 demo: $(READY)
 	mkdir -p build
 	$(BIN)/oddsmith run zombies --out build/fights.parquet --chart build/fights.png
+
+lab: $(READY)
+	$(BIN)/jupyter lab notebooks
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto -m "not slow"
@@ -22,8 +34,16 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks
 
+# These three rewrite committed files, after a change that is meant to move them.
 record: $(READY)
 	ODDSMITH_RECORD=1 $(BIN)/pytest -q tests/test_conformance.py -k preset
+
+notebooks: $(READY)
+	$(BIN)/python notebooks/refresh.py
+
+baseline: $(READY)
+	$(BIN)/oddsmith report $(SUITE) --out reports/current
+	cp reports/current/results.json reports/baseline.json
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

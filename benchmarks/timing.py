@@ -1,7 +1,9 @@
 """What every benchmark shares: timing side by side, and the C yardstick."""
 
-import json
+import os
+import resource
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -39,9 +41,29 @@ def best_of(
 
 @cache
 def c_seconds_a_trial(trials: int = 300_000, rounds: int = 5) -> float:
-    """The yardstick's least time for one fight, by its own clock."""
+    """The yardstick's least CPU time for one fight."""
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "fight"
         subprocess.run(["cc", "-O3", "-march=native", YARDSTICK / "fight.c", "-o", program], check=True)
-        runs = [subprocess.check_output([program, str(trials)]) for _ in range(rounds)]
-    return float(min(json.loads(run)["seconds"] for run in runs)) / trials
+        (seconds,) = best_of(
+            lambda: subprocess.check_output([program, str(trials)]), rounds=rounds, clock=_children_time
+        )
+    return seconds / trials
+
+
+def _children_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def command(cache: str, *arguments: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one command."""
+    began = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    environment = {**os.environ, "ODDSMITH_CACHE": cache}
+    process = subprocess.Popen(
+        [sys.executable, "-m", "oddsmith", *arguments], env=environment, stdout=quiet, stderr=quiet
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - began, usage.ru_maxrss / 1024

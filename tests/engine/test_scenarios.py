@@ -110,7 +110,7 @@ PC = '[[party]]\nname = "cop"\n'
         ("[[scenes]]\n" * 501, "scenes: has 501 items; the limit is 500."),
         ("[bestiary.hulk]\nbody = 0", "bestiary.hulk.body: must be from 1 to 100, not 0."),
         ("[bestiary.hulck]\nbody = 5", "Did you mean 'hulk'?"),
-        ("[bestiary.hulk]\nhp = 5", "bestiary.hulk: needs either body or hp"),
+        ('[bestiary.hulk]\nbody = "none"', "bestiary.hulk: needs either body or hp"),
         ("[bestiary.hulk]\nbody = 99999999999999999999", "must be from 1 to 100"),
         ('[rulings]\nties = "suceed"', "rulings.ties: unknown choice 'suceed'. Did you mean 'succeed'?"),
         ('[hit_chart]\nblind = "none"', "hit_chart: the table has a gap: no result for 1."),

@@ -16,7 +16,7 @@ def test_controls_come_from_the_parameters():
         "first_aid",
     ]
     body, horde, ties, guns, aid = oddsmith.explore("zombies", *paths, trials=10).controls.values()
-    assert (body.min, body.value, body.max) == (1, 3, 100)
+    assert (body.min, body.value, body.max) == (1, 3, 23)
     assert (horde.min, horde.value, horde.max) == (0, 16, 48)
     assert [choice for _, choice in ties.options] == ["fail", "succeed"]
     assert isinstance(guns, widgets.Checkbox)

@@ -103,7 +103,7 @@ def test_unicode_is_never_taken_for_windows_text(text, encoding):
         (with_column("Toughness", 3, 4), ["cell F1", "unknown column"]),
         (with_column("Defence", 3, 4), ["cell F1", "given twice", "cell B1"]),
         (with_column("", 3, 4), ["cell F1", "no heading"]),
-        (with_column("hp", "", "2d6"), ["row 3", "either body or hp"]),
+        ("name,body\nhulk,none\n", ["row 2", "either body or hp"]),
         (with_column("hp", "", "2-12"), ["cell F3", "is a range"]),
         (with_column("infects", "yes", "maybe"), ["cell F3", "yes or no"]),
         ("name,taunt,speed\nghoul,,3\n", ["cell B2", "taunt was 6", "none to take it away"]),
