@@ -45,3 +45,15 @@ def figures() -> Iterator[Figure]:
         one, ten = _seconds_a_trial((small, TRIALS), (small.set(larger), TRIALS // 10))
         goal = f"about 10 x, at most {10 * MOST_GROWTH:g} x"
         yield Figure(f"{system}: {what}", f"{ten / one:.1f} x the time", goal, ten / one <= 10 * MOST_GROWTH)
+    # Mines multiply, so a long campaign's work is counted in territories.
+    for stake in ("worst", "random"):
+        short, long = (
+            oddsmith.load("campaign").set({"rounds": n, "assumed.stake": stake}) for n in (50, 500)
+        )
+        one, ten = _seconds_a_trial((short, TRIALS // 5), (long, TRIALS // 50))
+        few, many = (oddsmith.simulate(each, 500)["territories"].mean() for each in (short, long))
+        what, goal = (
+            f"campaign: 500 rounds against 50, {stake} stakes",
+            f"at most {many / few:.0f} x, as the territories",
+        )
+        yield Figure(what, f"{ten / one:.1f} x the time", goal, ten / one <= many / few)

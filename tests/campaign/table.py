@@ -10,6 +10,7 @@ VILLAGE = (2, 1, 1)  # 10
 TOWN = (3, 3, 1)  # 20
 TRAINING = (3, 6)  # 25
 STABLES = (4, 1, 1)  # 10: five riding beasts
+KENNELS = (4, 2, 1)  # 6
 ROAD = (4, 3, 1)  # 10 points
 PASS = (5, 1, 4, 3, 3)  # 100 points
 FOREST = (5, 3, 1)  # 35: one war machine
@@ -18,8 +19,9 @@ RUINS = (6, 5)  # 45
 SPY = (6, 6)
 
 DRAWN = (0.099,)
-FIRST_WINS = (0.1, 0.0, 0.0)
-SECOND_WINS = (0.1, 0.999, 0.0)
+# Not drawn, the winner, its general lives, and the general's bonus.
+FIRST_WINS = (0.1, 0.0, 0.0, 1)
+SECOND_WINS = (0.1, 0.999, 0.0, 1)
 
 
 def war_of(*holdings, **changes):
@@ -35,4 +37,11 @@ def war_of(*holdings, **changes):
 
 
 def held(player):
-    return [territory.kind.name for territory in player.realm]
+    """The longest held first."""
+    return [territory.kind.name for territory in sorted(player.realm, key=lambda each: each.held_since)]
+
+
+def swap(war, player, lost, *faces):
+    """The player gives up a territory for the lesser one that these dice roll."""
+    with scripted(war, *faces):
+        realms.exchange(war, player, lost, realms.roll_territory(war)[0])

@@ -19,6 +19,7 @@ from campaign.table import (
 )  # fmt: skip
 from oddsmith.testing import scripted
 from oddsmith_sim.campaign import battles, events, spies
+from oddsmith_sim.campaign.ranking import best_of
 
 
 def fight(war, *faces):
@@ -80,9 +81,10 @@ def test_the_chance_to_win():
     share = 1600**6 / (1600**6 + 1520**6)
     for drawn, sizes in ((share - 1e-9, (2, 1)), (share + 1e-9, (1, 2))):
         war, first, second = war_of([PASS], [TOWN])
-        fight(war, 0.1, drawn, 0, *RUINS)
+        fight(war, 0.1, drawn, 0, 1, *RUINS)
         assert (first.territories, second.territories) == sizes
     assert battles.win_chance(1520, 1600, 6) == pytest.approx(1 - share)
+    assert battles.win_chance(4, 1, 2.5) == pytest.approx(32 / 33)
     assert [battles.win_chance(*case) for case in ((1, 9, 0), (1, 1e9, 1000), (1e9, 1, 1000))] == [0.5, 0, 1]
 
 
@@ -143,29 +145,29 @@ def test_a_stakes_points_are_not_added_in_a_raid(chosen, points):
 @pytest.mark.parametrize("face", range(1, 7))
 def test_each_row_of_the_generals_table(face):
     war, first, _ = war_of([PASS], [PASS], **{"assumed.bonus_worth": [1, 2, 3, 4, 5, 6]})
-    first.general_won = True
-    with scripted(war, face) as script:
-        assert battles.battle_strength(war, first, 100) == 100 + face
+    with scripted(war, 0, face) as script:
+        battles.honour_general(war, first)
+    assert [battles.battle_strength(war, first, 100) for _ in range(2)] == [100 + face, 100]
     names = "respected", "motivational", "mad dog", "inspiring", "famous", "victorious"
-    assert f"is {names[face - 1]}:" in script.text
+    assert f"bonus '{names[face - 1]}':" in script.text
 
 
 @pytest.mark.parametrize(
     ("result", "after"),
-    [((0.1, 0, 0.949), (True, False)), ((0.1, 0, 0.95), (False, False)), (DRAWN, (False, False))],
+    [((0.1, 0, 0.949, 3), (25, 0)), ((0.1, 0, 0.95), (0, 0)), (DRAWN, (0, 0))],
     ids=["wins and lives", "wins and dies", "draws"],
 )
 def test_a_general_has_the_bonus_only_after_a_win_that_it_lived_through(result, after):
     war, first, second = war_of([PASS] * 3, [PASS] * 2)
-    first.general_won = second.general_won = True
-    assert fight(war, 1, 6, *result, *RUINS) == (1825, 1725)
-    assert (first.general_won, second.general_won) == after
+    first.bonus = second.bonus = 25
+    assert fight(war, *result, *RUINS) == (1825, 1725)
+    assert (first.bonus, second.bonus) == after
 
 
 def test_skill_multiplies_strength_bonus_and_harm_in_a_raid_too():
     war, first, second = war_of([TOWN], [RUINS] * 2, **{"assumed.skill": [2, 0.5]})
-    first.general_won, second.spies = True, 1
-    assert fight(war, 6, 1, *DRAWN, *VILLAGE) == ((1520 + 25 - 40) * 2, 1545 * 0.5)
+    first.bonus, second.spies = 25, 1
+    assert fight(war, 6, *DRAWN, *VILLAGE) == ((1520 + 25 - 40) * 2, 1545 * 0.5)
     assert first.strength == 1530
 
 
@@ -216,7 +218,7 @@ def test_spies_that_are_not_used_roll_nothing(habit):
 )
 def test_the_general_is_the_target_only_with_no_other_character_in_the_field(realm, raid, needed):
     war, first, second = war_of([PASS], realm)
-    second.stake = second.best
+    second.stake = best_of(second)
     with scripted(war, needed - 1, needed, 3, 6):
         assert [spies.assassinate(war, first, second, raid) for _ in range(2)] == [0, 60]
 
@@ -224,7 +226,7 @@ def test_the_general_is_the_target_only_with_no_other_character_in_the_field(rea
 @pytest.mark.parametrize(("raid", "beasts", "machines"), [(False, 15, 2), (True, 10, 2)])
 def test_sabotage_strikes_what_is_in_the_field(raid, beasts, machines):
     war, first, second = war_of([PASS], [STABLES, FOREST])
-    second.stake = second.best
+    second.stake = best_of(second)
     with scripted(war, *[6] * (beasts + machines)):
         assert spies.sabotage(war, first, second, raid) == 2 * beasts + 15 * machines
     assert second.strength == 1545

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import oddsmith
 from campaign.agreement import agrees, views_and_families_work
 from oddsmith_sim.campaign.growth import room_for
+from oddsmith_sim.campaign.ranking import best_of
 from oddsmith_sim.engine.account import play_uncompiled
 
 CAMPAIGN = oddsmith.load("campaign")
@@ -46,19 +47,19 @@ def test_each_territorys_worth_agrees_with_the_table(changes):
 
 
 @settings(max_examples=25)
-@given(st.integers(2, 7), st.integers(1, 25), st.sampled_from(["worst", "random"]), st.integers(0, 999))
+@given(st.integers(2, 7), st.integers(1, 60), st.sampled_from(["worst", "random"]), st.integers(0, 999))
 def test_running_sums_match_the_realms(players, rounds, stake, trial):
     changes = {"players": players, "rounds": rounds, "assumed.stake": stake, "assumed.worth.access": 20.1}
     war = play_uncompiled(CAMPAIGN.set(changes), 0, trial)
     assert len({id(territory) for player in war.players for territory in player.realm}) == war.territories
     for player in war.players:
-        realm = player.realm
-        access = {kind for territory in realm for kind in territory.kind.access}
+        realm = sorted(player.realm, key=lambda territory: territory.held_since)
+        access = {kind for territory in realm for kind in CAMPAIGN.territories[territory.kind.name].access}
         alone = sum(territory.worth - territory.kind.access_worth for territory in realm)
         assert player.strength == pytest.approx(1500 + alone + 20.1 * len(access))
         assert player.territories == len(realm) >= 3
         assert player.worst is min(realm, key=lambda territory: territory.worth)
-        assert player.best is max(realm, key=lambda territory: territory.worth)
+        assert best_of(player) is max(realm, key=lambda territory: territory.worth)
 
 
 def test_there_is_room_when_every_territory_finds_a_mine_after_every_battle():
@@ -76,6 +77,12 @@ def test_64_players_play_500_rounds():
     trials = oddsmith.simulate(CAMPAIGN.set({"players": 64, "rounds": 500}), 2)
     assert (trials.filter(regex="player_.*_territories").sum(axis=1) == trials["territories"]).all()
     assert (trials["territories"] > 64 * 3 + 32 * 500).all()
+
+
+@pytest.mark.parametrize(("who", "metric"), [(None, "player_1_wins"), ("3", "player_3_wins")])
+def test_territories_are_ranked_by_their_owners_chance_to_win(who, metric):
+    best = oddsmith.rank(CAMPAIGN, "territories", who=who, trials=2000).iloc[0]
+    assert (best["metric"], best["option"]) == (metric, "mountains")
 
 
 def test_what_the_views_find():
@@ -108,8 +115,7 @@ def test_views_and_families(changes):
         (["players=60", "rounds=1000", "territories.stables.riding_beasts=100"], ["sabotage", "limit"]),
         (["joins=[1,1]"], ["joins", "lists 2 for 4 players"]),
         (["joins=[1,0,1,1]"], ["joins.2", "from 1"]),
-        (["joins=[1,1,1,13]"], ["joins.4", "after the last round"]),
-        (["joins=[2,2,2,2]"], ["joins", "round 1"]),
+        (["joins=[13,13,14,13]"], ["joins", "after the last round"]),
         (["assumed.skill=[1,1]"], ["assumed.skill", "lists 2 for 4"]),
         (["assumed.skill=[1,1,1,0]"], ["assumed.skill.4", "from 0.01"]),
         (["assumed.bonus_worth=[1,2]"], ["assumed.bonus_worth", "lists 2 for 6"]),

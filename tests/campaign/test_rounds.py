@@ -11,28 +11,28 @@ def test_a_player_begins_with_three_territories_and_any_spies():
     (war,) = war_of()
     player = war.players[0]
     with scripted(war, *TOWN, *SPY, *RUINS, *VILLAGE):
-        rounds.join(war, player)
+        rounds.begin(war, player)
     assert (held(player), player.spies, player.strength) == (["town", "ruins", "village"], 1, 1575)
 
 
 def test_a_head_start_takes_the_place_of_the_first_rolls():
     (war,) = war_of(head_start={"player": 2, "territories": ["City", "trade route"], "spies": 2})
     with scripted(war, 6, *TOWN):
-        rounds.join(war, war.players[1])
+        rounds.begin(war, war.players[1])
     assert held(war.players[1]) == ["city", "trade_route", "town"]
     assert [player.spies for player in war.players] == [0, 2]
 
 
 def test_the_odd_player_sits_out_and_keeps_its_bonus():
     war, first, second, third = war_of([PASS], [PASS], [PASS])
-    war.round, first.general_won = 2, True
+    war.round, first.bonus = 2, 25
     with scripted(war, 2, 1, *FIRST_WINS, *PASS):
         rounds.play_round(war)
     assert [player.territories for player in (first, second, third)] == [1, 1, 2]
-    assert first.general_won
+    assert first.bonus == 25
 
 
-def test_a_late_joiner_has_nothing_and_cannot_lead_until_its_round():
+def test_a_late_joiner_cannot_lead_until_its_round():
     late = {
         "players": 3,
         "rounds": 6,
@@ -45,6 +45,21 @@ def test_a_late_joiner_has_nothing_and_cannot_lead_until_its_round():
     assert play_uncompiled(scenario.set({"joins.3": 2}), 0, 0).players[2].led_early
     lines = [line.text for line in oddsmith.replay(scenario, 0).lines]
     assert lines.index("Player 3 joins.") == lines.index("-- Round 3 --") + 1
+
+
+def test_a_player_that_joins_after_the_last_round_keeps_its_territories_but_cannot_win():
+    war, first, second, third = war_of([PASS], [TOWN] * 2, [PASS] * 5, rounds=1, joins=[1, 1, 2])
+    war.joined.remove(third)
+    rounds.mark_strongest(war, True, True)
+    rounds.take_standings(war)
+    assert [player.wins for player in (first, second, third)] == [0, 1, 0]
+    assert (first.led_at_start, third.led_at_start, war.leader_share) == (True, False, 5 / 8)
+
+
+def test_nobody_leads_before_anybody_has_joined():
+    trials = oddsmith.simulate(oddsmith.load("campaign").set({"joins": [2, 2, 3, 20]}), 200)
+    assert trials["start_leader_wins"].max() == 0 < trials["early_leader_wins"].mean()
+    assert (trials["player_4_territories"] == 3).all()
 
 
 @pytest.mark.parametrize(("played", "after"), [(12, 4), (14, 4), (3, 1)])

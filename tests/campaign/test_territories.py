@@ -1,8 +1,22 @@
 import pytest
 
-from campaign.table import FOREST, MOUNTAINS, PASS, ROAD, RUINS, SPY, STABLES, VILLAGE, held, war_of
+from campaign.table import (
+    FOREST,
+    KENNELS,
+    MOUNTAINS,
+    PASS,
+    ROAD,
+    RUINS,
+    SPY,
+    STABLES,
+    VILLAGE,
+    held,
+    swap,
+    war_of,
+)
 from oddsmith.testing import scripted
 from oddsmith_sim.campaign import realms
+from oddsmith_sim.campaign.ranking import best_of
 
 ROWS = [
     ("wizards_tower", (11, 12, 13), {(5,): 15, (6,): 30}),
@@ -30,7 +44,7 @@ def test_each_row_of_the_territory_table(name, rolls, worths):
     for roll in rolls:
         for gifts, worth in worths.items():
             _, player = war_of([(*divmod(roll, 10), *gifts)])
-            assert (held(player), player.best.worth, player.strength) == ([name], worth, 1500 + worth)
+            assert (held(player), best_of(player).worth, player.strength) == ([name], worth, 1500 + worth)
 
 
 def test_every_66_gives_a_spy_and_is_rolled_again():
@@ -44,10 +58,10 @@ def test_each_kind_of_access_counts_once_and_goes_with_its_last_territory():
     war, player = war_of([FOREST, MOUNTAINS, MOUNTAINS])
     assert [territory.worth for territory in player.realm] == [35, 40, 40]
     assert player.strength == 1500 + 15 + 2 * 20
-    realms.give_up(war, player, player.realm[1])
-    assert player.strength == 1500 + 15 + 2 * 20
-    realms.give_up(war, player, player.realm[1])
-    assert player.strength == 1500 + 15 + 20
+    swap(war, player, player.realm[1], *VILLAGE)
+    assert player.strength == 1500 + 15 + 2 * 20 + 10
+    swap(war, player, player.realm[2], *VILLAGE)
+    assert player.strength == 1500 + 15 + 20 + 2 * 10
 
 
 def test_trade_routes_mines_and_ruins_give_different_access():
@@ -57,18 +71,31 @@ def test_trade_routes_mines_and_ruins_give_different_access():
 
 def test_ties_for_worst_and_best_go_to_the_longest_held():
     war, player = war_of([STABLES, ROAD, VILLAGE, RUINS, (6, 1), (6, 3)])
-    assert (player.worst.kind.name, player.best.kind.name) == ("stables", "ruins")
-    realms.give_up(war, player, player.worst)
-    realms.give_up(war, player, player.best)
-    assert (player.worst.kind.name, player.best.kind.name) == ("road", "trade_route")
+    assert (player.worst.kind.name, best_of(player).kind.name) == ("stables", "ruins")
+    swap(war, player, best_of(player), *VILLAGE)
+    assert (player.worst.kind.name, best_of(player).kind.name) == ("stables", "trade_route")
+
+
+def test_a_territory_that_takes_anothers_place_is_not_held_the_longer_for_it():
+    war, player = war_of([PASS, ROAD, VILLAGE])
+    best_of(player)
+    swap(war, player, player.realm[0], *STABLES)
+    assert best_of(player).kind.name == "road"
+    player.stake = player.worst
+    with scripted(war, 1):
+        realms.grow(war, player)
+    assert player.worst.kind.name == "village"
+    swap(war, player, best_of(player), *KENNELS)
+    assert (player.worst.kind.name, best_of(player).kind.name) == ("kennels", "village")
 
 
 def test_a_grown_road_is_no_longer_the_worst():
     war, player = war_of([ROAD, RUINS])
     player.stake = player.worst
+    assert best_of(player).worth == 45
     with scripted(war, 6):
         realms.grow(war, player)
-    assert (player.best.worth, player.worst.worth, player.points, player.strength) == (70, 45, 70, 1615)
+    assert (best_of(player).worth, player.worst.worth, player.points, player.strength) == (70, 45, 70, 1615)
 
 
 def test_each_mountains_finds_a_mine_on_a_6():

@@ -48,5 +48,6 @@ CAMPAIGN = Simulator(
     exact=exact.tables,
     families={"territories": families.territories, "house_rules": families.house_rules},
     wants_less=families.wants_less,
+    ranks_by=families.ranks_by,
     views=VIEWS,
 )

@@ -4,17 +4,19 @@ import math
 
 from ..engine import chance, note, pick, rekey, roll, rule
 from . import events
-from .realms import find_mines, gain, give_up, grow, roll_territory
+from .ranking import best_of
+from .realms import exchange, find_mines, gain, grow, roll_territory
 from .spies import spy
 from .state import Player, Territory, War
 
 
-@rule
+@rule(inline=True)
 def battle(war: War, first: Player, second: Player) -> None:
     note(war, events.BATTLE, first, second)
     # Only the smaller realm can be the underdog.
-    smaller, larger = (first, second) if size(war, first) <= size(war, second) else (second, first)
-    uneven = size(war, smaller) <= war.rules.underdog_share * size(war, larger) + 1e-9
+    sizes = size(war, first), size(war, second)
+    smaller, larger = (first, second) if sizes[0] <= sizes[1] else (second, first)
+    uneven = min(sizes) <= war.rules.underdog_share * max(sizes) + 1e-9
     raid = uneven and war.rules.underdogs
     choose_stake(war, first)
     choose_stake(war, second)
@@ -34,7 +36,7 @@ def battle(war: War, first: Player, second: Player) -> None:
     if winner is None:
         share_draw(war, first, second)
     else:
-        war.raids_won += raid and winner is smaller
+        war.raids_won += raid & (winner is smaller)
         first_won = winner is first
         take_spoils(war, winner, second if first_won else first, first_picks if first_won else second_picks)
     find_mines(war, first)
@@ -60,7 +62,7 @@ def choose_stake(war: War, player: Player) -> None:
 def begin_raid(war: War, underdog: Player, enemy: Player) -> int:
     """The underdog picks the enemy's stake, and the points that both armies have."""
     war.raids += 1
-    enemy.stake = enemy.best
+    enemy.stake = best_of(enemy)
     points, chosen = war.rules.base_points + underdog.points, war.rules.assumed.raid_points
     if chosen is not None and chosen < points:
         points = int(chosen)
@@ -76,21 +78,18 @@ def raid_strength(player: Player, points: int) -> float:
 
 @rule(inline=True)
 def battle_strength(war: War, player: Player, strength: float) -> float:
-    """A general who won its last battle and lived has a bonus, which this battle uses up."""
-    if player.general_won:
-        player.general_won = False
-        table = war.rules.general_table
-        rekey(war, "bonus", war.round, player.number)
-        bonus = war.bonuses[roll(war, table.die) - table.lowest]
-        strength += bonus.worth
-        note(war, events.BONUS, player, bonus)
-    return max(1.0, strength) * player.skill
+    """The battle uses up the general's bonus."""
+    bonus, player.bonus = player.bonus, 0.0
+    if bonus > 0:
+        note(war, events.USES_BONUS, player, bonus)
+    return max(1.0, strength + bonus) * player.skill
 
 
 @rule
 def win_chance(own: float, other: float, decisiveness: float) -> float:
     """s^k / (s^k + t^k), by the ratio that is at most 1 and so cannot overflow."""
-    ratio = math.pow(min(own, other) / max(own, other), decisiveness)
+    ratio, whole = min(own, other) / max(own, other), int(decisiveness)
+    ratio = ratio**whole if whole == decisiveness else math.pow(ratio, decisiveness)  # the first is quicker
     return (1.0 if own >= other else ratio) / (1 + ratio)
 
 
@@ -106,17 +105,28 @@ def decide(
         return None
     share = win_chance(first_strength, second_strength, assumed.decisiveness)
     winner = first if chance(war, share) else second
-    note(war, events.WINS, first_strength, second_strength, share, winner)
-    winner.general_won = chance(war, assumed.general_survives)
-    note(war, events.GENERAL_LIVES if winner.general_won else events.GENERAL_DIES, assumed.general_survives)
+    note(war, events.WINS, first_strength, second_strength, first, share, winner)
+    honour_general(war, winner)
     return winner
+
+
+@rule(inline=True)
+def honour_general(war: War, winner: Player) -> None:
+    """A general who wins and lives has a bonus in its next battle."""
+    survives, table = war.rules.assumed.general_survives, war.rules.general_table
+    if chance(war, survives):
+        bonus = war.bonuses[roll(war, table.die) - table.lowest]
+        winner.bonus = bonus.worth
+        note(war, events.GENERAL_LIVES, survives, bonus)
+    else:
+        note(war, events.GENERAL_DIES, survives)
 
 
 @rule(inline=True)
 def take_spoils(war: War, winner: Player, loser: Player, picks: bool) -> None:
     """The winner takes the better of the loser's stake and a new territory; the loser gets the other."""
     if picks:
-        loser.stake = loser.best
+        loser.stake = best_of(loser)
         note(war, events.PICKS, winner, loser.stake)
     grow(war, winner)
     rekey(war, "spoils", war.round, min(winner.number, loser.number))
@@ -125,9 +135,9 @@ def take_spoils(war: War, winner: Player, loser: Player, picks: bool) -> None:
         award(war, winner, new, spies)
     else:
         note(war, events.TAKES, winner, loser.stake)
-        award(war, loser, new, spies)
-        give_up(war, loser, loser.stake)
+        exchange(war, loser, loser.stake, new)
         gain(war, winner, loser.stake)
+        receive(war, loser, new, spies)
 
 
 @rule(inline=True)
@@ -144,7 +154,13 @@ def share_draw(war: War, first: Player, second: Player) -> None:
 @rule(inline=True)
 def award(war: War, player: Player, territory: Territory, spies: int) -> None:
     gain(war, player, territory)
+    receive(war, player, territory, spies)
+
+
+@rule(inline=True)
+def receive(war: War, player: Player, territory: Territory, spies: int) -> None:
+    """Any spies go with the new territory."""
     note(war, events.GETS, player, territory)
+    player.spies += spies
     if spies > 0:
-        player.spies += spies
         note(war, events.GETS_SPIES, player, spies)

@@ -6,6 +6,7 @@ ARMY = (
     "and {1.war_machines} war machine(s)."
 )
 ROUND = "-- Round {} --"
+BEGINS = "Player {0.number} rolls its first territories."
 JOINS = "Player {0.number} joins."
 STARTS = "  Player {0.number} has {0.territories} territories, {0.spies} spy(s), strength {0.strength:.10g}."
 SITS_OUT = "Player {0.number} sits out."
@@ -15,6 +16,8 @@ EARLY_LEADER = "Player {0.number} is the early leader, with strength {0.strength
 TAKES_LEAD = "Player {0.number} takes the lead, with {0.territories} territories."
 ENDING = "-- The end --"
 STANDING = "Player {0.number} has {0.territories} territories, and strength {0.strength:.10g}."
+VICTOR = "Player {0.number} wins the campaign."
+JOINT_VICTOR = "Player {0.number} shares the win."
 
 SPY = "  The territory roll gives a spy, and is made again."
 NEW = "  New territory: {}."
@@ -37,10 +40,15 @@ SABOTAGE = "  Player {0.number}'s spies try sabotage, needing {1} for each targe
 SABOTAGED = "    {} of {} riding beast(s) and {} of {} war machine(s) are lost, which costs the enemy {:g}."
 BRIBERY = "  Player {0.number}'s spies bribe a unit, which costs the enemy {1:g}."
 POISON = "  Player {0.number}'s spies use poison, which costs the enemy {1:g}."
-BONUS = "  Player {0.number}'s general is {1}: +{1.worth:g}."
+USES_BONUS = "  Player {0.number}'s general won its last battle: +{1:g}."
 DRAW = "  Strength {:g} against {:g}: a drawn battle, which has chance {:g}."
-WINS = "  Strength {0:g} against {1:g}: not drawn, and the first has chance {2:.3f}. Player {3.number} wins."
-GENERAL_LIVES = "  Its general lives, which has chance {:g}."
+WINS = (
+    "  Strength {0:g} against {1:g}: the battle is not drawn, and player {2.number} has chance {3:.3f} "
+    "to win it. Player {4.number} wins."
+)
+GENERAL_LIVES = (
+    "  Its general lives, which has chance {0:g}, and gains the bonus '{1}': +{1.worth:g} in its next battle."
+)
 GENERAL_DIES = "  Its general dies; living had chance {:g}."
 PICKS = "  Player {0.number} picks the enemy's {1} as the stake."
 GETS = "  Player {0.number} gets the new {1}."

@@ -40,6 +40,11 @@ def house_rules(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
     }
 
 
+def ranks_by(scenario: Campaign, family: str, who: str | None) -> str | None:
+    """A territory is as good as the chance that it gives its owner."""
+    return f"player_{player_number(scenario, who)}_wins" if family == "territories" else None
+
+
 def wants_less(scenario: Campaign, family: str, who: str | None) -> list[str]:
     """The best house rule keeps the campaign open; the best territory also holds the other players back."""
     runaway = ["leader_share", "gini", "strength_spread", "start_leader_wins", "early_leader_wins"]

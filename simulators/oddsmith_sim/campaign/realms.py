@@ -2,6 +2,7 @@
 
 from ..engine import note, rekey, roll, roll_count, rule
 from . import events
+from .ranking import demote, is_ranked, promote, worst_of
 from .state import Kind, Player, Territory, War
 
 
@@ -48,20 +49,22 @@ def new_territory(war: War, kind: Kind) -> Territory:
 
 @rule(inline=True)
 def gain(war: War, player: Player, territory: Territory) -> None:
+    territory.place = len(player.realm)
     player.realm.append(territory)
-    if player.territories == 0 or territory.worth < player.worst.worth:
-        player.worst = territory
-    if player.territories == 0 or territory.worth > player.best.worth:
-        player.best = territory
-    _add_up(war, player, territory, 1)
+    _hold(war, player, territory)
 
 
 @rule
-def give_up(war: War, player: Player, territory: Territory) -> None:
-    player.realm.remove(territory)
-    if territory is player.worst or territory is player.best:
-        _survey(player)
-    _add_up(war, player, territory, -1)
+def exchange(war: War, player: Player, lost: Territory, lesser: Territory) -> None:
+    """A player only ever gives a territory up for a lesser one, which takes its place."""
+    lesser.place, lesser.rank = lost.place, lost.rank
+    player.realm[lesser.place] = lesser
+    _hold(war, player, lesser)
+    _lose_access(player, lost.kind.access)
+    _add_up(war, player, lost, -1)
+    if is_ranked(player, lesser):
+        player.ranked[lesser.rank] = lesser
+        demote(player, lesser)
 
 
 @rule(inline=True)
@@ -75,7 +78,10 @@ def grow(war: War, winner: Player) -> None:
         road.worth += points
         winner.points += points
         winner.strength += points
-        _survey(winner)
+        if road is winner.worst:
+            winner.worst = worst_of(winner)
+        if is_ranked(winner, road):
+            promote(winner, road)
         note(war, events.GROWS, winner, road, points)
 
 
@@ -92,22 +98,29 @@ def find_mines(war: War, player: Player) -> None:
             gain(war, player, new_territory(war, war.mine))
 
 
+@rule(inline=True)
+def _hold(war: War, player: Player, territory: Territory) -> None:
+    war.handovers += 1
+    territory.held_since = war.handovers
+    is_worst = (player.territories == 0) | (territory.worth < player.worst.worth)
+    player.worst = territory if is_worst else player.worst
+    player.access |= territory.kind.access
+    _add_up(war, player, territory, 1)
+
+
 @rule
-def _survey(player: Player) -> None:
-    """Find the worst and best territories again. Ties go to the longest held."""
-    worst = best = player.realm[0]
-    least = most = worst.worth
+def _lose_access(player: Player, access: int) -> None:
+    """A kind of access goes with the last territory that gives it."""
     for territory in player.realm:
-        if territory.worth < least:
-            worst, least = territory, territory.worth
-        if territory.worth > most:
-            best, most = territory, territory.worth
-    player.worst, player.best = worst, best
+        if access == 0:
+            return
+        access &= ~territory.kind.access
+    player.access &= ~access
 
 
 @rule(inline=True)
 def _add_up(war: War, player: Player, territory: Territory, sign: int) -> None:
-    """Count a territory into its owner's sums, or out of them. Each kind of access counts once."""
+    """Count a territory into its owner's sums, or out of them."""
     kind = territory.kind
     player.territories += sign
     player.points += sign * territory.points
@@ -116,9 +129,5 @@ def _add_up(war: War, player: Player, territory: Territory, sign: int) -> None:
     player.riding_beasts += sign * territory.riding_beasts
     player.war_machines += sign * territory.war_machines
     player.mine_finders += sign * kind.finds_mines
-    for access in kind.access:
-        had = player.access[access]
-        player.access[access] = had + sign
-        player.kinds_of_access += int(had + sign > 0) - int(had > 0)
-    access_worth = player.kinds_of_access * war.rules.assumed.worth.access
+    access_worth = war.access_worths[player.access]
     player.strength = war.rules.base_points + player.points + player.things + access_worth

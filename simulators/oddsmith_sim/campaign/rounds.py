@@ -13,19 +13,23 @@ TOLERANCE = 1e-6
 @rule
 def play(war: War) -> None:
     note(war, events.ARMY, war.rules, war.rules.base_army)
+    for player in war.players:
+        begin(war, player)
     for number in range(1, war.rules.rounds + 1):
         war.round = number
         play_round(war)
     take_standings(war)
 
 
-@rule
+@rule(inline=True)
 def play_round(war: War) -> None:
     note(war, events.ROUND, war.round)
     if len(war.joined) < len(war.players):
         for player in war.players:
             if player.joins == war.round:
-                join(war, player)
+                war.joined.append(player)
+                if war.round > 1:
+                    note(war, events.JOINS, player)
     if war.round == 1:
         mark_strongest(war, True, war.early_round == 0)
     pair_off(war)
@@ -34,14 +38,16 @@ def play_round(war: War) -> None:
         battle(war, joined[place], joined[place + 1])
     if len(joined) % 2:
         note(war, events.SITS_OUT, joined[-1])
-    follow_lead(war)
+    if len(joined) > 0:
+        follow_lead(war)
     if war.round == war.early_round:
         mark_strongest(war, False, True)
 
 
 @rule
-def join(war: War, player: Player) -> None:
-    note(war, events.JOINS, player)
+def begin(war: War, player: Player) -> None:
+    """A late player has its first territories too, though it cannot fight or lead until it joins."""
+    note(war, events.BEGINS, player)
     for place in range(max(war.rules.starting_territories, len(player.given))):
         rekey(war, "start", place, player.number)
         if place < len(player.given):
@@ -50,7 +56,6 @@ def join(war: War, player: Player) -> None:
             territory, spies = roll_territory(war)
         gain(war, player, territory)
         player.spies += spies
-    war.joined.append(player)
     note(war, events.STARTS, player)
 
 
@@ -80,12 +85,11 @@ def mark_strongest(war: War, at_start: bool, early: bool) -> None:
 @rule
 def largest_realms(war: War) -> tuple[Player, int]:
     """A player with the most territories, and how many players have as many."""
-    leader = war.joined[0]
+    leader, most, tied = war.joined[0], 0, 0
     for player in war.joined:
-        leader = player if player.territories > leader.territories else leader
-    tied = 0
-    for player in war.joined:
-        tied += player.territories == leader.territories
+        leader = player if player.territories > most else leader
+        tied = 1 if player.territories > most else tied + (player.territories == most)
+        most = max(most, player.territories)
     return leader, tied
 
 
@@ -93,7 +97,7 @@ def largest_realms(war: War) -> tuple[Player, int]:
 def follow_lead(war: War) -> None:
     """Ties are skipped, and the first lead is no change."""
     leader, tied = largest_realms(war)
-    if tied == 1 and leader.number != war.leader:
+    if (tied == 1) & (leader.number != war.leader):
         war.lead_changes += war.leader != 0
         war.leader = leader.number
         note(war, events.TAKES_LEAD, leader)
@@ -105,18 +109,21 @@ def take_standings(war: War) -> None:
     note(war, events.ENDING)
     leader, winners = largest_realms(war)
     start_leaders = early_leaders = 0
-    fewest = leader.territories
+    fewest = most = leader.territories
     for player in war.players:
         note(war, events.STANDING, player)
-        player.wins = (player.territories == leader.territories) / winners
+        player.wins = (player.joins <= war.round and player.territories == leader.territories) / winners
         start_leaders += player.led_at_start
         early_leaders += player.led_early
         war.start_leader_wins += player.led_at_start and player.wins > 0
         war.early_leader_wins += player.led_early and player.wins > 0
-        fewest = min(fewest, player.territories)
-    war.start_leader_wins /= start_leaders * winners
-    war.early_leader_wins /= early_leaders * winners
-    war.leader_share = leader.territories / war.territories
+        fewest, most = min(fewest, player.territories), max(most, player.territories)
+    for player in war.players:
+        if player.wins > 0:
+            note(war, events.VICTOR if winners == 1 else events.JOINT_VICTOR, player)
+    war.start_leader_wins /= max(1, start_leaders) * winners
+    war.early_leader_wins /= max(1, early_leaders) * winners
+    war.leader_share = most / war.territories
     war.last_share = fewest / war.territories
     compare_strengths(war)
 

@@ -170,11 +170,8 @@ class Campaign(Scenario):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         too_late = f"is after the last round, {self.rounds}. Make it earlier, or play more rounds."
-        for player, first in enumerate(self.joins, 1):
-            if first > self.rounds:
-                raise Misfit(f"round {first} {too_late}", "joins", player)
-        if self.joins and 1 not in self.joins:
-            raise Misfit("has nobody in round 1. The campaign starts with its first player.", "joins")
+        if self.joins and min(self.joins) > self.rounds:
+            raise Misfit(f"even the earliest, round {min(self.joins)}, {too_late}", "joins")
         if (early := self.assumed.early_round or 0) > self.rounds:
             raise Misfit(f"round {early} {too_late}", "assumed", "early_round")
         if (self.assumed.raid_points or MAX_POINTS) < self.min_raid_points:

@@ -42,8 +42,8 @@ class Kind(Named):
     points: Dice | None
     points_per_win: Dice | None
     gifts: tuple[Gift, ...]
-    access: tuple[int, ...]
-    """Positions in ACCESS."""
+    access: int
+    """A bit for each kind in ACCESS."""
     access_worth: float
     finds_mines: bool
 
@@ -61,6 +61,12 @@ class Territory(Record):
     """The worth of its character, units, animals, machines and items."""
     riding_beasts: int = 0
     war_machines: int = 0
+    held_since: int = 0
+    """The count of handovers when its owner got it."""
+    place: int = 0
+    """In its owner's `realm`."""
+    rank: int = 0
+    """In its owner's `ranked`, if it is there."""
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.worth:g})"
@@ -76,11 +82,9 @@ class Player(Record):
     """The territories of its head start."""
     spies: int
     realm: list[Territory]
-    """The longest held first."""
-    access: list[int]
-    """How many of its territories give each kind."""
+    ranked: list[Territory]
+    """The realm's first territories, as a heap: see ranking.py."""
     worst: Territory
-    best: Territory
     stake: Territory
     territories: Annotated[int, Column("{}'s territories")] = 0
     strength: Annotated[float, Column("{}'s strength")] = 0.0
@@ -88,12 +92,14 @@ class Player(Record):
     # The sums over its realm.
     points: int = 0
     things: float = 0.0
-    kinds_of_access: int = 0
+    access: int = 0
+    """A bit for each kind in ACCESS, since each counts once."""
     characters: int = 0
     riding_beasts: int = 0
     war_machines: int = 0
     mine_finders: int = 0
-    general_won: bool = False
+    bonus: float = 0.0
+    """What its general adds to its next battle."""
     led_at_start: bool = False
     led_early: bool = False
 
@@ -109,8 +115,11 @@ class War(Trial):
     mine: Kind
     bonuses: tuple[Bonus, ...]
     """What each roll of the general's die gives, from the lowest."""
+    access_worths: tuple[float, ...]
+    """The worth of each set of kinds of access, by its bits."""
     early_round: int
     round: int = 0
+    handovers: int = 0
     leader: int = 0
     """The number of the last sole leader in territories."""
     leader_share: Annotated[float, Column("the largest realm's share of all territories")] = 0.0
@@ -140,7 +149,7 @@ def _kind(scenario: Campaign, name: str, row: TerritoryType) -> Kind:
         character = Character(row.gives, row.level, row.high_level or row.level, row.high_on or 1, price)
     counts = {thing: getattr(row, f"{thing}s") for thing in THINGS}
     gifts = tuple(Gift(thing, count, getattr(worth, thing)) for thing, count in counts.items() if count)
-    access = tuple(map(ACCESS.index, row.access))
+    access = sum(1 << ACCESS.index(each) for each in row.access)
     return Kind(
         name,
         character,
@@ -148,7 +157,7 @@ def _kind(scenario: Campaign, name: str, row: TerritoryType) -> Kind:
         row.points_per_win,
         gifts,
         access,
-        len(access) * worth.access,
+        len(row.access) * worth.access,
         row.finds_mines,
     )
 
@@ -170,17 +179,16 @@ def _player(scenario: Campaign, number: int, kinds: dict[str, Kind], blank: Terr
         uses_spies=assumed.use_spies[place] if isinstance(assumed.use_spies, tuple) else assumed.use_spies,
         given=tuple(kinds[name] for name in start.territories if favoured),
         spies=start.spies if favoured else 0,
-        realm=room(scenario.room.in_one_realm + 1),  # a loser gains one before it gives one up
-        access=[0] * len(ACCESS),
+        realm=room(scenario.room.in_one_realm),
+        ranked=room(scenario.room.in_one_realm),
         worst=blank,
-        best=blank,
         stake=blank,
     )
 
 
 def set_up(scenario: Campaign) -> War:
     kinds = kinds_of(scenario)
-    mine, early = kinds["mine"], scenario.assumed.early_round
+    mine, early, price = kinds["mine"], scenario.assumed.early_round, scenario.assumed.worth.access
     unclaimed = tuple(Territory(mine) for _ in range(scenario.room.in_all))
     return War(
         rules=scenario,
@@ -190,5 +198,6 @@ def set_up(scenario: Campaign) -> War:
         kinds=tuple(kinds.get(name) for name in scenario.territory_table.results),
         mine=mine,
         bonuses=_bonuses(scenario),
+        access_worths=tuple(bits.bit_count() * price for bits in range(2 ** len(ACCESS))),
         early_round=scenario.rounds // 3 if early is None else early,
     )
