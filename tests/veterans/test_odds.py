@@ -108,3 +108,10 @@ def test_the_longest_career_is_played():
 )
 def test_bad_input(command, setting, fragments):
     command("run", "veterans", "--set", setting).refused(*fragments)
+
+
+@pytest.mark.parametrize(
+    ("family", "metric"), [("regiments", "elite_level"), ("characteristics", "hero_alive")]
+)
+def test_a_family_is_ranked_by_a_column_that_it_bears_on(family, metric):
+    assert set(oddsmith.rank("veterans", family, trials=100)["metric"]) == {metric}

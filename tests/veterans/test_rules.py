@@ -181,6 +181,12 @@ def test_only_the_second_ear_counts_and_repeats_are_injuries():
     assert (changes_in(career), career.injuries, career.causes_fear) == ({"ld": -1}, 5, True)
 
 
+def test_a_hero_with_no_legs_still_suffers_a_serious_leg_wound():
+    career = career_of(legs=0)
+    injure(career, 69)
+    assert changes_in(career) == {"m": -2, "i": -1}
+
+
 def test_spare_legs_are_light_wounds_until_two_are_left():
     career = career_of(legs=4, **{"assumed.profile.m": 8})
     injure(career, 69, 69)

@@ -66,6 +66,8 @@ def test_each_kill_takes_a_different_random_unit(faces, disordered):
     [
         ({}, 50),
         ({"red.morale": 9, "red.units": 11}, 19),
+        ({"assumed.score_divisor": 2.5, "red.units": 11, "red.morale": 9}, 39),
+        ({"assumed.score_divisor": 1.1, "red.units": 11, "red.morale": 3}, 30),
         ({"assumed.score_divisor": 10, "red.units": 90}, 50),
         ({"assumed.score_divisor": 10, "red.units": 90, "max_score": 800}, 80),
     ],

@@ -50,5 +50,6 @@ VETERANS = Simulator(
     exact=exact.tables,
     families={"characteristics": families.characteristics, "regiments": families.regiments},
     wants_less=families.wants_less,
+    ranks_by=families.ranks_by,
     views=VIEWS,
 )

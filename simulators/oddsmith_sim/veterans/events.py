@@ -9,9 +9,11 @@ STANDARDS = "  It captures {} standard(s); the first takes a draw of {:.3f} or m
 RETURNED = "  {} of the fallen return, each needing {}: {} model(s) now."
 WIPED_OUT = "  It lost every model."
 LOSES_STATUS = "  It loses all veteran status."
-ELITE = "  Veteran roll {}: it becomes a +{} elite."
-REROLL = "  Veteran roll {}: it has {} re-roll(s) a battle, of {} at most."
-NO_HIGHER = "  Veteran roll {}: +{} elite is no gain, so it has {} re-roll(s) a battle, of {} at most."
+ELITE = "  Veteran roll + standards = {}: it becomes a +{} elite."
+REROLL = "  Veteran roll + standards = {}: it has {} re-roll(s) a battle, of {} at most."
+NO_HIGHER = (
+    "  Veteran roll + standards = {}: +{} elite is no gain, so it has {} re-roll(s) a battle, of {} at most."
+)
 REINFORCED = "  Under {} models, it is filled up to {}."
 ENDING = "The end: {0.models} model(s) at elite level {0.elite_level}, with {0.rerolls} re-roll(s)."
 HERO_LIVES = "The hero lives, with {0.feats} feat(s): {0.hero}."

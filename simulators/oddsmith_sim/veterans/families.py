@@ -40,6 +40,11 @@ def regiments(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
     return options
 
 
+def ranks_by(scenario: Veterans, family: str, who: str | None) -> str | None:
+    """A regiment's size does nothing for its hero."""
+    return "elite_level" if family == "regiments" else None
+
+
 def wants_less(scenario: Veterans, family: str, who: str | None) -> list[str]:
     deaths = [f"hero_fate={fate}" for fate in get_args(Fate) if fate != "alive"]
     return ["injuries", "reinforcements", *deaths]

@@ -152,7 +152,7 @@ class Veterans(Scenario):
     battles: int = number(10, 1, MAX_BATTLES, "battles that the regiment fights")
     models: int = number(20, 1, MAX_MODELS, "models in the regiment at full strength")
     base_elite: int = number(0, 0, len(ELITE_RESULTS), "the elite level that the regiment has anyway")
-    legs: int = number(2, 1, 100, "legs that the hero starts with")
+    legs: int = number(2, 0, 100, "legs that the hero starts with")
     rulings: Rulings = Rulings()
     assumed: Assumed = Assumed()
 

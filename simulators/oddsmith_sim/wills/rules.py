@@ -119,7 +119,7 @@ def score_of(rules: Wills, force: Force, units: int) -> int:
 @rule
 def score_number(rules: Wills, score: int) -> int:
     """The highest roll that passes a test on this score."""
-    return score // rules.assumed.score_divisor
+    return int(score / rules.assumed.score_divisor + 1e-9)  # 33 / 1.1 comes out just under 30
 
 
 @rule

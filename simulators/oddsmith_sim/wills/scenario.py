@@ -23,7 +23,7 @@ class Rulings(Model):
 
 class Assumed(Model):
     score_die: Roll = option(dice("d100"), "what an army rolls to test on its score")
-    score_divisor: int = number(5, 1, 10_000, "the score is divided by this for the test")
+    score_divisor: float = number(5.0, 1, 10_000, "the score is divided by this, rounded down, for the test")
     kill_chance: float = number(0.05, 0, 1, "a unit's chance to destroy an enemy unit in a turn")
     thrown_units: int = number(1, 0, MAX_UNITS, "enemy units that a won clash throws out of formation")
 
