@@ -310,6 +310,12 @@ def test_a_unit_that_rolls_no_stands_is_left_out():
     assert fought([1, *two(7)], red=[{"stands": "1d4-2"}]) == (["blue_wins"], 0)
 
 
+def test_a_unit_listed_with_no_stands_is_left_out():
+    assert fought(two(7), red=[{"stands": 0}]) == (["blue_wins"], 0)
+    assert fought(two(12, 7), red=[{"stands": 0}, 0]) == (["blue_wins"], 0)
+    assert fought([], troops__regulars__stands=0) == (["draw"], 0)
+
+
 def test_two_sides_that_hold_time_out():
     assert fought([*two(7, 7), 1, 2], max_turns=2, red__stance="hold", blue__stance="hold") == (
         ["timeout"],
@@ -326,3 +332,17 @@ def test_a_random_side_goes_first(face, charger):
     battle, red, blue = field(gap=1, turn=0)
     play(steps.play_turn, battle, dice=[face, *two(7, 8), *MISSES, *MISSES])
     assert [unit.charged_in for unit in (*red, *blue)] == [1 - charger, charger]
+
+
+def test_a_replay_explains_bonuses_and_orders_that_need_no_dice():
+    commands = [{"files": [0], "bonus": 1}]
+    battle = set_up(scenario(gap=2, max_turns=1, red__commands=commands))
+    with scripted(battle, *two(7, 9), 3, 1) as script:
+        steps.play(battle)
+    told = [line.text.strip() for line in script.lines]
+    assert told.count("Its command adds +1 to its morale.") == 1
+    assert told[-4:-1] == [
+        "red regulars 1, told to advance, needs no check at morale 9.",
+        "red regulars 1 advances: the gap is 1.",
+        "blue regulars 1 is still hesitant, and will not charge.",
+    ]

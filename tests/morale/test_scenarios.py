@@ -20,8 +20,7 @@ from oddsmith_sim.morale.forces import MAX_UNITS
         ("fate.good.hush=none", ["fate.good", "gap"]),
         ("fate.force.event=releif", ["fate.force.event", "Did you mean 'relief'"]),
         ("fate.elite=knights", ["fate.elite", "unknown troops entry"]),
-        ("red.units.1.stands=0", ["red.units.1.stands", "from 1 to 1,000"]),
-        ("red.units.1.stands=-3", ["red.units.1.stands", "from 1 to 1,000"]),
+        ("red.units.1.stands=-3", ["red.units.1.stands", "from 0 to 1,000"]),
         ("red.units.1.morale=13", ["red.units.1.morale", "from 2 to 12"]),
         ("red.units.1.file=-1", ["red.units.1.file", "from 0 to 999"]),
         ("red.units.2.troop=levvy", ["red.units.2.troop", "Did you mean 'levy'"]),
@@ -72,7 +71,7 @@ def test_the_standing_of_parameters():
 def test_a_named_unit_has_its_own_path_columns_and_wording():
     named = scenario([0, {"name": "old guard"}]).set({"red.units.old guard.morale": 12})
     account = oddsmith.replay(named)
-    assert "red old guard stands in file 0, with 12 stand(s) and morale 12." in str(account)
+    assert "red old guard joins file 0, with 12 stand(s) and a morale score of 12." in str(account)
     assert {"red_1_gave_way", "red_old guard_gave_way_in", "blue_1_stands_left"} <= set(account.row)
 
 
@@ -118,3 +117,10 @@ def test_veterans_rank_first_for_either_side():
             if name != "harvest_elves"
         }
         assert (max(wins, key=wins.get), min(wins, key=wins.get)) == ("veterans", "levy")
+
+
+def test_the_fate_preset_is_wide_enough_for_purpose_to_matter():
+    calm = oddsmith.load("morale/fate").set({"fate.every": 0})
+    hurried = calm.set({"fate.force": {"event": "purpose", "turn": 3, "special": True}})
+    changed = oddsmith.simulate(calm, 200)["turns"] != oddsmith.simulate(hurried, 200)["turns"]
+    assert changed.mean() > 0.25

@@ -13,8 +13,9 @@ from .units import current_morale, is_hesitant, is_quarrelsome, muster
 
 @rule
 def play(battle: Battle) -> None:
+    note(battle, events.DEPLOY, battle.rules.gap)
     deploy(battle)
-    note(battle, events.TURN, 0)
+    note(battle, events.FIRST_SIGHT)
     for side in (battle.red, battle.blue):
         for unit in side.units:
             if in_line(unit):

@@ -108,7 +108,9 @@ def first_sight(battle: Battle, unit: Unit) -> None:
 def advance_check(battle: Battle, unit: Unit, distance: int) -> int:
     """Returns how much of the distance the unit covers."""
     table = battle.rules.advance
-    if current_morale(battle, unit) >= table.under:
+    morale = current_morale(battle, unit)
+    if morale >= table.under:
+        note(battle, events.NEEDS_NO_CHECK, unit, morale)
         return distance
     result = check(battle, unit, battle.charts.advance)
     if result == "balks":

@@ -2,10 +2,13 @@
 
 from .state import Cause
 
-MUSTERS = "{0} stands in file {1}, with {0.stands} stand(s) and morale {0.score}."
-LEFT_OUT = "{} has no stands, and is left out."
-KNIGHT = "  Its champion is a Harvest Knight."
-GREEN_JACK = "  Its champion is a Green Jack."
+DEPLOY = "The armies take the field, at a gap of {}. In each file, the first to join stands in front."
+FIRST_SIGHT = "Turn 0: first sight. A check passes on a roll of at most the unit's current morale."
+MUSTERS = "  {0} joins file {1}, with {0.stands} stand(s) and a morale score of {0.score}."
+COMMANDED = "    Its command adds {:+} to its morale."
+LEFT_OUT = "  {} has no stands, and is left out."
+KNIGHT = "    Its champion is a Harvest Knight."
+GREEN_JACK = "    Its champion is a Green Jack."
 TURN = "Turn {}"
 GOES_FIRST = "  The first go is {}'s."
 WINS = "The end, in turn {}: {} wins, as {} has no unit in line."
@@ -17,14 +20,17 @@ BROKEN_PASSES = "  {}, {}, rolls {} against morale {}: broken, it holds on."
 BROKEN_FAILS = "  {}, {}, rolls {} against morale {}: broken, it can take no more."
 PRESSED = "  {} is pressed: {:+} morale."
 LASTS = "    That lasts through turn {}."
-SPREADS = "    {0} sees it: morale {2} to {3}."
-CALMS = "  {} is brought to order by its leader: {}, needing {} or less."
-STAYS_UNRULY = "  {} ignores its leader: {}, needing {} or less."
+SPREADS = "    {0} sees it: its score goes from {2} to {3}."
+CALMS = "  {} is brought to order by its leader: rolls {}, needing {} or less."
+STAYS_UNRULY = "  {} ignores its leader: rolls {}, needing {} or less."
 
 MARCHES = "  {} marches: the gap is {}."
 ADVANCES = "  {} advances: the gap is {}."
-SPENT = "  {} is spent, at morale {}."
-CHANGES_FILE = "  {0} moves across to file {0.line.file.number}."
+NEEDS_NO_CHECK = "  {}, told to advance, needs no check at morale {}."
+WILL_NOT_CHARGE = "  {} is still hesitant, and will not charge."
+GAP_OPENS = "    The gap in file {0.number} opens to {0.gap}."
+SPENT = "  {} is spent: at morale {}, it retreats with no check."
+CHANGES_FILE = "  {0} moves across to file {0.line.file.number}: the gap there is {0.line.file.gap}."
 CHARGES = "  {} charges {}."
 CHARGES_REAR = "  {} charges the rear of {}."
 SETS_UNCHECKED = "  {} sets weapons, sure of its cause."
@@ -33,16 +39,16 @@ STANDS_UNCHECKED = "  {} stands, sure of its cause."
 STRIKES = "  {} strikes {}, needing {}: {} hit(s)."
 SHOOTS = "  {} shoots at {}, needing {}: {} hit(s)."
 SHOOTS_IN_HUSH = "  {} shoots at {} in the hush: {} hit(s)."
-SET_WEAPONS = "    Set weapons make that {}."
-LEADER_SAVES = "    The leader of {} saves: {}, needing {}."
-LEADER_FALLS = "    The leader of {} falls: {}, needing {}."
+SET_WEAPONS = "    Its weapons are set, so that counts as {} hits."
+LEADER_SAVES = "    The leader of {} saves: rolls {}, needing {}."
+LEADER_FALLS = "    The leader of {} falls: rolls {}, needing {}."
 LOSES = "    {0} loses {1} stand(s), and has {0.stands} left."
 DESTROYED = "    {} is destroyed."
 
 QUITS = "    {} leaves the field."
 RETREATS = "    {0} leaves the line in retreat, with a morale score of {0.score}."
-CAUGHT = "    {} is caught as it turns: {}, on {} or more."
-GETS_CLEAR = "    {} gets clear: {}, caught on {} or more."
+CAUGHT = "    {} is caught as it turns: rolls {}, and is caught on {} or more."
+GETS_CLEAR = "    {} gets clear: rolls {}, and is caught only on {} or more."
 RUNS_THROUGH = "    {} runs through {}."
 BREAKS = "    {} is broken."
 SCATTERS = "    {} is scattered."
@@ -52,7 +58,7 @@ RALLIES = "    {0} is steady again, in file {0.line.file.number}."
 GONE = "    {} is gone for good."
 
 FATE_TIE = "  Fate: both roll {}, so the event will be special."
-FATE_ROLLS = "  Fate: red rolls {}, and blue {}."
+FATE_ROLLS = "  Fate: red rolls {}, and blue {}. The higher die is {}."
 FATE = "  {} has {} fate, in command {}: {}."
 SPECIAL_FATE = "  {} has special {} fate, in command {}: {}."
 SECOND_COMMAND = "    It strikes command {} too."
@@ -87,13 +93,18 @@ RESULTS: dict[Cause, dict[str, str]] = {
         "hesitant": "hesitant; it will not charge",
         "quarrelsome": "quarrelsome; it takes no order",
     },
-    "advance": {"balks": _BALKS, "hesitates": "it hesitates", "falters": "it falters", "advances": "it goes"},
+    "advance": {
+        "balks": _BALKS,
+        "hesitates": "it hesitates, and stays",
+        "falters": "it falters, and falls short",
+        "advances": "it obeys",
+    },
     "charge": {
         "balks": _BALKS,
         "emboldened": "emboldened; {morale:+} morale",
         "hangs_back": "it hangs back; {morale:+} morale",
         "ragged": "ragged; {morale:+} morale, and no charge bonus",
-        "charges": "it goes",
+        "charges": "it obeys",
     },
     "hold": {**_HOLD, "emboldened": f"emboldened, it sets weapons; {_EMBOLDENED}", "sets": "it sets weapons"},
     "run_through": {**_HOLD, "emboldened": f"emboldened; {_EMBOLDENED}", "sets": "it stands"},

@@ -29,9 +29,10 @@ def _roll_fate(battle: Battle) -> None:
         note(battle, events.FATE_TIE, red)
         special = True
         red, blue = die(battle, fate.die), die(battle, fate.die)
-    note(battle, events.FATE_ROLLS, red, blue)
+    is_even = max(red, blue) % 2 == 0
+    note(battle, events.FATE_ROLLS, red, blue, "even" if is_even else "odd")
     higher, lower = (battle.red, battle.blue) if red > blue else (battle.blue, battle.red)
-    if max(red, blue) % 2 == 0:
+    if is_even:
         befall(battle, higher, roll_on(battle, fate.good), special)
     else:
         befall(battle, lower, roll_on(battle, fate.bad), special)

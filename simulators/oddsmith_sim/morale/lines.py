@@ -1,6 +1,7 @@
 """The field: who stands where, who is engaged, and who attacks a rear."""
 
-from ..engine import rule
+from ..engine import note, rule
+from . import events
 from .state import NEVER, Battle, Line, Side, State, Unit
 
 
@@ -42,7 +43,10 @@ def end_rear_attacks(battle: Battle) -> None:
 @rule(inline=True)
 def _change_front(battle: Battle, line: Line, front: Unit | None) -> None:
     line.front, line.front_since_go = front, battle.go
-    line.file.gap = max(line.file.gap, battle.rules.assumed.reform_gap)
+    gap = line.file.gap
+    line.file.gap = max(gap, battle.rules.assumed.reform_gap)
+    if line.file.gap > gap and battle.turn > 0:
+        note(battle, events.GAP_OPENS, line.file)
     if battle.rear_attackers:
         end_rear_attacks(battle)
 

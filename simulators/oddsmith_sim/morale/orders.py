@@ -51,6 +51,8 @@ def _close_with(battle: Battle, unit: Unit, enemy: Unit) -> None:
         file.gap -= covered
         if covered > 0:
             note(battle, events.ADVANCES, unit, file.gap)
+    else:
+        note(battle, events.WILL_NOT_CHARGE, unit)
 
 
 @rule(inline=True)

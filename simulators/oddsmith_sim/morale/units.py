@@ -29,6 +29,8 @@ def muster(battle: Battle, unit: Unit, line: Line) -> None:
     unit.score = held(battle, sheet.morale)
     join_line(battle, unit, line)
     note(battle, events.MUSTERS, unit, line.file.number)
+    if command_bonus(battle, line) != 0:
+        note(battle, events.COMMANDED, command_bonus(battle, line))
     if unit.stands >= sheet.champion_at:
         is_knight = chance(battle, battle.rules.knight_chance)
         note(battle, events.KNIGHT if is_knight else events.GREEN_JACK)
