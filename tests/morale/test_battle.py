@@ -310,12 +310,6 @@ def test_a_unit_that_rolls_no_stands_is_left_out():
     assert fought([1, *two(7)], red=[{"stands": "1d4-2"}]) == (["blue_wins"], 0)
 
 
-def test_a_unit_listed_with_no_stands_is_left_out():
-    assert fought(two(7), red=[{"stands": 0}]) == (["blue_wins"], 0)
-    assert fought(two(12, 7), red=[{"stands": 0}, 0]) == (["blue_wins"], 0)
-    assert fought([], troops__regulars__stands=0) == (["draw"], 0)
-
-
 def test_two_sides_that_hold_time_out():
     assert fought([*two(7, 7), 1, 2], max_turns=2, red__stance="hold", blue__stance="hold") == (
         ["timeout"],

@@ -15,7 +15,7 @@ LOWEST_SCORE, HIGHEST_SCORE = 2, 12
 Colour = Literal["red", "blue"]
 COLOURS: tuple[Colour, ...] = ("red", "blue")
 TroopName = Annotated[str, Among("troops")]
-Stands = Annotated[Dice, Between(0, MAX_STANDS)]
+Stands = Annotated[Dice, Between(1, MAX_STANDS)]
 
 _STATS = {
     "morale": (LOWEST_SCORE, HIGHEST_SCORE, "its morale score before the battle"),
@@ -51,7 +51,7 @@ class ListedUnit(Model):
     file: int = number(0, 0, MAX_FILE, "the file that it starts in; the first listed stands in front")
     name: Name | None = option(None, "what it is called in paths, columns and replays")
     morale: int | None = _stat("morale", None)
-    stands: Stands | None = option(None, "its stands; the troop's if not given, and 0 leaves it out")
+    stands: Stands | None = option(None, "its stands; the troop's if not given")
     hit_dice: int | None = _stat("hit_dice", None)
     armor_class: int | None = _stat("armor_class", None)
     thac0: int | None = _stat("thac0", None)
