@@ -54,9 +54,9 @@ def _smaller(png: str) -> str:
 def main(names: list[str]) -> None:
     for file in [FOLDER / f"{name}.ipynb" for name in names] or sorted(FOLDER.glob("*.ipynb")):
         print(file.name, flush=True)
-        notebook = nbformat.read(file, as_version=4)
+        notebook = nbformat.read(file, as_version=4)  # type: ignore[no-untyped-call]
         sys.stderr.writelines(execute(notebook))
-        nbformat.write(notebook, file)
+        nbformat.write(notebook, file)  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":
