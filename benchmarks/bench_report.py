@@ -1,5 +1,6 @@
 """The project's whole report: how long it takes once the games are compiled, and its size."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,11 +20,12 @@ def figures(suite: Path = SUITE) -> Iterator[Figure]:
     # One trial of each target compiles its game.
     subprocess.run([*oddsmith, "check", suite, "--max-trials", "1"], capture_output=True, check=False)
     with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
+        began, before = time.perf_counter(), os.times()
         subprocess.run(
             [*oddsmith, "report", suite, "--out", folder, "--threads", "2"], capture_output=True, check=True
         )
-        seconds = time.perf_counter() - began
+        seconds, after = time.perf_counter() - began, os.times()
+        busy = after.children_user + after.children_system - before.children_user - before.children_system
         charts = len(list(Path(folder).glob("pictures/*.png")))
         page = Path(folder, "index.html").stat().st_size / 1e6
         whole = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / 1e6
@@ -33,5 +35,6 @@ def figures(suite: Path = SUITE) -> Iterator[Figure]:
         f"{MOST_SECONDS} s",
         seconds <= MOST_SECONDS,
     )
+    yield Figure("its CPU time", f"{busy:.0f} s")
     yield Figure("its page", f"{page:.1f} MB", f"{MOST_MB} MB", page < MOST_MB)
     yield Figure("its whole folder", f"{whole:.1f} MB")
