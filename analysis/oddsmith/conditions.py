@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.columns import Metric
-from oddsmith_sim.engine.names import find, fold
+from oddsmith_sim.engine.names import find, fold, match
 from oddsmith_sim.engine.runner import Columns
 
 MAX_LENGTH = 2000
@@ -59,7 +59,10 @@ def parse_condition(text: str, metrics: Mapping[str, Metric]) -> Condition:
                 f"cannot read the condition '{text}'. Compare a column with a value by "
                 "=, !=, <, <=, > or >=, and join comparisons with 'and'."
             )
-        metric = metrics[find(found[1] or found[2] or "", metrics, "column")]
+        name = found[1] or found[2] or ""
+        if match(name, metrics) is None and re.search(r"\s(and|or)\s", name, re.IGNORECASE):
+            raise BadInput(f"cannot read the condition '{text}'. Each part needs a value, as in NAME=true.")
+        metric = metrics[find(name, metrics, "column")]
         terms.append((metric.name, found[3], _value(metric, found[3], found[4] or found[5] or "")))
         position = found.end()
     return Condition(tuple(terms))

@@ -13,7 +13,11 @@ def test_equals_share_a_tier_and_the_rest_do_not(raid):
     expected = {"plate": 1, "mail": 2, "scale": 2, "ward": 2, "rags": 3}
     assert frame["tier"].to_dict() == frame["last_tier"].to_dict() == expected
     assert list(frame.loc["mail", ["place", "last_place"]]) == [2, 4]
-    assert frame.attrs["findings"] == ["The best: plate.", "The worst: rags."]
+    best, worst = (oddsmith.words(frame.iloc[end]) for end in (0, -1))
+    assert frame.attrs["findings"] == [
+        f"The best: plate, with 'lost' at {best}.",
+        f"The worst: rags, with 'lost' at {worst}.",
+    ]
 
 
 def test_noise_makes_no_order(raid):
@@ -45,7 +49,7 @@ def test_an_option_that_wins_somewhere_is_not_dominated(raid):
     beaten = frame.dropna(subset="dominated_by")
     assert set(beaten["option"]) == {"mail", "scale", "rags"}
     assert set(beaten["dominated_by"]) <= {"plate", "ward"}
-    assert "The best in lair: ward." in frame.attrs["findings"]
+    assert frame.attrs["findings"][1].startswith("The best in lair: ward, with 'lost' at 31.7%")
     assert "Dominated across the 3 scenarios (3 of 5): rags, " in frame.attrs["findings"][-1]
 
 

@@ -36,6 +36,7 @@ def test_a_condition_as_a_metric_is_its_chance(condition, query):
         ("wipe=1 or turns=2", "cannot read"),
         ("wipe=1 and", "cannot read"),
         ("wipe", "cannot read"),
+        ("wipe and turns>3", "Each part needs a value"),
         ("__import__('os').getpid()=1", "unknown column"),
     ],
 )

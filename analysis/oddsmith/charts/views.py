@@ -4,18 +4,22 @@ import re
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import Collection
 from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from oddsmith_sim.engine.registry import simulator
 
+from ..errors import BadInput
 from .style import canvas, label, styled
 
 
 @styled
 def show(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Chart `oddsmith.show`."""
+    if "view" not in getattr(frame, "attrs", {}):
+        raise BadInput("charts.show draws the frame that oddsmith.show returns.")
     view = simulator(frame.attrs["system"]).views[frame.attrs["view"]]
     drawn = canvas(ax, view.size)
     title = label(frame.attrs["title"], int(9 * view.size[0]))
@@ -29,8 +33,11 @@ def show(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def _fix_colours(drawn: Axes) -> None:
-    """A line or a text keeps "C1" as a name until it is rendered, by when our palette is gone."""
+    """A line, band or text keeps "C1" as a name until it is rendered, by when our palette is gone."""
     for artist in drawn.figure.findobj(lambda artist: isinstance(artist, Line2D | Text)):
         for part in ("color", "markerfacecolor", "markeredgecolor"):
             if re.fullmatch(r"C\d", name := str(getattr(artist, f"get_{part}", str)())):
                 artist.set(**{part: to_hex(name)})
+    for marks in drawn.figure.findobj(Collection):
+        if marks.get_array() is None:
+            marks.set(facecolor=marks.get_facecolor(), edgecolor=marks.get_edgecolor())

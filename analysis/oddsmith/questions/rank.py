@@ -14,6 +14,7 @@ from oddsmith_sim.engine.runner import metrics_of
 from ..loading import ScenarioLike, load
 from ..measures import Measure, headline, measures_of
 from ..sampling import Effort, Sample, fingerprint
+from ..wording import words
 from ..workers import MAX_SEED, Workers, whole
 from .answers import answer, listed, measured, named, sure_level, timeouts
 from .tiers import dominators, places, tiers
@@ -188,15 +189,13 @@ def _findings(frame: pd.DataFrame, beaten: Mapping[str, str], suspects: Sequence
     count, findings = frame["scenario"].nunique(), []
     for label, rows in frame.groupby("scenario", sort=False):
         where = f" in {label}" if count > 1 else ""
-        leaders = list(rows.loc[rows["place"] == 1, "option"])
+        leaders = rows[rows["place"] == 1]
         if len(leaders) == len(rows) > 1:
             findings.append(f"No order{where}: luck could explain every gap among the {len(rows):,} options.")
             continue
         findings.append(_holders(f"best{where}", leaders))
         if count == 1 and len(rows) > 1:
-            findings.append(
-                _holders("worst", list(rows.loc[rows["last_place"] == len(rows), "option"])[::-1])
-            )
+            findings.append(_holders("worst", rows[rows["last_place"] == len(rows)][::-1]))
     if count > 1 and beaten:
         weakest, share = next(iter(beaten)), f"{len(beaten):,} of {frame['option'].nunique():,}"
         findings.append(
@@ -210,7 +209,8 @@ def _findings(frame: pd.DataFrame, beaten: Mapping[str, str], suspects: Sequence
     return findings
 
 
-def _holders(title: str, options: Sequence[str]) -> str:
-    if len(options) == 1:
-        return f"The {title}: {options[0]}."
-    return f"Too close to call for the {title}: {listed(options)}."
+def _holders(title: str, rows: pd.DataFrame) -> str:
+    first = rows.iloc[0]
+    if len(rows) == 1:
+        return f"The {title}: {first['option']}, with '{first['label']}' at {words(first)}."
+    return f"Too close to call for the {title}: {listed(list(rows['option']))}."

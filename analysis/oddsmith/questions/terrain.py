@@ -112,7 +112,8 @@ class Terrain:
         if below.high >= above.low:
             everywhere = self._band(np.arange(len(self._samples)))
             return f"{subject} stays between {everywhere}: no cell differs by more than luck could explain."
-        return f"{subject} runs from {least} to {most}."
+        first, last = (least, most) if ends[0] < ends[1] else (most, least)
+        return f"{subject} runs from {first} to {last}."
 
     @cached_property
     def _features(self) -> list[Feature]:

@@ -78,13 +78,16 @@ def told(title: str, subject: Subject, account: Account, commands: Commands) -> 
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = [(gap, "")]
     first = headline(subject.scenario).name
     facts = []
-    for name, measure in measures_of(subject.scenario).items():
+    measures = measures_of(subject.scenario)
+    decided = any(account.row[name] for name, measure in measures.items() if measure.metric.kind == "bool")
+    for name, measure in measures.items():
         value, label = account.row[name], measure.metric.label
-        if not value and name != first:
+        if not value and (name != first or (decided and measure.metric.kind == "bool")):
             continue
         if measure.metric.kind == "bool":
             facts.append(label if value else f"{label}: no")
         else:
-            facts.append(f"{label} {value:,}" if measure.metric.kind == "int" else f"{label} {value:,.1f}")
+            places = 0 if measure.metric.kind == "int" else 1 if abs(value) >= 10 else 2
+            facts.append(f"{label} {value:z,.{places}f}")
     command = commands.line("replay", subject, "--trial", str(account.trial))
     return Replay(title, account.trial, ", ".join(facts[:MOST_FACTS]), lines, command)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..intervals import Estimate
-from ..questions.answers import beside, change_in, spanning
+from ..questions.answers import UNCHANGED, UNSEEN, beside, change_in, spanning
 from ..tuning.telling import change_in_words, target_in_words
 from ..values import settings_in_words, written
 from ..wording import in_words
@@ -53,6 +53,8 @@ def _mean(row: Row) -> str:
 
 def _change(row: Row) -> list[str]:
     means = beside(change_in(row), row["is_chance"], row["before"], row["after"])
+    if row["verdict"] in (UNSEEN, UNCHANGED):  # it may have had fewer trials, and so another mean
+        means[1] = "same"
     return [*means, in_words(change_in(row), row["is_chance"], signed=True), row["verdict"]]
 
 
