@@ -42,6 +42,7 @@ notebooks: $(READY)
 	$(BIN)/python notebooks/refresh.py
 
 baseline: $(READY)
+	git clean --quiet --force -X reports/current
 	$(BIN)/oddsmith report $(SUITE) --out reports/current
 	cp reports/current/results.json reports/baseline.json
 
