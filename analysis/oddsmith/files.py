@@ -39,6 +39,7 @@ def noting(read: dict[Path, Stamp]) -> Iterator[None]:
         yield
     finally:
         _READ.reset(token)
+        _READ.get({}).update(read)
 
 
 def looked_for(path: Path) -> None:
@@ -92,6 +93,12 @@ def check_output(path: Path, suffixes: Collection[str]) -> None:
         raise BadInput(f"{path}: it is a folder. Name a file.")
     if not os.access(path.parent, os.W_OK):
         raise BadInput(f"{path}: the folder {path.parent} cannot be written to.")
+
+
+def check_unread(path: Path) -> None:
+    """Refuse to put a result in the place of a file that it was worked out from, in a `noting` block."""
+    if stamp(path) and any(stamp(read) and path.samefile(read) for read in _READ.get({})):
+        raise BadInput(f"{path}: this command reads that file, and would write over it. Name another.")
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from oddsmith_sim.engine.display import framed, html_table
 from .intervals import Estimate
 from .wording import figures
 
+SHOWN_ROWS = 12
+
 
 class Summary(pd.DataFrame):
     """Of `run` or `summarize`: shown in words, as the command prints it."""
@@ -35,7 +37,8 @@ class Answer(pd.DataFrame):
 
     def _repr_html_(self) -> str | None:
         findings = "".join(f"<li>{escape(finding)}</li>" for finding in self.attrs.get("findings", ()))
+        cut = len(self) > SHOWN_ROWS
         table = pd.DataFrame(self).to_html(
-            max_rows=12, show_dimensions="truncate", float_format="{:.4g}".format
+            max_rows=SHOWN_ROWS, show_dimensions=cut, float_format="{:.4g}".format
         )
         return framed(f"<p><b>{escape(self.attrs.get('title', ''))}</b></p><ul>{findings}</ul>{table}")

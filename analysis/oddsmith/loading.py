@@ -28,6 +28,7 @@ ScenarioLike: TypeAlias = "Scenario | str | os.PathLike[str] | Mapping[str, Any]
 
 MAX_TOML_BYTES = 4 * 2**20
 MAX_EXTENDS = 32
+TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 # Text copied from a web page has no-break spaces. Those in quotes are the user's own.
 _NO_BREAK = re.compile(r"""(\xa0)|'[^']*+'?|"(?:[^"\\]|\\.)*+"?""")
 
@@ -136,10 +137,17 @@ def _open(source: Any, folder: Path) -> tuple[str, dict[str, Any], Path | None]:
     if name.lower().endswith(".toml"):
         looked_for(file)
     if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        if file.suffix.lower() in TABLES:
+            raise BadInput(
+                f"{file}: it is a table, and a scenario is a TOML file or a preset. "
+                f'To use a stat sheet, name it in the scenario, or with --set TABLE="{file.name}".'
+            )
         return str(file), read_toml(file), file
     game, _, preset = name.partition("/")
     system = match(game, systems())
     if system is None or name.lower().endswith(".toml"):
+        if name and os.path.isfile(file / "scenario.toml"):  # noqa: PTH113
+            raise BadInput(f"{file}: it is a folder. Did you mean '{file / 'scenario.toml'}'?")
         beside = [str(other) for other in file.parent.glob("*.toml")] if os.path.isdir(file.parent) else []  # noqa: PTH112
         close = nearest(name, [*systems(), *beside])
         hint = f" Did you mean '{close}'?" if close else ""
@@ -165,6 +173,10 @@ def _system(chain: list[Layer]) -> str:
                 )
             found = system
     if found is None:
+        if "target" in chain[-1].data and "title" in chain[-1].data:
+            raise BadInput(
+                f"{chain[-1].label}: it is a suite, not a scenario. Give it to `check` or `report`."
+            )
         known = ", ".join(systems())
         raise BadInput(
             f'{chain[-1].label}: system: is missing. Begin with system = "NAME". Allowed: {known}.'

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, zip_longest
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -223,9 +224,11 @@ class Effort:
             raise BadInput("give trials or a precision, not both.")
         if self.trials is not None:
             whole("trials", self.trials, 1, MAX_TRIALS)
-        if self.precision is not None and not 0 < self.precision < math.inf:
+        if self.precision is not None and not (
+            isinstance(self.precision, Real) and 0 < self.precision < math.inf
+        ):
             raise BadInput(
-                f"the precision must be above 0, such as 0.005 for half a point; not {self.precision}."
+                f"the precision must be above 0, such as 0.005 for half a point; not {self.precision!r}."
             )
 
     def spend(self, samples: Sequence[Sample], workers: Workers, on: Sequence[str] | None = None) -> None:
@@ -233,6 +236,12 @@ class Effort:
         if self.precision is None:
             draw(dict.fromkeys(samples, int(self.trials or self.default)), workers)
             return
+        asked = (sample.metrics[name] for sample in samples for name in on or sample.measures)
+        if self.precision >= 1 and samples and all(metric.is_chance for metric in asked):
+            raise BadInput(
+                f"a chance runs from 0 to 1, so a precision of {self.precision:g} asks for nothing. "
+                f"Write {self.precision / 100:g} or {self.precision:g}%, or name another metric."
+            )
         targets = dict.fromkeys(samples, FIRST_LOOK)
         while targets:
             draw(targets, workers)

@@ -14,22 +14,28 @@ from oddsmith_sim.engine.parameters import Parameter, parameters_at
 from oddsmith_sim.engine.paths import join_path, read_value, split_path, split_setting
 
 Values = str | Iterable[Any] | None
+Varied = Mapping[str, Values] | str | Sequence[str]
 
 MAX_VALUES = 10_000
+STEPS, FINE_STEPS = 4, 24
+"""The most values of a usual range on each side of today's."""
 NUMBERS = ("int", "float", "dice")
 """The kinds of parameter that can go a step up or down."""
 
 _FORMS = "Write 2..6, 0.1..0.5:0.1 or a,b,c"
 _NUMBER = r"\s*([-+]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.(?!\.){_NUMBER}(?::{_NUMBER})?", re.ASCII)
+_DASHED = re.compile(rf"{_NUMBER}(?:[-–]|to){_NUMBER}", re.ASCII)
 _PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'|.""", re.DOTALL)
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*([-+])\s*(\d+)")
 
 
-def vary_options(texts: Sequence[str], option: str = "--vary") -> dict[str, str | None]:
+def vary_options(texts: Varied, option: str = "--vary") -> dict[str, Values]:
     """`PATH=VALUES` options, as `values_for` and `axes_for` take them. A bare PATH has None."""
-    varied: dict[str, str | None] = {}
-    for text in texts:
+    if isinstance(texts, Mapping):
+        return dict(texts)
+    varied: dict[str, Values] = {}
+    for text in [texts] if isinstance(texts, str) else texts:
         path, values = split_setting(text)
         if values == "":
             raise BadInput(f"{option} {text}: the values are missing. {_FORMS}, or leave out the =.")
@@ -40,9 +46,10 @@ def vary_options(texts: Sequence[str], option: str = "--vary") -> dict[str, str 
 
 
 def axes_for(
-    scenario: Scenario, vary: Mapping[str, Values], most_cells: float = math.inf
+    scenario: Scenario, vary: Mapping[str, Values], most_cells: float = math.inf, *, fine: bool = False
 ) -> dict[str, list[Any]]:
-    """The `values_for` each path, under its `spelling`. Two paths may not reach the same value."""
+    """The `values_for` each path, under its `spelling`. Two paths may not reach the same value.
+    With `fine`, a usual range is taken in small steps, as a search needs."""
     owners: dict[tuple[str, ...], str] = {}
     for path in vary:
         reached = [tuple(split_path(found.path)) for found in parameters_at(scenario, path)]
@@ -50,7 +57,7 @@ def axes_for(
             if keys[: len(other)] == other[: len(keys)]:
                 raise BadInput(f"{owner} and {path} both vary {join_path(max(keys, other))}. Keep one.")
         owners |= dict.fromkeys(reached, path)
-    given = {path: _listed(scenario, path, values) for path, values in vary.items()}
+    given = {path: _listed(scenario, path, values, fine) for path, values in vary.items()}
     sizes = [len(values) for values in given.values()]
     if math.prod(sizes) > most_cells:
         raise BadInput(
@@ -77,11 +84,11 @@ def values_for(scenario: Scenario, path: str, values: Values = None) -> list[Any
     return list({repr(value): value for value in checked}.values())
 
 
-def _listed(scenario: Scenario, path: str, values: Values) -> list[Any]:
+def _listed(scenario: Scenario, path: str, values: Values, fine: bool = False) -> list[Any]:
     if values is None:
-        return _usual(scenario, path, scenario.parameter(path))
+        return _usual(scenario, path, scenario.parameter(path), FINE_STEPS if fine else STEPS)
     if isinstance(values, str):
-        given = _read(path, values)
+        given = _read(path, values, scenario.parameter(path).kind in NUMBERS)
     else:
         given = list(islice(values, MAX_VALUES + 1)) if isinstance(values, Iterable) else [values]
     if not 0 < len(given) <= MAX_VALUES:
@@ -89,11 +96,13 @@ def _listed(scenario: Scenario, path: str, values: Values) -> list[Any]:
     return given
 
 
-def _read(path: str, text: str) -> list[Any]:
+def _read(path: str, text: str, numbers: bool) -> list[Any]:
     values: list[Any] = []
     for item in _items(text.replace("−", "-")):
         if re.fullmatch(r"0\d\d", item) and values:
             raise BadInput(f"{path}: a comma separates values, so write numbers without one: 1000.")
+        if numbers and (dashed := _DASHED.fullmatch(item)):  # as dice, 8-5 would be 3
+            raise BadInput(f"{path}: write the range {item} as {dashed[1]}..{dashed[2]}.")
         if ".." in item and item[0] not in "\"'[{":
             values += _range(path, item, MAX_VALUES - len(values))
         elif item:
@@ -148,13 +157,16 @@ def _checked(scenario: Scenario, path: str, picked: Sequence[Parameter], value: 
     return value
 
 
-def _usual(scenario: Scenario, path: str, parameter: Parameter) -> list[Any]:
+def _usual(scenario: Scenario, path: str, parameter: Parameter, most_steps: int) -> list[Any]:
     if parameter.choices:
         values = sorted(parameter.choices) if parameter.kind == "bool" else list(parameter.choices)
     elif parameter.kind in NUMBERS and parameter.value is not None:
         size = abs(parameter.value) / step_of(parameter) if not isinstance(parameter.value, str) else 0
-        stride = max(1, round(size / 8))
-        values = [stepped(parameter, stride * steps) for steps in range(-4, 5)]
+        reach = STEPS * max(1, round(size / 8))
+        stride = math.ceil(reach / most_steps)
+        values = [
+            stepped(parameter, stride * steps) for steps in range(-(reach // stride), reach // stride + 1)
+        ]
     else:
         raise BadInput(f"{path} has no usual range. Give its values. {_FORMS}.")
     fitting = []

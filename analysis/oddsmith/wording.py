@@ -4,6 +4,7 @@ import math
 import re
 from typing import TYPE_CHECKING, Any
 
+from .errors import BadInput
 from .intervals import Estimate
 
 if TYPE_CHECKING:
@@ -33,7 +34,9 @@ def in_words(estimate: Estimate, chance: bool, signed: bool = False) -> str:
 
 def words(row: "pd.Series[Any]", *, signed: bool = False) -> str:
     """One row of any result, with its interval, as `43.0% (42.9 to 43.1)`. A `difference` is signed."""
-    middle = next(name for name in ("difference", "price", "mean") if name in row)
+    middle = next((name for name in ("difference", "price", "mean") if name in row), None)
+    if middle is None or "low" not in row:
+        raise BadInput("words takes one row of a result, with a mean and its interval.")
     chance = middle != "price" and row.get("is_chance", middle in row.attrs.get("chances", ()))
     found = Estimate(row[middle], row["low"], row["high"])
     return in_words(found, bool(chance), signed or middle == "difference")

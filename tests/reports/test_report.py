@@ -99,7 +99,7 @@ def test_a_text_stays_text_in_markdown(text):
 
 def test_a_baseline_names_the_change_and_what_it_moved(command, game):
     command("report", "--out", "old")
-    assert not oddsmith.report(baseline="old/results.json").changes.moved
+    assert not oddsmith.report(baseline="old").changes.moved
     Path("game.toml").write_text('system = "throw"\nneeds = 16')
     assert "needs: from 11 to 16" in command("report", "--baseline", "old/results.json").out
     changes = results()["changes"]

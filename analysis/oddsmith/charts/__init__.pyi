@@ -1,6 +1,7 @@
 from .comparisons import compare as compare
 from .dice_odds import dice as dice
 from .dice_odds import lint as lint
+from .exact_odds import exact as exact
 from .outcomes import distributions as distributions
 from .outcomes import run as run
 from .prices import price as price

@@ -6,13 +6,13 @@ from matplotlib.axes import Axes
 
 from ..questions.answers import FALLS, RISES, UNCHANGED, UNSEEN, beside, change_in, counted
 from .answers import annotate_rows, entitle, errors
-from .style import BLUE, GREY, INK, VERMILION, as_percent, canvas, label, styled
+from .style import BLUE, GREY, INK, VERMILION, as_percent, canvas, chart_of, label
 
 MAX_ROWS = 30
 LOOKS = {RISES: (BLUE, "^"), FALLS: (VERMILION, "v")}
 
 
-@styled
+@chart_of("difference", "verdict")
 def compare(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Chart `oddsmith.compare`. Metrics have units of their own, so each change is drawn as a share."""
     moved = ~frame["verdict"].isin([UNSEEN, UNCHANGED])

@@ -8,16 +8,15 @@ from matplotlib.ticker import MaxNLocator
 
 from ..errors import BadInput
 from ..questions.dice import likely
-from .style import BLUE, PALETTE, VERMILION, as_percent, label, panels, styled
+from .style import BLUE, MARKERS, PALETTE, VERMILION, as_percent, chart_of, label, panels
 
 RARE = 2e-4
 MOST_MARKS = 110
 MAX_TABLES = 6
 MAX_ROWS = 50
-_MARKERS = "osD^vPX*"
 
 
-@styled
+@chart_of("roll", "total")
 def dice(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     """Chart `oddsmith.dice`: the chance of each total, and of at least each total."""
     rolls = {str(roll): rows for roll, rows in frame.groupby("roll", sort=False)}
@@ -28,7 +27,7 @@ def dice(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     for place, (roll, every) in enumerate(rolls.items()):
         rows = every if len(every) <= 30 else likely(every, RARE)
         few, colour = len(rows) <= MOST_MARKS, PALETTE[place % len(PALETTE)]
-        marker = _MARKERS[place % len(_MARKERS)] if len(rows) <= 40 else ""
+        marker = MARKERS[place % len(MARKERS)] if len(rows) <= 40 else ""
         if len(rolls) == 1 and few:
             width = 0.85 * (rows["total"].diff().min() if len(rows) > 1 else 1)
             exactly.bar(rows["total"], rows["chance"], width, color=colour)
@@ -51,7 +50,7 @@ def dice(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     return exactly, at_least
 
 
-@styled
+@chart_of("rolls", "fault")
 def lint(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     """Chart `oddsmith.lint`: each row's true chance, with the faulty rows and the gaps marked."""
     tables = list(frame[frame["chance"].notna()].groupby("table", sort=False))[:MAX_TABLES]

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..intervals import Estimate
 from ..wording import in_words
-from .style import BLUE, INK, VERMILION, as_percent, label, panels, styled
+from .style import BLUE, INK, VERMILION, as_percent, chart_of, label, panels
 
 MAX_PANELS = 16
 MAX_CHANCES = 12
@@ -29,7 +29,7 @@ def _errors(frame: pd.DataFrame, middle: str) -> np.ndarray:
     return np.array([frame[middle] - frame["low"], frame["high"] - frame[middle]])
 
 
-@styled
+@chart_of("kind", "chance")
 def distributions(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     """Chart `oddsmith.distributions`: the yes-or-no outcomes, then a panel for each column that varies."""
     chances = frame[frame["kind"] == "bool"].head(MAX_CHANCES)
@@ -80,12 +80,12 @@ def _histogram(ax: Axes, rows: pd.DataFrame) -> None:
     as_percent(ax.yaxis)
 
 
-@styled
-def run(summary: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
+@chart_of("mean", "label", "is_chance")
+def run(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     """Chart `oddsmith.run` or `oddsmith.summarize`: the chances, and the averages."""
-    chances, averages = summary[summary["is_chance"]], summary[~summary["is_chance"]]
+    chances, averages = frame[frame["is_chance"]], frame[~frame["is_chance"]]
     size = (5.0, max(2.4, 0.3 * len(averages) + 1, 0.5 * len(chances) + 1))
-    axes = panels(ax, bool(len(chances)) + bool(len(averages)), 2, size, _title(summary, "the outcome"))
+    axes = panels(ax, bool(len(chances)) + bool(len(averages)), 2, size, _title(frame, "the outcome"))
     if len(chances):
         _chances(axes[0], chances, "mean")
     if len(averages):

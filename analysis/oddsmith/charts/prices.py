@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .answers import entitle, quantity, scale
-from .style import BLUE, INK, VERMILION, canvas, label, styled
+from .style import BLUE, INK, VERMILION, canvas, chart_of, label
 
 
-@styled
+@chart_of("price")
 def price(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Chart `oddsmith.price`."""
     axes, row, curve = canvas(ax, (8.0, 5.0)), frame.iloc[0], pd.DataFrame(frame.attrs["curve"])

@@ -11,13 +11,13 @@ from matplotlib.axes import Axes
 from ..questions.answers import spanning
 from ..questions.tiers import excerpt, left_out
 from .answers import annotate_rows, entitle, errors, quantity, scale
-from .style import BLUE, GREY, PALETTE, canvas, label, styled
+from .style import BLUE, GREY, PALETTE, canvas, chart_of, label
 
 MAX_OPTIONS = 30
 MARKERS = "osD^vP<>"
 
 
-@styled
+@chart_of("option", "tier")
 def rank(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_OPTIONS) -> Axes:
     """Chart `oddsmith.rank`. Of more than `most` options it shows the best, the worst and some between."""
     count, scenarios = frame["option"].nunique(), frame["scenario"].nunique()

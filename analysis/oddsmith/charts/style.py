@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from ..errors import BadInput
 from ..files import check_output, replacing
 from ..wording import printable
 
@@ -25,6 +26,7 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW, GREY = PALETTE = (
     "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#7F7F7F",
 )  # fmt: skip
 INK = "#222222"
+MARKERS = "osD^vPX*"
 
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
@@ -66,6 +68,23 @@ def styled(chart: Callable[P, R]) -> Callable[P, R]:
             mpl.rcParams.update(before)
 
     return in_style
+
+
+def chart_of(*columns: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """As `styled`, for the chart of the function of the same name, whose frame has these columns."""
+
+    def decorate(chart: Callable[P, R]) -> Callable[P, R]:
+        @wraps(chart)
+        def checked(*args: P.args, **keywords: P.kwargs) -> R:
+            frame: Any = args[0] if args else keywords.get("frame")
+            if not set(columns) <= set(getattr(frame, "columns", ())) or frame.empty:
+                name = chart.__name__
+                raise BadInput(f"charts.{name} draws rows of the frame that oddsmith.{name} returns.")
+            return chart(*args, **keywords)
+
+        return styled(checked)
+
+    return decorate
 
 
 def canvas(ax: Axes | None, size: tuple[float, float] = (8.0, 4.5)) -> Axes:

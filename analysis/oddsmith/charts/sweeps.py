@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from ..errors import BadInput
 from ..values import written
 from .answers import entitle, errors, quantity, scale
-from .style import BLUE, GREY, INK, VERMILION, canvas, label, panels, styled
+from .style import BLUE, GREY, INK, VERMILION, canvas, chart_of, label, panels
 
 MAX_PANELS = 36
 MAX_TICKS = 25
@@ -32,7 +32,7 @@ def check_grid(sizes: Sequence[int], metrics: int) -> None:
         )
 
 
-@styled
+@chart_of("metric", "mean")
 def sweep(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes | Sequence[Axes]:
     """Chart `oddsmith.sweep`. With several metrics, or more than two paths, it returns its panels."""
     every = list(frame.columns[: list(frame).index("metric")])
@@ -126,7 +126,9 @@ def _heat_map(ax: Axes, rows: pd.DataFrame, across: str, up: str, whole: pd.Data
     )
     means = np.full((len(ys), len(xs)), np.nan)
     means[y, x] = rows["mean"]
-    norm = Normalize(whole["mean"].min(), whole["mean"].max())
+    # The colours span the intervals too, or mere luck would look like a slope.
+    ends = whole[["mean", "low", "high"]].replace([-math.inf, math.inf], math.nan)
+    norm = Normalize(ends.min().min(), ends.max().max())
     image = ax.imshow(means, origin="lower", aspect="auto", norm=norm, interpolation="nearest")
     times, unit = (100, "%") if rows["is_chance"].iloc[0] else (1, "")
     reach = times * np.maximum(*errors(whole["mean"], whole["low"], whole["high"]))

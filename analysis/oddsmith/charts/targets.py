@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ..intervals import Estimate
 from ..suites.gauges import gauge
 from ..wording import in_words
-from .style import BLUE, GREY, ORANGE, PURPLE, VERMILION, canvas, label, styled
+from .style import BLUE, GREY, ORANGE, PURPLE, VERMILION, canvas, chart_of, label
 
 MAX_ROWS = 60
 MARKS = {
@@ -19,7 +19,7 @@ MARKS = {
 }
 
 
-@styled
+@chart_of("name", "verdict")
 def check(frame: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Chart `oddsmith.check`, the misses first."""
     rows = sorted(frame.to_dict("records"), key=lambda row: list(MARKS).index(row["verdict"]))[:MAX_ROWS]

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from ..questions.answers import FALLS, RISES, brief, change_in, moving
 from ..values import written
 from .answers import entitle, errors
-from .style import BLUE, GREEN, INK, VERMILION, canvas, label, styled
+from .style import BLUE, GREEN, INK, VERMILION, canvas, chart_of, label
 
 MAX_PATHS = 16
 MAX_BARS = 6
@@ -17,13 +17,13 @@ MAX_BARS = 6
 STEPS = {"up": (BLUE, "a step up"), "down": (VERMILION, "a step down"), "other": (GREEN, "another reading")}
 
 
-@styled
+@chart_of("path", "step")
 def weights(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_PATHS) -> Axes:
     """Chart `oddsmith.weights`: the `most` weightiest stats, up and down apart."""
     return _tornado(frame, ax, most)
 
 
-@styled
+@chart_of("path", "step")
 def rulings(frame: pd.DataFrame, *, ax: Axes | None = None, most: int = MAX_PATHS) -> Axes:
     """Chart `oddsmith.rulings`: the `most` weightiest rulings and assumed values."""
     return _tornado(frame, ax, most)

@@ -11,14 +11,14 @@ from ..intervals import Estimate
 from ..suites.verdicts import band_in_words
 from ..tuning.telling import change_in_words, finding, target_in_words
 from ..wording import in_words
-from .style import BLUE, ORANGE, VERMILION, as_percent, label, panels, styled
+from .style import BLUE, ORANGE, VERMILION, as_percent, chart_of, label, panels
 
 MAX_PANELS = 9
 MAX_MOVES = 4
 MARKS = {"pass": (BLUE, "o"), "undecided": (ORANGE, "s"), "fail": (VERMILION, "X")}
 
 
-@styled
+@chart_of("solution", "target")
 def tune(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     """Chart `oddsmith.tune`, with a panel for each target: those missed today come first."""
     facts = frame.attrs

@@ -1,12 +1,15 @@
-"""The `oddsmith` command. It parses, calls the public API, and prints."""
+"""The `oddsmith` command. It parses, calls the public API, and prints.
 
-import logging
+Libraries are imported within `main`, where Ctrl-C is caught.
+"""
+
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from typing import TYPE_CHECKING
 
-from cyclopts import App, CycloptsError, Parameter
+if TYPE_CHECKING:
+    from cyclopts import App
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -34,31 +37,46 @@ COMMANDS = {
 }
 
 
-def _app() -> App:
+def _app(lazy: bool) -> "App":
+    from importlib.metadata import version
+    from pkgutil import resolve_name
+
+    from cyclopts import App, Parameter
+
     app = App(
         name="oddsmith",
         help="What did that change do to the game? Monte-Carlo answers, with honest error bars.",
+        help_epilogue="Try `oddsmith run zombies`. `oddsmith COMMAND --help` lists a command's options.",
         version=lambda: version("oddsmith"),
-        default_parameter=Parameter(negative=()),
+        default_parameter=Parameter(negative=(), show_default=False),
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
     for place, (name, target) in enumerate(COMMANDS.items()):
-        app.command(f"{__name__}.{target}", name=name, sort_key=place)
+        command = f"{__name__}.{target}"
+        app.command(command if lazy else resolve_name(command), name=name, sort_key=place)
     return app
 
 
 def call(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit code."""
+    import logging
+
+    from cyclopts import CycloptsError
+
     from ..errors import BadInput
+    from ..files import noting
+    from .mistakes import explained
     from .output import MessageHandler, say
 
     log, handler = logging.getLogger("oddsmith"), MessageHandler()
     log.addHandler(handler)
     try:
-        return int(_app()(arguments, exit_on_error=False, print_error=False) or 0)
+        app = _app(lazy=any(name in COMMANDS for name in arguments[:1]))  # the help page needs them all
+        with noting({}):
+            return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except (BadInput, CycloptsError) as error:
-        say(f"error: {error}")
+        say(f"error: {explained(error) if isinstance(error, CycloptsError) else error}")
         return BAD_INPUT
     finally:
         log.removeHandler(handler)
@@ -68,6 +86,9 @@ def main() -> None:
     os.environ["MPLBACKEND"] = "agg"
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    if not sys.stdout.isatty():  # so that the exit code is known before a closed pipe is met
+        getattr(sys.stdout, "reconfigure", dict)(write_through=False)
+    code = 0
     try:
         code = call(sys.argv[1:])
         sys.stdout.flush()
@@ -75,5 +96,5 @@ def main() -> None:
         print("interrupted", file=sys.stderr, flush=True)
         os._exit(INTERRUPTED)  # a thread may be deep in one very long trial
     except BrokenPipeError:  # as when piped into `head`
-        os._exit(0)
+        os._exit(code)
     sys.exit(code)

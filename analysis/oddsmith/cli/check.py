@@ -12,14 +12,14 @@ from ..wording import printable
 from .options import OUTPUT, PLUGINS, Count, Machine, Output, Plugins
 from .output import print_json, print_text, say
 
-SuiteName = Annotated[Path, Parameter(help="The suite's file, or its folder.")]
+SuiteName = Annotated[Path, Parameter(help="The suite's file, or its folder. Default: balance.toml.")]
 STYLES = {"pass": "bold blue", "fail": "bold red", "undecided": "bold yellow", "known miss": "bold magenta"}
 
 
 @Parameter(name="*")
 @dataclass(frozen=True)
 class SuiteMachine(Machine):
-    seed: int | None = None  # type: ignore[assignment]
+    seed: Count = None  # type: ignore[assignment]
     """Default: the suite's, or 0."""
 
 
@@ -46,11 +46,13 @@ def check(
         Save the verdicts as JUnit XML, for a CI service.
     """
     from ..suites.checking import NO_REMEDY
+    from ..suites.reading import load_suite
 
     plugins.load_plugins()
+    targets = load_suite(suite)
     output.check()
     with machine.keywords() as keywords:
-        verdicts = oddsmith.check(suite, max_trials=max_trials, junit=junit, **keywords)
+        verdicts = oddsmith.check(targets, max_trials=max_trials, junit=junit, **keywords)
     if junit:
         say(f"wrote {junit}")
     output.save(verdicts, lambda: oddsmith.charts.check(verdicts))

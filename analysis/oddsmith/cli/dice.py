@@ -7,8 +7,9 @@ from cyclopts import Parameter
 
 import oddsmith
 
+from ..errors import BadInput
 from .options import OUTPUT, Output
-from .output import print_json, print_table, print_text
+from .output import print_json, print_table, print_text, width
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,8 @@ PRINTED_ROWS = 100
 SHORT = 40
 RARE = 1e-4
 BAR = 30
+FIGURES = 28
+"""The width of a row without its bar."""
 
 
 def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: Output = OUTPUT) -> None:
@@ -27,6 +30,8 @@ def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: O
     rolls
         Such as 2d6+1, d%, D66, 4d6kh3, "d6!" or "2d6 x 10".
     """
+    if stray := [roll for roll in rolls if roll.startswith("--")]:
+        raise BadInput(f"{stray[0]} is no option of `oddsmith dice`. It takes --out, --chart and --json.")
     output.check()
     frame = oddsmith.dice(*rolls)
     output.save(frame, lambda: oddsmith.charts.dice(frame))
@@ -65,7 +70,8 @@ def _print_odds(frame: "pd.DataFrame") -> None:
     right = range(len(header))
     if alone:
         header.append("")
-        columns.append(["#" * round(share) for share in chance * BAR / chance.max()])
+        longest = max(0, min(BAR, width() - FIGURES))
+        columns.append(["#" * round(share) for share in chance * longest / chance.max()])
     print_table(header, zip(*columns, strict=True), right)
     if len(totals) < len(every):
         print_text()

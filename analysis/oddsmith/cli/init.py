@@ -4,7 +4,7 @@ from pathlib import Path
 
 import oddsmith
 
-from .options import SOURCE, Source
+from .options import SOURCE, Count, Source
 from .output import print_json, print_table, print_text
 
 
@@ -15,7 +15,7 @@ def init(
     *,
     git_url: str | None = None,
     source: Source = SOURCE,
-    threads: int | None = None,
+    threads: Count = None,
     json: bool = False,
 ) -> None:
     """Give me a folder to start from: a scenario, stat sheets, targets, a notebook and a GitHub workflow.

@@ -34,8 +34,8 @@ def lint(
     column
         The heading or letter of a column of rolls. Default: each that looks like one.
     """
-    output.check()
     frame = oddsmith.lint(file, die, column=column or ())
+    output.check()
     tables, findings = frame.attrs["tables"], frame.attrs["findings"]
     output.save(frame, lambda: oddsmith.charts.lint(frame))
     frame.attrs = {}  # pandas would copy them for each table

@@ -1,8 +1,10 @@
 """The options that commands share."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,8 +14,8 @@ from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.paths import read_value, split_setting
 
 from ..cluster.connecting import connected
-from ..files import check_output
-from ..loading import load
+from ..files import check_output, check_unread
+from ..loading import load, set_with_sheets
 from ..plugins import load_plugin
 
 if TYPE_CHECKING:
@@ -22,25 +24,27 @@ if TYPE_CHECKING:
 ScenarioName = Annotated[str, Parameter(help="A TOML file, or a preset such as zombies or zombies/mall.")]
 
 
-def _amount(kind: type, tokens: Sequence[Token]) -> float:
+def _number(token: Token, whole: bool) -> Decimal:
     """A number as people type it: 1e6, 1_000_000, 1,000,000 or 0.5%."""
-    text = tokens[0].value.strip()
+    text = token.value.strip()
     thousands = text.split(",")
     if all(len(part) == 3 for part in thousands[1:]) and not text.startswith("0"):
         text = "".join(thousands)
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        raise BadInput(f"{tokens[0].keyword} takes a number, not '{text}'.") from None
+    with suppress(ArithmeticError):
+        number = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if math.isfinite(number):
+            if whole and number != int(number):
+                raise BadInput(f"{token.keyword} takes a whole number, not '{token.value}'.")
+            return number
+    raise BadInput(f"{token.keyword} takes a number, not '{token.value}'.")
 
 
-def _count(kind: type, tokens: Sequence[Token]) -> float:
-    amount = _amount(kind, tokens)
-    return int(amount) if amount.is_integer() else amount
-
-
-Count = Annotated[int | None, Parameter(converter=_count)]
-Amount = Annotated[float | None, Parameter(converter=_amount)]
+_WHOLE = Parameter(converter=lambda _, tokens: int(_number(tokens[0], whole=True)))
+Whole = Annotated[int, _WHOLE]
+Count = Annotated[int | None, _WHOLE]
+Amount = Annotated[
+    float | None, Parameter(converter=lambda _, tokens: float(_number(tokens[0], whole=False)))
+]
 
 
 def settings(option: str, texts: Sequence[str]) -> dict[str, Any]:
@@ -58,7 +62,7 @@ def settings(option: str, texts: Sequence[str]) -> dict[str, Any]:
 def changed(scenario: Scenario, option: str, texts: Sequence[str]) -> Scenario:
     changes = settings(option, texts)
     try:
-        return scenario.set(changes)
+        return set_with_sheets(scenario, changes)
     except BadInput as error:
         raise BadInput(f"{option}: {error}") from None
 
@@ -88,9 +92,9 @@ class Source(Plugins):
 @Parameter(name="*")
 @dataclass(frozen=True)
 class Machine:
-    seed: int = 0
-    """Another seed gives other dice."""
-    threads: int | None = None
+    seed: Whole = 0
+    """Default: 0. Another seed gives other dice."""
+    threads: Count = None
     """Default: one a core. It never changes a result."""
     cluster: str | None = None
     """ADDRESS of a dask scheduler, such as tcp://127.0.0.1:8786: play there. The results are the same."""
@@ -121,18 +125,19 @@ class Trials(Machine):
 @dataclass(frozen=True)
 class Output:
     out: Path | None = None
-    """Save the table: .csv, .parquet or .xlsx."""
+    """Save the table: .csv, .tsv, .parquet or .xlsx."""
     chart: Path | None = None
     """Save a chart: .png, .svg or .pdf."""
     json: bool = False
     """Print one JSON object."""
 
     def check(self, rows: int = 0) -> None:
-        """Call this before any work."""
+        """Call this before any work, once the inputs are read."""
         if self.out:
             from ..datasets import check_table
 
             check_table(self.out, rows)
+            check_unread(self.out)
         if self.chart:
             from ..charts.style import SUFFIXES
 
@@ -144,6 +149,7 @@ class Output:
         from ..datasets import write_table
         from .output import say
 
+        self.check()  # the work may have read more files
         if self.out:
             write_table(table, self.out)
             say(f"wrote {self.out}")

@@ -3,15 +3,22 @@
 import json
 import logging
 import math
+import shutil
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from io import StringIO
 from typing import Any
 
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ..wording import printable
+
+GAP = 2
+"""Between a table's columns."""
 
 
 def say(message: str) -> None:
@@ -23,28 +30,55 @@ class MessageHandler(logging.Handler):
         say(record.getMessage())
 
 
-def _console() -> Console:
+def width() -> int:
     # In a pipe nothing is wrapped, so that each row stays one line for grep.
-    return Console(width=None if sys.stdout.isatty() else 10_000)
+    return max(20, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 10_000
+
+
+def _print(*parts: RenderableType) -> None:
+    # Left to write for itself, rich answers a closed pipe with exit code 1, which means a missed target.
+    page = StringIO()
+    Console(file=page, force_terminal=sys.stdout.isatty(), width=width()).print(*parts)
+    print("\n".join(line.rstrip() for line in page.getvalue().splitlines()))
 
 
 def print_text(text: str = "", style: str = "") -> None:
-    _console().print(Text(printable(text), style))
+    _print(Text(printable(text), style))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> None:
-    """`right` has the positions of the columns that hold numbers."""
+    """`right` has the positions of the columns that hold numbers. No word or number is cut in two: on a
+    terminal too narrow for that, each row is a paragraph."""
+    names, *cells = ([printable(str(cell)) for cell in row] for row in (header, *rows))
+    widths = _widths([names, *cells])
+    if widths is None:
+        _print(*(part for row in cells for part in _paragraph(names, row)))
+        return
     table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(header))
-    for place, name in enumerate(header):
-        table.add_column(
-            Text(printable(name)), justify="right" if place in right else "left", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = _console()
-    with console.capture() as captured:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    for place, name in enumerate(names):
+        table.add_column(Text(name), justify="right" if place in right else "left", width=widths[place])
+    for row in cells:
+        table.add_row(*map(Text, row))
+    _print(table)
+
+
+def _widths(rows: Sequence[Sequence[str]]) -> list[int] | None:
+    """The widest columns give way first, down to their longest word."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    least = [max(map(cell_len, " ".join(column).split()), default=0) for column in columns]
+    room = width() - GAP * (len(columns) - 1)
+    if sum(least) > room:
+        return None
+    for _ in range(sum(widths) - room):
+        loose = (place for place, fewest in enumerate(least) if widths[place] > fewest)
+        widths[max(loose, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _paragraph(names: Sequence[str], row: Sequence[str]) -> tuple[Text, Padding]:
+    first, *rest = [Text.assemble((n and f"{n}: ", "dim"), c) for n, c in zip(names, row, strict=True) if c]
+    return first, Padding(Text("; ").join(rest), (0, 0, 0, GAP), expand=False)
 
 
 def print_json(result: Mapping[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """`oddsmith replay`."""
 
+from ..errors import BadInput
 from ..questions.replay import SEARCHED
 from ..questions.replay import replay as tell
 from ..wording import printable
@@ -13,7 +14,7 @@ def replay(
     *,
     trial: Count = None,
     where: str | None = None,
-    trials: Count = SEARCHED,
+    trials: Count = None,
     source: Source = SOURCE,
     machine: Machine = MACHINE,
     json: bool = False,
@@ -27,10 +28,12 @@ def replay(
     where
         Find the first trial that fits a condition, such as "wipe=1 and turns<8".
     trials
-        How many trials --where searches.
+        How many trials --where searches. Default: 1,000,000.
     json
         Print one JSON object.
     """
+    if trials is not None and where is None:
+        raise BadInput("--trials says how far --where searches. To pick one trial, write --trial N.")
     searched = SEARCHED if trials is None else trials
     loaded = source.load(scenario)
     with machine.keywords() as keywords:

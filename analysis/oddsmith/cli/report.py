@@ -30,7 +30,7 @@ def report(
     out
         The report's folder. Default: report, beside the suite.
     baseline
-        The results.json of an earlier report: show what has moved since, and which parameters changed.
+        An earlier report's folder, or its results.json: show what has moved since.
     trials
         For every section, in place of the suite's. Few make a quick draft. The verdicts stay the same.
     json

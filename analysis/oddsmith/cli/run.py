@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import oddsmith
@@ -52,8 +51,7 @@ def run(
         loaded = files.load()
         if watch and not files.paths:
             raise BadInput(f"--watch: {scenario} is not a file. `oddsmith init` gives you one to edit.")
-        if output.out and output.out.resolve() in map(Path.resolve, files.paths):
-            raise BadInput(f"--out {output.out}: the scenario reads that file. Name another.")
+        output.check()
         with trials.keywords() as keywords:
             now = _Run(loaded, _play(loaded, metric, detail, keywords, output))
             change = _change(last, now, metric, keywords) if last else []
@@ -98,7 +96,8 @@ def _play(
         played = summary.attrs["trials"]
         output.check(played)
         kept = played if output.out else min(played, CHARTED_TRIALS)
-        rows = oddsmith.simulate(loaded, detail=detail, **keywords | {"precision": None, "trials": kept})
+        same: dict[str, Any] = keywords | {"precision": None, "trials": kept}
+        rows = oddsmith.simulate(loaded, detail=detail, **same)
     if rows is not None:
         output.save(rows, lambda: oddsmith.charts.distributions(oddsmith.distributions(rows)))
     return summary

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 import oddsmith
 
-from ..values import vary_options, written
+from ..values import written
 from .answers import mean_cells, print_answer, print_answer_json
 from .options import OUTPUT, SOURCE, TRIALS, Output, ScenarioName, Source, Trials
 
@@ -39,7 +39,7 @@ def sweep(
     from ..questions.sweep import grid_of
 
     loaded = source.load(scenario)
-    axes = grid_of(loaded, vary_options(vary))
+    axes = grid_of(loaded, vary)
     output.check()
     if output.chart:
         from ..charts.sweeps import check_grid

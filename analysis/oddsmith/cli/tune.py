@@ -9,9 +9,10 @@ import oddsmith
 
 from ..errors import BadInput
 from ..intervals import Estimate
+from ..suites.reading import DEFAULT_SUITE, load_suite
 from ..wording import in_words, printable
 from .check import SUITE_MACHINE, SuiteMachine
-from .options import OUTPUT, SOURCE, Amount, Count, Output, Source, settings
+from .options import OUTPUT, SOURCE, Amount, Count, Output, Source, Whole, settings
 from .output import print_json, print_table, print_text, say
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def tune(
     suite: bool = False,
     known_misses: bool = False,
     weight: list[str] | None = None,
-    solutions: int = 3,
+    solutions: Whole = 3,
     write: Path | None = None,
     trials: Count = None,
     precision: Amount = None,
@@ -58,7 +59,7 @@ def tune(
     weight
         PATH=W: a move of this stat counts W times.
     solutions
-        How many answers to show at most.
+        How many answers to show at most. Default: 3.
     write
         Save the first answer as a scenario, with your comments kept. It may be the scenario's own file.
     trials
@@ -72,8 +73,12 @@ def tune(
     if suite:
         if source.set:
             raise BadInput("--set cannot go with --suite. To hold a stat at a value, use --vary PATH=VALUE.")
+        if target:
+            raise BadInput("give a scenario and --target, or else a suite, which has its own targets.")
         source.load_plugins()
-        question = {"suite": scenario or "balance.toml", "known_misses": known_misses}
+        question = {"suite": load_suite(scenario or DEFAULT_SUITE), "known_misses": known_misses}
+    elif known_misses:
+        raise BadInput("--known-misses goes with --suite.")
     elif scenario is None:
         raise BadInput("name a scenario and give it a --target, or use --suite.")
     else:

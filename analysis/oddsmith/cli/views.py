@@ -1,12 +1,12 @@
 """`oddsmith exact` and `oddsmith show`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import oddsmith
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.names import find
 
+from .dice import percent
 from .options import OUTPUT, SOURCE, TRIALS, Count, Output, ScenarioName, Source, Trials
 from .output import print_json, print_table, print_text
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PRINTED_ROWS = 100
+NO_TABLES = "{} has no exact tables. `oddsmith run` estimates its odds."
 
 
 def exact(
@@ -22,32 +23,29 @@ def exact(
     /,
     *,
     source: Source = SOURCE,
-    out: Path | None = None,
-    json: bool = False,
+    output: Output = OUTPUT,
 ) -> None:
     """The exact odds, where the system has them.
 
     Parameters
     ----------
     table
-        Only the table of this name.
-    out
-        Save that table: .csv, .parquet or .xlsx.
-    json
-        Print one JSON object.
+        Only the table of this name. --out and --chart save that one.
     """
     loaded = source.load(scenario)
+    output.check()
     tables = oddsmith.exact(loaded)
+    if not tables and (table or output.out or output.chart):
+        raise BadInput(NO_TABLES.format(loaded.system))
     if table is not None:
         name = find(table, tables, "table")
         tables = {name: tables[name]}
-    if out is not None:
-        if len(tables) != 1:
-            raise BadInput(
-                f"--out saves one table. Name one after the scenario: {', '.join(tables) or 'it has none'}."
-            )
-        oddsmith.write_table(next(iter(tables.values())), out)
-    if json:
+    if output.out or output.chart:
+        if len(tables) > 1:
+            raise BadInput(f"name the table to save, after the scenario: {', '.join(tables)}.")
+        (saved,) = tables.values()
+        output.save(saved, lambda: oddsmith.charts.exact(saved))
+    if output.json:
         print_json(
             {
                 "system": loaded.system,
@@ -56,7 +54,7 @@ def exact(
         )
         return
     if not tables:
-        print_text(f"{loaded.system} has no exact tables. `oddsmith run` estimates its odds.")
+        print_text(NO_TABLES.format(loaded.system))
     for name, rows in tables.items():
         print_text(f"{name}: {rows.attrs.get('title', '')}", "bold")
         _print_frame(rows)
@@ -119,7 +117,7 @@ def _print_frame(frame: "pd.DataFrame") -> None:
 
     def cell(column: Any, value: Any) -> str:
         if column in frame.attrs.get("chances", ()):
-            return f"{value:.2%}" if value else "-"
+            return percent(value)
         return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1e4 else str(value)
 
     rows = [list(map(cell, frame, row)) for row in frame.itertuples(index=False)]

@@ -15,7 +15,7 @@ _CELL = '<td style="text-align:left;padding:3px 12px 3px 0;line-height:1.35;whit
 
 
 def panel(sample: Sample, verdicts: Sequence[str], changes: str) -> str:
-    rows = []
+    rows: list[str] = []
     for (name, metric), verdict in zip(sample.metrics.items(), verdicts, strict=True):
         chance, start, now = metric.is_chance, sample.base_estimate(name), sample.estimate(name)
         if rows and start.mean == now.mean == 0:

@@ -8,7 +8,7 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.engine.paths import split_path
 
-from ..loading import ScenarioLike, load
+from ..loading import ScenarioLike, load, set_with_sheets
 from ..measures import headline, measures_of
 from ..sampling import Effort, Sample
 from ..values import written
@@ -52,7 +52,9 @@ def compare(
     before, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
     if other is None and change is None:
         raise BadInput("there is nothing to compare with. Give a second scenario, or --change PATH=VALUE.")
-    after = (before if other is None else load(other)).set(change or {})
+    if not isinstance(change, Mapping | None):
+        raise BadInput(f"give the change as {{path: value}}, not {change!r:.60}.")
+    after = set_with_sheets(before if other is None else load(other), change or {})
     if after.system != before.system:
         raise BadInput(f"a scenario of {before.system} cannot be compared with one of {after.system}.")
     names = list(measures_of(before, metric)) if metric else _shared(before, after)

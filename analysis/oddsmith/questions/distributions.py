@@ -7,20 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.names import find
 
 from ..intervals import Tally
-from .simulate import metrics_in
+from .simulate import data_set, metrics_in
 
 MAX_BARS = 40
 
 
-def distributions(trials: pd.DataFrame, metrics: Sequence[str] | None = None) -> pd.DataFrame:
+def distributions(trials: pd.DataFrame, metrics: str | Sequence[str] | None = None) -> pd.DataFrame:
     """The `chance` of each `value` of each `metric`, with its interval. A column with many values is
     grouped into ranges, each `width` wide from its `value`. A true/false column has its true row only."""
-    if trials.empty:
-        raise BadInput("there are no trials to count.")
+    trials, metrics = data_set(trials), [metrics] if isinstance(metrics, str) else metrics
     known = metrics_in(trials)
     rows = []
     for name in known if metrics is None else [find(name, known, "metric") for name in metrics]:

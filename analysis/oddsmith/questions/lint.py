@@ -45,6 +45,8 @@ def lint(
     "none" is for a table of margins. `column` picks columns by heading or letter.
     """
     dieless = isinstance(die, str) and fold(die) == "none"
+    if isinstance(die, str) and die.strip().isdecimal():
+        raise BadInput(f"the die {die} is a plain number. Write d{die.strip()}.")
     given = None if die is None or dieless else dice(die)
     wanted = [column] if isinstance(column, str) else list(column)
     grids = read_grids(os.fspath(file), Path(), (*SHEETS, *PAGES))

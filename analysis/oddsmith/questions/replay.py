@@ -34,6 +34,8 @@ def replay(
 
     Given a data set in place of a scenario, it uses that data set's seed.
     """
+    if not isinstance(where, str | None):
+        raise BadInput('give the condition as a text, such as "turns<8", or else the index of a row.')
     if trial is not None and where is not None:
         raise BadInput("give a trial's number or a condition, not both.")
     seed = whole("seed", getattr(scenario, "attrs", {}).get("seed", 0) if seed is None else seed, 0, MAX_SEED)

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput
 from oddsmith_sim.engine.columns import Metric
 
 from ..frames import Summary
@@ -14,7 +13,7 @@ from ..loading import ScenarioLike, load
 from ..measures import headline, measures_of
 from ..sampling import Effort, Sample, estimate
 from ..workers import Workers, batches
-from .simulate import metrics_in
+from .simulate import data_set, metrics_in
 
 
 def run(
@@ -49,10 +48,9 @@ def run(
     return summary
 
 
-def summarize(trials: pd.DataFrame) -> Summary:
+def summarize(trials: "pd.DataFrame | pd.Series[Any]") -> Summary:
     """The `mean` of each numeric or true/false column, with its 95% interval from `low` to `high`."""
-    if trials.empty:
-        raise BadInput("there are no trials to summarize.")
+    trials = data_set(trials)
     estimates = {}
     for name, metric in zip(trials, metrics_in(trials).values(), strict=True):
         values = trials[name].dropna().to_numpy()

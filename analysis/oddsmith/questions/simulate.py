@@ -43,8 +43,9 @@ def simulate(
     """
     scenario, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
     seed, count = whole("seed", seed, 0, MAX_SEED), int(trials or effort.default)
+    name = headline(scenario, metric).name
     if precision is not None:
-        sample = Sample(scenario, headline(scenario, metric).name, seed=seed)
+        sample = Sample(scenario, name, seed=seed)
         effort.spend([sample], workers)
         count = sample.trials
     runner = Runner(scenario, detail=detail, compiled=compiled)
@@ -102,6 +103,15 @@ def _as_column(metric: Metric, values: Any) -> Any:
     if metric.kind != "text":
         return values
     return pd.Categorical.from_codes(values, pd.Index(metric.choices), validate=False)
+
+
+def data_set(trials: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
+    """Some rows of trials, or one column of them."""
+    if not isinstance(trials, pd.DataFrame | pd.Series):
+        raise BadInput(f"give the rows that `simulate` returns, not a {type(trials).__name__}.")
+    if trials.empty:
+        raise BadInput("there are no trials: the data set is empty.")
+    return trials.to_frame() if isinstance(trials, pd.Series) else trials
 
 
 def metrics_in(trials: pd.DataFrame) -> dict[str, Metric]:

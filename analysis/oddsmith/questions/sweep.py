@@ -11,7 +11,7 @@ from oddsmith_sim.engine import BadInput, Scenario
 from ..loading import ScenarioLike, load
 from ..measures import headline, measures_of
 from ..sampling import Effort, Sample
-from ..values import Values, axes_for, settings_in_words
+from ..values import Varied, axes_for, settings_in_words, vary_options
 from ..workers import MAX_SEED, Workers, whole
 from .answers import answer, listed, measured, named, timeouts
 from .terrain import Terrain
@@ -24,7 +24,7 @@ COLUMNS = ("metric", "mean", "low", "high", "label", "is_chance", "trials", "tim
 
 def sweep(
     scenario: ScenarioLike,
-    vary: Mapping[str, Values],
+    vary: Varied,
     metric: str | Sequence[str] | None = None,
     *,
     trials: int | None = None,
@@ -36,8 +36,9 @@ def sweep(
     """A row for each cell of the grid and each metric: a column for each path, then the `mean` and its
     95% interval from `low` to `high`.
 
-    `vary` gives each path its values: a list, a text such as "2..6", or None for the usual ones. Each cell
-    plays `trials` (10,000) on the seed's dice, and so equals a `run` of that setting alone.
+    `vary` gives each path its values: a list, a text such as "2..6", or None for the usual ones; or it
+    is a list of "PATH=VALUES". Each cell plays `trials` (10,000) on the seed's dice, and so equals a `run`
+    of that setting alone.
     """
     scenario, workers, effort = (
         load(scenario),
@@ -80,9 +81,10 @@ def sweep(
     )
 
 
-def grid_of(scenario: Scenario, vary: Mapping[str, Values]) -> dict[str, list[Any]]:
+def grid_of(scenario: Scenario, vary: Varied) -> dict[str, list[Any]]:
     """The values of each path, by the name of its column."""
-    if not isinstance(vary, Mapping) or not 0 < len(vary) <= MAX_PATHS:
+    vary = vary_options(vary or {})
+    if not 0 < len(vary) <= MAX_PATHS:
         raise BadInput(f"a sweep varies from 1 to {MAX_PATHS} paths. Give each as --vary PATH=VALUES.")
     axes = axes_for(scenario, vary, MAX_CELLS)
     # In quotes a path means the same, and cannot be taken for one of our columns.

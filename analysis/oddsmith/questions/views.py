@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 
@@ -20,11 +20,15 @@ from .simulate import simulate
 VIEW_TRIALS = 10_000
 
 
-def exact(scenario: ScenarioLike) -> dict[str, pd.DataFrame]:
-    """The game's exact tables by name, worked out from the scenario's own data. Empty if it has none."""
+@overload
+def exact(scenario: ScenarioLike) -> dict[str, pd.DataFrame]: ...
+@overload
+def exact(scenario: ScenarioLike, table: str) -> pd.DataFrame: ...
+def exact(scenario: ScenarioLike, table: str | None = None) -> pd.DataFrame | dict[str, pd.DataFrame]:
+    """One of the game's exact tables, worked out from the scenario's own data; or else all, by name."""
     scenario = load(scenario)
-    tables = scenario.simulator.exact
-    return dict(tables(scenario)) if tables else {}
+    tables = dict(scenario.simulator.exact(scenario)) if scenario.simulator.exact else {}
+    return tables if table is None else tables[find(table, tables, "table")]
 
 
 def show(
@@ -48,6 +52,8 @@ def show(
     name = find(view, views, "view")
     lab = _Lab(Effort(trials, precision, VIEW_TRIALS), Workers(threads, client), seed, trial, where)
     frame = views[name].data(scenario, lab)
+    if (trial is not None or where is not None) and not lab.replayed:
+        raise BadInput(f"{name} is not a chart of one trial, so it takes no trial's number or condition.")
     frame.attrs = {
         "title": views[name].title,
         **frame.attrs,
@@ -58,13 +64,14 @@ def show(
     return frame
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Lab:
     effort: Effort
     workers: Workers
     seed: int
     trial: int | None
     where: str | None
+    replayed: bool = False
 
     def simulate(self, scenario: Scenario, *, detail: bool = False, most: int = 100_000) -> pd.DataFrame:
         trials = most if self.effort.precision else min(most, self.effort.trials or self.effort.default)
@@ -95,6 +102,7 @@ class _Lab:
         return summarize(trials)
 
     def replay(self, scenario: Scenario, *, where: str | None = None) -> Account:
+        self.replayed = True
         if self.trial is not None or self.where is not None:
             return replay(
                 scenario, self.trial, where=self.where, seed=self.seed, threads=self.workers.threads

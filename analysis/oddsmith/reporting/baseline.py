@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,6 +71,7 @@ class Changes:
 
 
 def read_baseline(path: Path) -> Results:
+    path = path / "results.json" if os.path.isdir(path) else path  # noqa: PTH112
     try:
         data = json.loads(read_text(path, MAX_BYTES))
         if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 import oddsmith
-from oddsmith_sim.engine.names import find
 
 from ..intervals import Estimate
 from ..loading import set_with_sheets
@@ -162,9 +161,9 @@ def _show(ask: Asking) -> Answer:
 
 
 def _exact(ask: Asking) -> Answer:
-    frames = oddsmith.exact(ask.section.scenario)
-    name = find(str(ask.section.entry.table), frames, "table")
-    return Answer(frames[name].attrs.get("title", name), [], tables.of_any(frames[name]))
+    name = str(ask.section.entry.table)
+    frame = oddsmith.exact(ask.section.scenario, name)
+    return Answer(frame.attrs.get("title", name), [], tables.of_any(frame))
 
 
 def _replay(ask: Asking) -> Answer:

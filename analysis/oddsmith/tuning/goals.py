@@ -52,7 +52,7 @@ class Goal:
 
     @property
     def is_chance(self) -> bool:
-        return self.metric.kind == "bool"
+        return self.metric.is_chance
 
     @property
     def width(self) -> float:

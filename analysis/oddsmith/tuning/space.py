@@ -62,7 +62,7 @@ class Space:
         names: dict[str, str] = {}
         for encounter in encounters:
             own = {path: vary[path] for path, owners in found.items() if next(iter(owners)) is encounter}
-            axes = axes_for(encounter.scenario, own)
+            axes = axes_for(encounter.scenario, own, fine=True)
             names |= zip(own, axes, strict=True)
             values |= axes
         weighed = {_weighed(encounters, list(values), path, w): float(w) for path, w in weights.items()}

@@ -74,10 +74,7 @@ def tune(
         raise BadInput("give a scenario and its targets, or else a suite, which names its own.")
 
     encounters = list(dict.fromkeys([*([main] if main else []), *(goal.encounter for goal in goals)]))
-    varied = (
-        vary if isinstance(vary, Mapping) else vary_options([vary] if isinstance(vary, str) else vary or ())
-    )
-    space = Space(encounters, varied, weights or {})
+    space = Space(encounters, vary_options(vary or ()), weights or {})
     in_reach = [goal for goal in goals if space.reaches(goal.encounter)]
     if not in_reach:
         raise BadInput("no target's scenario has any of the varied paths.")
