@@ -1,6 +1,9 @@
-"""For a game's own views: chances as rows with a `mean` from `low` to `high`, and marks that draw them."""
+"""What the games' exact tables and views share: their frames, and the marks that draw them.
 
-from collections.abc import Sequence
+An estimate is a row with a `mean` from `low` to `high`.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .engine import Lab
@@ -10,45 +13,95 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def chances(lab: Lab, samples: Sequence["pd.Series[Any]"], **labels: Any) -> "pd.DataFrame":
-    """A row for each sample of trials, with `labels` as its first columns."""
+ESTIMATE = ["mean", "low", "high"]
+BLUE, RED, GREY = "C0", "C1", "C7"
+
+
+def exact_table(
+    title: str, rows: Iterable[Any], columns: Sequence[str] | None = None, *, chances: Iterable[str] = ()
+) -> "pd.DataFrame":
+    """Rows are tuples in the order of `columns`, or dicts. `chances` are the columns to print in per cent."""
     import pandas as pd
 
-    ends = ["mean", "low", "high"]
-    summary = lab.summarize(pd.DataFrame({str(place): sample for place, sample in enumerate(samples)}))
-    frame = summary[ends].reset_index(drop=True).assign(**labels)[[*labels, *ends]]
-    frame.attrs = {"chances": ends}
+    frame = pd.DataFrame(list(rows), columns=None if columns is None else list(columns))
+    frame.attrs = {"title": title, "chances": list(chances)}
     return frame
+
+
+def labelled(estimates: "pd.DataFrame", **labels: Any) -> "pd.DataFrame":
+    """Estimates of chances, with `labels` as their first columns."""
+    frame = estimates[ESTIMATE].reset_index(drop=True).assign(**labels)[[*labels, *ESTIMATE]]
+    frame.attrs = {"chances": ESTIMATE}
+    return frame
+
+
+def chances(lab: Lab, samples: Sequence["pd.Series[Any]"], **labels: Any) -> "pd.DataFrame":
+    """An estimate for each sample of trials, with `labels` as its first columns."""
+    import pandas as pd
+
+    trials = pd.DataFrame({str(place): sample for place, sample in enumerate(samples)})
+    return labelled(lab.summarize(trials), **labels)
 
 
 def in_per_cent(axis: Any) -> None:
     axis.set_major_formatter(lambda share, _: f"{round(100 * share, 8):zg}%")
 
 
-def curves(ax: "Axes", frame: "pd.DataFrame", along: str, by: str | None = None) -> None:
-    """A line along a whole-numbered column, in a band for its interval; one for each value of `by`."""
-    groups = [(None, frame)] if by is None else list(frame.groupby(by, sort=False))
-    for place, (name, rows) in enumerate(groups):
-        colour, dashes = f"C{place}", ("-", "--", ":")[place % 3]
-        ax.plot(rows[along], rows["mean"], dashes, color=colour, marker=".", label=name)
-        ax.fill_between(rows[along], rows["low"], rows["high"], color=colour, alpha=0.25, linewidth=0)
+def curve(ax: "Axes", rows: "pd.DataFrame", along: str, colour: str, **style: Any) -> None:
+    """A line of estimates, in a band for their intervals."""
+    ax.plot(rows[along], rows["mean"], color=colour, **style)
+    ax.fill_between(rows[along], rows["low"], rows["high"], color=colour, alpha=0.25, linewidth=0)
+
+
+def chance_axes(ax: "Axes") -> None:
+    """Chances from 0 to 100% along y, against whole numbers along x."""
     ax.locator_params(axis="x", integer=True)
     in_per_cent(ax.yaxis)
-    ax.set_ylim(0, 1.02)
+    ax.set_ylim(-0.02, 1.02)
     ax.grid(axis="y")
 
 
-def gains(ax: "Axes", frame: "pd.DataFrame", names: "pd.Series[str]") -> None:
+def curves(ax: "Axes", frame: "pd.DataFrame", along: str, by: str | None = None) -> None:
+    """A curve of chances along a whole-numbered column; one for each value of `by`."""
+    groups = [(None, frame)] if by is None else list(frame.groupby(by, sort=False))
+    for place, (name, rows) in enumerate(groups):
+        curve(ax, rows, along, f"C{place}", linestyle=("-", "--", ":")[place % 3], marker=".", label=name)
+    chance_axes(ax)
+
+
+def gains(
+    ax: "Axes", frame: "pd.DataFrame", names: "pd.Series[str]", up: str = BLUE, down: str = RED
+) -> None:
     """A bar for each change of a chance, in percentage points; grey where its interval takes in 0."""
-    mean, low, high = (100 * frame[end] for end in ("mean", "low", "high"))
-    colours = ["C0" if lo > 0 else "C1" if hi < 0 else "C7" for lo, hi in zip(low, high, strict=True)]
+    mean, low, high = (100 * frame[end] for end in ESTIMATE)
+    colours = [up if lo > 0 else down if hi < 0 else GREY for lo, hi in zip(low, high, strict=True)]
     places = range(len(frame))
-    ax.barh(places, mean, xerr=(mean - low, high - mean), color=colours, height=0.6, capsize=2)
+    ax.barh(places, mean, xerr=(abs(mean - low), abs(high - mean)), color=colours, height=0.6, capsize=2)
     for place, value, end in zip(places, mean, high, strict=True):
         ax.annotate(f"{value:+z.1f}", (max(end, 0), place), (4, 0), textcoords="offset points", va="center")
     ax.set_yticks(places, list(names))
     ax.invert_yaxis()
-    ax.axvline(0, color="C7", linewidth=0.8)
+    ax.axvline(0, color=GREY, linewidth=0.8)
     ax.use_sticky_edges = False
     ax.margins(x=0.1)
     ax.grid(axis="x")
+
+
+def panels(ax: "Axes", rows: int, columns: int) -> list[list["Axes"]]:
+    """Small multiples in the place of `ax`."""
+    ax.set_axis_off()
+    cells = [[(row, column) for column in range(columns)] for row in range(rows)]
+    if (place := ax.get_subplotspec()) is None:  # axes that the user placed by hand
+        size = 0.8 / columns, 0.75 / rows
+        return [[ax.inset_axes((c / columns, 1 - (r + 1) / rows, *size)) for r, c in line] for line in cells]
+    grid = place.subgridspec(rows, columns)
+    return [[ax.figure.add_subplot(grid[cell]) for cell in line] for line in cells]
+
+
+def footnote(ax: "Axes", text: str) -> None:
+    """A line under the x axis and its label. It makes room for its height, but not for its length."""
+    ax.xaxis.set_label_text(f"{ax.get_xlabel()}\n\n")
+    ax.annotate(
+        text, (0, 0), xycoords=("axes fraction", ax.xaxis.label), va="bottom", fontsize=8.5, color="#555555",
+        in_layout=False,
+    )  # fmt: skip

@@ -1,17 +1,14 @@
 """What `vehicles` and `scatter` share, as two parts of one game: Fists of Dice."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, get_args
 
-from .engine import BadInput, Dice, Fixed, Trial, die, die_if, roll, rule
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .engine import Dice, Fixed, Trial, die, die_if, roll, rule
 
 MAX_SIDES = 100
 MAX_STAT = 1000
 
 Kind = Literal["regular", "sniper", "flame", "gas"]
-KINDS: tuple[Kind, ...] = ("regular", "sniper", "flame", "gas")
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 class Handful(Fixed):
@@ -55,29 +52,3 @@ def total(trial: Trial, dice: Handful, plain: bool, wanted: bool = True) -> int:
         return roll(trial, dice.dice) if wanted else 0
     first = throw_if(trial, wanted & (dice.first > 0), dice.first)
     return first + throw_if(trial, wanted & (dice.second > 0), dice.second)
-
-
-def for_nobody(who: str | None) -> None:
-    """Refuse a family of options that is asked for on behalf of someone."""
-    if who is not None:
-        raise BadInput(f"there is one weapon and one target here, so '{who}' picks nobody. Leave it out.")
-
-
-def panels(ax: "Axes", rows: int, columns: int) -> list[list["Axes"]]:
-    """Small multiples in the place of `ax`."""
-    ax.set_axis_off()
-    cells = [[(row, column) for column in range(columns)] for row in range(rows)]
-    if (place := ax.get_subplotspec()) is None:  # axes that the user placed by hand
-        size = 0.8 / columns, 0.75 / rows
-        return [[ax.inset_axes((c / columns, 1 - (r + 1) / rows, *size)) for r, c in line] for line in cells]
-    grid = place.subgridspec(rows, columns)
-    return [[ax.figure.add_subplot(grid[cell]) for cell in line] for line in cells]
-
-
-def footnote(ax: "Axes", text: str) -> None:
-    """A line under the x axis and its label. It makes room for its height, but not for its length."""
-    ax.xaxis.set_label_text(f"{ax.get_xlabel()}\n\n")
-    ax.annotate(
-        text, (0, 0), xycoords=("axes fraction", ax.xaxis.label), va="bottom", fontsize=8.5, color="#555555",
-        in_layout=False,
-    )  # fmt: skip

@@ -3,7 +3,7 @@
 import oddsmith
 from oddsmith.testing import scripted
 from oddsmith_sim.campaign import realms
-from oddsmith_sim.campaign.state import set_up
+from oddsmith_sim.campaign.setup import set_up
 
 # The dice that roll a territory, with its worth.
 VILLAGE = (2, 1, 1)  # 10

@@ -3,8 +3,8 @@
 import oddsmith
 from oddsmith.testing import scripted
 from oddsmith_sim.runequest.events import FAILS, HITS, MISSES, PASSES
-from oddsmith_sim.runequest.muster import set_up
 from oddsmith_sim.runequest.rounds import play_round
+from oddsmith_sim.runequest.setup import set_up
 
 MISS = FAIL = 20
 PASS = 1

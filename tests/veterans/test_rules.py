@@ -4,7 +4,7 @@ import oddsmith
 from oddsmith.testing import scripted
 from oddsmith_sim.veterans import hero, regiment
 from oddsmith_sim.veterans.scenario import CHARACTERISTICS
-from oddsmith_sim.veterans.state import set_up
+from oddsmith_sim.veterans.setup import set_up
 
 YES, NO = 0.0, 0.99
 STANDARDS = (0.74, 0.741, 0.964, 0.997)

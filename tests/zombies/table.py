@@ -2,7 +2,7 @@
 
 import oddsmith
 from oddsmith_sim.zombies import characters, features, horde, scenes
-from oddsmith_sim.zombies.state import set_up
+from oddsmith_sim.zombies.setup import set_up
 
 COP = {
     "name": "cop",

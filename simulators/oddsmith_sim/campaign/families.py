@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from ..engine import BadInput, Changes
+from ..engine import Changes
 from ..engine.names import find
+from ..sides import for_nobody
 from .scenario import Campaign
 
 
@@ -25,8 +26,7 @@ def territories(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
 
 def house_rules(scenario: Campaign, who: str | None) -> Mapping[str, Changes]:
     """The rules that bear on a runaway leader, changed one at a time."""
-    if who is not None:
-        raise BadInput(f"house rules hold for every player, not for '{who}' alone. Name nobody.")
+    for_nobody(who)
     return {
         "as it is": {},
         "no raids": {"underdogs": False},

@@ -21,7 +21,7 @@ from ..engine import (
     option,
     read,
     span,
-)  # fmt: skip
+)
 from ..engine.faults import explain
 from .assumed import MAX_PLAYERS, MAX_POINTS, MAX_ROUNDS, Assumed
 from .growth import Room, room_for

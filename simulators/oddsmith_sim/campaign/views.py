@@ -1,18 +1,17 @@
-"""Does a lead snowball, do raids help, which territories are prizes, and is a spy worth using?"""
+"""The data of the charts. Does a lead snowball, and what are raids, territories and spies worth?"""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..drawing import chances, curves, gains
+from ..drawing import chances
 from ..engine import Changes, Lab, View
-from . import families
+from . import charts, families
 from .exact import mean_worth
 from .scenario import Campaign
-from .state import kinds_of
+from .setup import kinds_of
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
 BATTLES = 2_500_000
 """A view plays each variant for at most about this many, so that a great campaign is still quick."""
@@ -50,18 +49,6 @@ def snowball(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     return frame
 
 
-def draw_snowball(frame: "pd.DataFrame", ax: "Axes") -> None:
-    names = {"as played": "as played", "coin tosses": "if battles were coin tosses: no snowball"}
-    curves(ax, frame.assign(line=frame["battles"].map(names)), "after_round", "line")
-    players = frame.attrs["players"]
-    ax.axhline(1 / players, color="C7", linewidth=0.8, label=f"a fair share, 1 in {players}")
-    ax.set(
-        xlabel="the round after which a player is the strongest (0: the start)",
-        ylabel="it ends with the most territories (bands: 95% intervals)",
-    )
-    ax.legend()
-
-
 def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     raids, none = (_play(scenario, lab, {"underdogs": allowed}) for allowed in (True, False))
     # Until the first underdog's battle, the two campaigns are one and the same.
@@ -77,22 +64,12 @@ def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     return chances(lab, list(samples.values()), measure=list(samples))
 
 
-def draw_underdogs(frame: "pd.DataFrame", ax: "Axes") -> None:
-    gains(ax, frame, frame["measure"])
-    ax.set_xlabel("with raids less without them (percentage points, 95% intervals)")
-
-
 def prizes(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     frame = _win_gains(
         scenario, lab, "territory", {"head_start.territories": []}, families.territories(scenario, None)
     )
     frame.insert(1, "mean_worth", [mean_worth(scenario, kind) for kind in kinds_of(scenario).values()])
     return frame.sort_values("mean", ascending=False, ignore_index=True, kind="stable")
-
-
-def draw_prizes(frame: "pd.DataFrame", ax: "Axes") -> None:
-    gains(ax, frame, frame["territory"].str.replace("_", " ") + frame["mean_worth"].map(" ({:.0f})".format))
-    ax.set(xlabel=_chance_label(frame), ylabel="territory (its mean worth in points)")
 
 
 def spies(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
@@ -107,18 +84,9 @@ def spies(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     return _win_gains(scenario, lab, "plan", {"assumed.use_spies": abstains, "head_start.spies": 0}, options)
 
 
-def draw_spies(frame: "pd.DataFrame", ax: "Axes") -> None:
-    gains(ax, frame, frame["plan"])
-    ax.set_xlabel(_chance_label(frame))
-
-
-def _chance_label(frame: "pd.DataFrame") -> str:
-    return f"change in player {frame.attrs['player']}'s chance to win (percentage points, 95% intervals)"
-
-
 VIEWS = {
-    "snowball": View("How often the strongest player goes on to win", snowball, draw_snowball),
-    "underdogs": View("What the underdog's raids change", underdogs, draw_underdogs, (8.0, 3.4)),
-    "prizes": View("Starting with each territory, against a rolled one", prizes, draw_prizes, (8.0, 5.6)),
-    "spies": View("What spies are worth, against never using any", spies, draw_spies, (8.0, 3.0)),
+    "snowball": View("How often the strongest player goes on to win", snowball, charts.snowball),
+    "underdogs": View("What the underdog's raids change", underdogs, charts.underdogs, (8.0, 3.4)),
+    "prizes": View("Starting with each territory, against a rolled one", prizes, charts.prizes, (8.0, 5.6)),
+    "spies": View("What spies are worth, against never using any", spies, charts.spies, (8.0, 3.0)),
 }

@@ -1,8 +1,9 @@
 """The exact odds of each table and of Fate, from the scenario's own data."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..drawing import exact_table
 from ..engine import odds, read
 from .rows import passes
 from .scenario import Morale
@@ -27,7 +28,7 @@ def results_by_morale(scenario: Morale, name: str) -> "pd.DataFrame":
             chances["advances" if is_spared else results[total - check.dice.least]] += chance
         rows.append({"morale": morale} | {result: float(chance) for result, chance in chances.items()})
     spared = f"; from {scenario.advance.under} up there is no check" if table is scenario.advance else ""
-    return _frame(rows, f"the chance of each result, by current morale{spared}")
+    return exact_table(f"The chance of each result, by current morale{spared}", rows, chances=table.rows())
 
 
 def _plain_check(scenario: Morale) -> "pd.DataFrame":
@@ -35,7 +36,8 @@ def _plain_check(scenario: Morale) -> "pd.DataFrame":
     for morale in check.morales():
         passing = sum(chance for total, chance in odds(check.dice).items() if passes(check, total, morale))
         rows.append({"morale": morale, "passes": float(passing), "fails": float(1 - passing)})
-    return _frame(rows, "the chance of passing any check, by current morale")
+    title = "The chance of passing any check, by current morale"
+    return exact_table(title, rows, chances=["passes", "fails"])
 
 
 def _fate(scenario: Morale) -> "pd.DataFrame":
@@ -49,12 +51,5 @@ def _fate(scenario: Morale) -> "pd.DataFrame":
             chance = share / 2 * float(picked)
             split = {"plain": chance * (1 - tie), "special": chance * tie, "either": chance}
             rows.append({"fate": kind, "event": event} | split)
-    return _frame(rows, "the chance that one Fate roll brings each event to a given side")
-
-
-def _frame(rows: list[dict[str, Any]], title: str) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows)
-    frame.attrs = {"title": title, "chances": list(frame.select_dtypes(float))}
-    return frame
+    title = "The chance that one Fate roll brings each event to a given side"
+    return exact_table(title, rows, chances=["plain", "special", "either"])

@@ -1,30 +1,26 @@
-"""The options of a battle that can be ranked. Each is for one side: red, unless another is named."""
+"""The options of a battle that can be ranked. Each is for red, unless blue is named."""
 
 from collections.abc import Mapping
 
 from ..engine import Changes
-from ..engine.names import find
-from .forces import COLOURS, MAX_FILE, STATS, Colour
+from ..sides import Colour, enemy_of, side_of
+from .forces import MAX_FILE, STATS
 from .scenario import Morale
 from .tables import BAD_EVENTS, GOOD_EVENTS, USUAL_FATE_TURN, Force
 
 MAX_RANKS = 8
 
 
-def _colour(who: str | None) -> Colour:
-    return "red" if who is None or find(who, COLOURS, "side") == "red" else "blue"
-
-
 def troops(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
     """Each troop type as the whole army, unit for unit, with the type's own numbers."""
-    units = f"{_colour(who)}.units.*"
+    units = f"{side_of(who)}.units.*"
     plain = {f"{units}.{stat}": None for stat in STATS} | {f"{units}.in_lair": False}
     return {name: {**plain, f"{units}.troop": name} for name in scenario.troops}
 
 
 def formations(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
     """The same units in listed order, so many to a file, from the side's lowest file up."""
-    colour = _colour(who)
+    colour = side_of(who)
     units = scenario.armies()[colour].units
     lowest = min(unit.file for unit in units)
     options = {}
@@ -56,13 +52,13 @@ def fate(scenario: Morale, who: str | None) -> Mapping[str, Changes]:
     """Each Fate event as the battle's only one."""
     return {
         f"{'special ' * force.special}{force.event}": {"fate.force": force}
-        for force in forces(_colour(who), fate_turn(scenario))
+        for force in forces(side_of(who), fate_turn(scenario))
     }
 
 
 def wants_less(scenario: Morale, family: str, who: str | None) -> list[str]:
-    own = _colour(who)
-    enemy = "blue" if own == "red" else "red"
+    own = side_of(who)
+    enemy = enemy_of(own)
     setbacks = ("stands_lost", "gave_way", "worst_turn", "longest_chain", "bad_fate")
     gains = ("wins", "rallied", "good_fate", "in_line")
     return [*(f"{own}_{name}" for name in setbacks), *(f"{enemy}_{name}" for name in gains), "timeout"]

@@ -12,8 +12,6 @@ MAX_FILE = 999
 MAX_STANDS = 1000
 LOWEST_SCORE, HIGHEST_SCORE = 2, 12
 
-Colour = Literal["red", "blue"]
-COLOURS: tuple[Colour, ...] = ("red", "blue")
 TroopName = Annotated[str, Among("troops")]
 Stands = Annotated[Dice, Between(1, MAX_STANDS)]
 

@@ -1,11 +1,12 @@
-"""What a morale scenario can say."""
+"""What a morale scenario can say, with the game's own numbers as the defaults."""
 
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from ..engine import Misfit, Model, Name, Scenario, dice, number, option
-from .forces import COLOURS, MAX_FILE, TROOPS, Army, Troop, army
+from ..sides import COLOURS
+from .forces import MAX_FILE, TROOPS, Army, Troop, army
 from .rows import Check, MoraleTable
 from .tables import (
     MAX_TURNS,
@@ -75,6 +76,7 @@ class Morale(Scenario):
         "troops.harvest_elves.thac0", "troops.harvest_elves.save", "troops.harvest_elves.range",
         "fate.average", "fate.elite", "fate.just_cause_gap",
     )  # fmt: skip
+    place_paths = ("*.units.*.file", "*.commands.*.files")
 
     red: Army = army(("regulars", "levy"), ("regulars", "levy"), ("regulars", "levy"), ("regulars", "levy"))
     blue: Army = army(("archers", "levy"), ("veterans", "levy"), ("regulars",), ("archers", "levy"))

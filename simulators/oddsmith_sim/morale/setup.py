@@ -1,4 +1,4 @@
-"""Lays out the records that every battle of a scenario starts from."""
+"""The records that every battle of a scenario starts from."""
 
 from ..engine import room
 from . import events

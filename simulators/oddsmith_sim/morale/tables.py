@@ -3,7 +3,8 @@
 from typing import Annotated, Any, Literal, get_args
 
 from ..engine import Between, Dice, Model, RollTable, Span, dice, number, option, span
-from .forces import Colour, TroopName
+from ..sides import Colour
+from .forces import TroopName
 from .rows import MoraleTable, Row
 
 MAX_TURNS = 1000

@@ -4,6 +4,8 @@ import textwrap
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from ..drawing import BLUE, RED
+
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
@@ -12,7 +14,7 @@ MOST_LABELS = 40
 MOST_ARROWS = 600
 """Of each kind. Past this they are a blur, and slow to draw; the table still has them all."""
 
-_COLOURS = {"red": "C1", "blue": "C0"}
+_COLOURS = {"red": RED, "blue": BLUE}
 _LANES: dict[str, tuple[str, dict[str, Any]]] = {
     "steady": ("in line", {"linewidth": 3, "alpha": 0.35}),
     "broken": ("broken", {"linewidth": 3, "linestyle": (0, (0.6, 0.6)), "alpha": 0.7}),

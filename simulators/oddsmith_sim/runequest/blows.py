@@ -27,21 +27,20 @@ def to_kill(fight: Fight, margin: int, wounded: bool) -> int:
 def strike(fight: Fight, attacker: Figure, verb: str, defender: Figure, attack: int, defense: int) -> None:
     """A roll to hit; then a second roll of at most the margin kills, and any other wounds."""
     target = target_of(fight, attack, defense, defender)
-    roll, needed = die(fight, fight.rules.die), to_hit(fight, target)
-    hit = roll <= needed
-    note(
-        fight, events.HITS if hit else events.MISSES, attacker, verb, defender, attack, defense, roll, needed
-    )
+    rolled, needed = die(fight, fight.rules.die), to_hit(fight, target)
+    hit = rolled <= needed
+    wording = events.HITS if hit else events.MISSES
+    note(fight, wording, attacker, verb, defender, attack, defense, rolled, needed)
     # Written without branches on the dice, which a processor would guess wrong half the time.
     second = die(fight, fight.rules.die) if hit else 0
-    deadly = to_kill(fight, target - roll, defender.wounds > 0)
+    deadly = to_kill(fight, target - rolled, defender.wounds > 0)
     defender.fresh_wounds += hit
     defender.dead |= hit & (second <= deadly)
     if hit:
         kills, wounds = (
             (events.KILLS_WOUNDED, events.WOUNDS_AGAIN) if defender.wounds else (events.KILLS, events.WOUNDS)
         )
-        note(fight, kills if second <= deadly else wounds, target - roll, second, deadly, defender)
+        note(fight, kills if second <= deadly else wounds, target - rolled, second, deadly, defender)
 
 
 @rule(inline=True)

@@ -61,13 +61,8 @@ def _go(fight: Fight, side: Side) -> int:
         return 0
     paces = move(side)
     charges, checks = paces >= fight.distance, side.checks
-    check(
-        fight,
-        side,
-        "to charge" if charges else "to advance",
-        checks.charge if charges else checks.advance,
-        True,
-    )
+    modifier = checks.charge if charges else checks.advance
+    check(fight, side, "to charge" if charges else "to advance", modifier, True)
     if not side.present:
         note(fight, events.STAYS, side)
         return 0

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ..drawing import exact_table
 from .blows import to_hit, to_kill
 from .factors import bare_defense, melee_attack, melee_defense, missile_attack, morale, resistance
 from .magic import harm_numbers
-from .muster import set_up
 from .scenario import RuneQuest
+from .setup import set_up
 from .state import Fight, Figure
 
 if TYPE_CHECKING:
@@ -31,14 +32,6 @@ def tables(scenario: RuneQuest) -> dict[str, "pd.DataFrame"]:
     return found
 
 
-def _frame(title: str, rows: list[dict[str, Any]], *chances: str) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows)
-    frame.attrs = {"title": title, "chances": list(chances)}
-    return frame
-
-
 def _faces(fight: Fight, at_most: int) -> int:
     return min(max(at_most, 0), fight.rules.die)
 
@@ -57,7 +50,8 @@ def _blows(fight: Fight) -> "pd.DataFrame":
         lead = target - fight.rules.resistance
         odds, wounded = _odds(fight, lead), blow_odds(fight, lead, wounded=True)[2]
         rows.append({"attack_less_defense": lead, "target": target, **odds, "kill_if_wounded": wounded})
-    return _frame("One blow or shot, by Attack less Defence", rows, *OUTCOMES, "kill_if_wounded")
+    title = "One blow or shot, by Attack less Defence"
+    return exact_table(title, rows, chances=[*OUTCOMES, "kill_if_wounded"])
 
 
 def _matchups(fight: Fight) -> Iterator[tuple[Figure, Figure]]:
@@ -83,7 +77,8 @@ def _factors(fight: Fight) -> "pd.DataFrame":
         }
         for figure, foe in _matchups(fight)
     ]
-    return _frame("Factors before wounds and magic, and one blow at an enemy trooper", rows, *OUTCOMES)
+    title = "Factors before wounds and magic, and one blow at an enemy trooper"
+    return exact_table(title, rows, chances=OUTCOMES)
 
 
 def _shots(fight: Fight) -> "pd.DataFrame":
@@ -98,7 +93,8 @@ def _shots(fight: Fight) -> "pd.DataFrame":
         for figure, foe in _matchups(fight)
         if figure.profile.range
     ]
-    return _frame("One shot at an enemy trooper, before wounds and magic", rows, *OUTCOMES)
+    title = "One shot at an enemy trooper, before wounds and magic"
+    return exact_table(title, rows, chances=OUTCOMES)
 
 
 def _harm(fight: Fight) -> "pd.DataFrame":
@@ -111,7 +107,8 @@ def _harm(fight: Fight) -> "pd.DataFrame":
             )
             row |= {f"{name}_wounds": (harms - kills) / sides, f"{name}_kills": kills / sides}
         rows.append(row)
-    return _frame("Disruption and ignite, by the castings that get through", rows, *list(rows[0])[1:])
+    title = "Disruption and ignite, by the castings that get through"
+    return exact_table(title, rows, chances=list(rows[0])[1:])
 
 
 def _duel(fight: Fight) -> "pd.DataFrame":
@@ -153,4 +150,4 @@ def _duel(fight: Fight) -> "pd.DataFrame":
         "draw": draw,
         "timeout": float(sum(states.values())),
     }
-    return _frame("This duel", [ends | {"rounds": rounds}], *ends)
+    return exact_table("This duel", [ends | {"rounds": rounds}], chances=ends)

@@ -77,9 +77,9 @@ def _concentrates(fight: Fight, figure: Figure, spell: Spell) -> bool:
     rules = fight.rules.concentration
     figure.aura.concentrating = True
     rekey(fight, "concentrate", fight.rounds, figure.key, spell.name)
-    roll, needed = die(fight, rules.die), rules.to_cast * figure.profile.intelligence
-    note(fight, events.CONCENTRATES if roll <= needed else events.DISTRACTED, figure, spell, roll, needed)
-    return roll <= needed
+    rolled, needed = die(fight, rules.die), rules.to_cast * figure.profile.intelligence
+    note(fight, events.CONCENTRATES if rolled <= needed else events.DISTRACTED, figure, spell, rolled, needed)
+    return rolled <= needed
 
 
 @rule(inline=True)
@@ -87,9 +87,9 @@ def _heal(fight: Fight, figure: Figure, spell: Spell) -> None:
     rekey(fight, "heal", fight.rounds, figure.key)
     needed = fight.rules.spells.heal.heals_on
     for _ in range(spell.points):
-        roll = die(fight, fight.rules.die)
-        note(fight, events.HEALS if roll <= needed else events.NOT_HEALED, figure, roll, needed)
-        if roll <= needed:
+        rolled = die(fight, fight.rules.die)
+        note(fight, events.HEALS if rolled <= needed else events.NOT_HEALED, figure, rolled, needed)
+        if rolled <= needed:
             figure.wounds = 0
             return
 
@@ -115,9 +115,17 @@ def _land(fight: Fight, caster: Figure, casting: Casting, victim: Figure) -> Non
     """An attack spell must overcome the victim's POW, and then any countermagic."""
     spell = casting.spell
     rekey(fight, "overcome", fight.rounds, caster.key, spell.name)
-    roll, needed = die(fight, fight.rules.die), resistance(fight, caster.profile.pow, victim.profile.pow)
-    note(fight, events.OVERCOMES if roll <= needed else events.RESISTED, caster, spell, victim, roll, needed)
-    if roll > needed or not _gets_past_countermagic(fight, spell, victim):
+    rolled, needed = die(fight, fight.rules.die), resistance(fight, caster.profile.pow, victim.profile.pow)
+    note(
+        fight,
+        events.OVERCOMES if rolled <= needed else events.RESISTED,
+        caster,
+        spell,
+        victim,
+        rolled,
+        needed,
+    )
+    if rolled > needed or not _gets_past_countermagic(fight, spell, victim):
         return
     curse = victim.aura.curses[spell.slot]
     curse.landed += 1
@@ -222,8 +230,8 @@ def _harm(fight: Fight, figure: Figure, spell: Spell, castings: int) -> None:
     harm = spells.ignite if spell.name == "ignite" else spells.disruption
     kills, wounds = harm_numbers(harm, castings, figure.aura.vigor)
     rekey(fight, "harm", fight.rounds, figure.key, spell.name)
-    roll = die(fight, fight.rules.die)
-    figure.dead |= roll <= kills
-    figure.fresh_wounds += roll <= wounds
-    outcome = "is killed" if roll <= kills else "is wounded" if roll <= wounds else "is unharmed"
-    note(fight, events.HARMS, castings, spell, figure, roll, max(0, kills), max(0, wounds), outcome)
+    rolled = die(fight, fight.rules.die)
+    figure.dead |= rolled <= kills
+    figure.fresh_wounds += rolled <= wounds
+    outcome = "is killed" if rolled <= kills else "is wounded" if rolled <= wounds else "is unharmed"
+    note(fight, events.HARMS, castings, spell, figure, rolled, max(0, kills), max(0, wounds), outcome)

@@ -70,9 +70,9 @@ def _hold_spells(fight: Fight, figure: Figure) -> None:
     """A wounded caster keeps this round's spells on itself only on one roll of at most its INT."""
     rules = fight.rules.concentration
     rekey(fight, "hold spells", fight.rounds, figure.key)
-    roll, needed = die(fight, rules.die), rules.to_keep * figure.profile.intelligence
-    note(fight, events.KEEPS_SPELLS if roll <= needed else events.LOSES_SPELLS, figure, roll, needed)
-    if roll > needed:
+    rolled, needed = die(fight, rules.die), rules.to_keep * figure.profile.intelligence
+    note(fight, events.KEEPS_SPELLS if rolled <= needed else events.LOSES_SPELLS, figure, rolled, needed)
+    if rolled > needed:
         for casting in figure.aura.castings:
             if casting.cast_in == fight.rounds and casting.spell.kind == "boost":
                 casting.lasts_through = 0

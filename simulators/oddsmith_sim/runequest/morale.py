@@ -11,10 +11,10 @@ from .state import Fight, Figure, Side
 def passes(fight: Fight, figure: Figure, occasion: str, modifier: int) -> bool:
     """One figure's check."""
     rekey(fight, "check", fight.rounds, figure.key, occasion)
-    roll = die(fight, fight.rules.die)
+    rolled = die(fight, fight.rules.die)
     needed = resistance(fight, morale(fight, figure) + modifier, fight.rules.morale.passive)
-    note(fight, events.PASSES if roll <= needed else events.FAILS, figure, roll, needed)
-    return roll <= needed
+    note(fight, events.PASSES if rolled <= needed else events.FAILS, figure, rolled, needed)
+    return rolled <= needed
 
 
 @rule(inline=True)
@@ -27,7 +27,7 @@ def check(fight: Fight, side: Side, occasion: str, modifier: int | None, onward:
     if modifier is None or not line:
         return
     note(fight, events.CHECKS, side, occasion)
-    shared, examples, kept = modifier + 0, 0, 0
+    shared, examples, kept = int(modifier), 0, 0
     for figure in line:
         role = figure.profile.role
         encouraged = role == "trooper" and examples > 0

@@ -11,7 +11,6 @@ from .weapons import MISSILES, WEAPONS, Missile, Weapon
 
 MAX_ROUNDS = 2000
 MAX_ENTRIES = 10_000
-SIDES = ("red", "blue")
 
 
 class Rulings(Model):

@@ -1,10 +1,11 @@
-"""The designer's four questions, each answered as a tidy frame. `charts` draws them."""
+"""The data of the charts. What are a point and a spell worth, and when is a fight hopeless or even?"""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..engine import BadInput, Changes, Lab
-from . import families
+from ..drawing import ESTIMATE, labelled
+from ..engine import BadInput, Changes, Lab, View
+from . import charts, families
 from .scenario import RuneQuest
 from .units import Armor, Sheet
 
@@ -17,7 +18,6 @@ WIDEST_GAP = 30
 SPELL_POINTS = 2
 """The least at which every variable spell does something."""
 LEVIES = ((1, 2, 3, 4, 5, 6), (7, 8, 10, 12), (15, 20, 25, 30), (40, 50, 70, 100), (150, 200))
-ESTIMATE = ["mean", "low", "high"]
 
 
 def _sheets(scenario: RuneQuest, side: str) -> Iterator[tuple[str, Sheet]]:
@@ -58,12 +58,6 @@ def _within_limits(scenario: RuneQuest, changes: Changes) -> RuneQuest | None:
         return None
 
 
-def _labelled(frame: "pd.DataFrame", **columns: list[Any]) -> "pd.DataFrame":
-    labelled = frame[ESTIMATE].reset_index(drop=True).assign(**columns)[[*columns, *ESTIMATE]]
-    labelled.attrs["chances"] = ["gain", *ESTIMATE]
-    return labelled
-
-
 def worth(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     """What one more point of each factor does to red's chance of winning."""
     step, guard = scenario.factors.skill_divisor, "parry" if scenario.red.dodge is None else "dodge"
@@ -79,7 +73,7 @@ def worth(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     variants = {name: found for name, each in options.items() if (found := _within_limits(scenario, each))}
     if not variants:
         raise BadInput("every stat of red is at its limit, so none can gain a point. Lower one.")
-    frame = _labelled(lab.difference(scenario, list(variants.values()), ["red_wins"]), change=list(variants))
+    frame = labelled(lab.difference(scenario, list(variants.values()), ["red_wins"]), change=list(variants))
     frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
     frame.attrs["title"] = "What one point of each factor adds to red's chance of winning"
     return frame
@@ -90,20 +84,26 @@ def gap(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     import pandas as pd
 
     guard = "parry" if scenario.blue.dodge is None else "dodge"
-    leads = {f"skill and {guard}": ("skill", "guard"), "skill": ("skill",), "weapon": ("weapon",)}
+    leads = {
+        f"skill and {guard}": ["skill", "guard"],
+        "skill": ["skill"],
+        "weapon": ["weapon"],
+        "armour": ["armor"],
+    }
     parts = []
-    for lead, stats in (leads | {"armour": ("armor",)}).items():
+    for lead, stats in leads.items():
         for points in range(WIDEST_GAP + 1):
             changes = {k: v for stat in stats for k, v in raised(scenario, "blue", stat, points).items()}
             variant = _within_limits(scenario, changes if points else {})
             if variant is None:
                 break
-            parts.append(_labelled(lab.estimate([variant], ["red_wins"]), lead=[lead], points=[points]))
+            parts.append(labelled(lab.estimate([variant], ["red_wins"]), lead=[lead], points=[points]))
             if parts[-1]["high"].iloc[0] < HOPELESS:
                 break
     frame = pd.concat(parts, ignore_index=True)
     frame["hopeless"] = frame["high"] < HOPELESS
     frame.attrs["title"] = _hopeless_at(frame.drop_duplicates("lead", keep="last"))
+    frame.attrs["hopeless"] = HOPELESS
     return frame
 
 
@@ -126,7 +126,7 @@ def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     found = lab.difference(
         base, [base.set(each) for each in options.values()], ["red_wins", "red_magic_spent"]
     )
-    frame = _labelled(found[found["metric"] == "red_wins"], spell=[n.replace("_", " ") for n in options])
+    frame = labelled(found[found["metric"] == "red_wins"], spell=[n.replace("_", " ") for n in options])
     spent = (
         found[found["metric"] == "red_magic_spent"][ESTIMATE].reset_index(drop=True) / scenario.red.figures
     )
@@ -138,16 +138,19 @@ def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     frame["high"] /= spent["high"].where(frame["high"] < 0, least)
     frame["mean"] /= spent["mean"].where(least.notna())
     frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
-    best = frame.iloc[0]
-    rivals = frame["spell"][frame["high"] >= best["low"]].tolist()
-    if not best["low"] > 0:
-        frame.attrs["title"] = "No spell clearly raises red's chance of winning"
-    elif len(rivals) == 1:
-        frame.attrs["title"] = f"{best['spell'].capitalize()} gives red most for a magic point"
-    else:
-        more = f" and {len(rivals) - 4} more" if len(rivals) > 4 else ""
-        frame.attrs["title"] = f"Most for a magic point, too close to separate: {', '.join(rivals[:4])}{more}"
+    frame.attrs = {"title": _best_spell(frame), "chances": ["gain", *ESTIMATE]}
     return frame
+
+
+def _best_spell(ranked: "pd.DataFrame") -> str:
+    best = ranked.iloc[0]
+    rivals = ranked["spell"][ranked["high"] >= best["low"]].tolist()
+    if not best["low"] > 0:
+        return "No spell clearly raises red's chance of winning"
+    if len(rivals) == 1:
+        return f"{best['spell'].capitalize()} gives red most for a magic point"
+    more = f" and {len(rivals) - 4} more" if len(rivals) > 4 else ""
+    return f"Most for a magic point, too close to separate: {', '.join(rivals[:4])}{more}"
 
 
 def champion(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
@@ -161,7 +164,7 @@ def champion(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
         variants = [scenario.set(alone | {"blue.figures": count}) for count in counts]
         found = lab.estimate(variants, ["red_wins", "blue_wins"])
         winners = found["metric"].map({"red_wins": "champion", "blue_wins": "levies"}).tolist()
-        parts.append(_labelled(found, levies=[counts[each] for each in found["variant"]], winner=winners))
+        parts.append(labelled(found, levies=[counts[each] for each in found["variant"]], winner=winners))
         if found[found["metric"] == "red_wins"]["high"].iloc[-1] < 0.2:
             break
     frame = pd.concat(parts, ignore_index=True)
@@ -188,3 +191,11 @@ def _match(champion: "pd.DataFrame", levies: "pd.DataFrame") -> str:
     if too_few:
         return f"Red's champion has the better of {too_few} of blue's levies, and the worse of {enough}"
     return "Red's champion has the worse of even one of blue's levies"
+
+
+VIEWS = {
+    "worth": View("What a point of skill, armour or weapon is worth", worth, charts.worth, (8, 4.2)),
+    "gap": View("The gap at which a fight is hopeless", gap, charts.gap),
+    "spells": View("What each spell gives for a magic point", spells, charts.spells, (8, 6)),
+    "champion": View("How many levies equal one champion", champion, charts.champion),
+}

@@ -1,15 +1,14 @@
-"""Draws the scatter game's charts."""
+"""Draws the frames of `views`."""
 
 from typing import TYPE_CHECKING
 
-from ..drawing import in_per_cent
-from ..fists_of_dice import footnote, panels
+from ..drawing import BLUE, GREY, RED, chance_axes, curve, footnote, panels
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_SHOTS = {"hits the target only": ("C0", "o"), "hits nobody": ("C7", "."), "hits friends": ("C1", "x")}
+_SHOTS = {"hits the target only": (BLUE, "o"), "hits nobody": (GREY, "."), "hits friends": (RED, "x")}
 _MODELS = {"target": ("black", "target model"), "friend": ("C2", "friendly model")}
 _LINES = (("C0", "o"), ("C1", "s"), ("C2", "^"), ("C3", "D"), ("C4", "v"), ("C5", "P"), ("C7", "X"))
 
@@ -64,10 +63,8 @@ def within(frame: "pd.DataFrame", ax: "Axes") -> None:
             marker=marker, markersize=5, markevery=1 + len(inches) // 25,
             label=f"level {level}" + " (this scenario)" * own,
         )  # fmt: skip
-    ax.set(xlabel="inches from the aim point", ylabel="chance of landing within", ylim=(0, 1.03))
-    ax.locator_params(axis="x", integer=True)
-    in_per_cent(ax.yaxis)
-    ax.grid()
+    ax.set(xlabel="inches from the aim point", ylabel="chance of landing within")
+    chance_axes(ax)
     ax.legend(loc="lower right")
     footnote(ax, "Exact.")
 
@@ -82,10 +79,9 @@ def hits(frame: "pd.DataFrame", ax: "Axes") -> None:
             patterns = measured[measured["spacing"] == spacing].groupby("pattern", sort=False)
             for (pattern, rows), (colour, marker) in zip(patterns, _LINES, strict=False):
                 # A double blast covers what a large one does, so its line lets that one show through.
-                dashes = ":" if pattern == "double_blast" else "-"
-                (line,) = panel.plot(rows["level"], rows["mean"], dashes, color=colour, marker=marker)
-                line.set(label=str(pattern).replace("_", " "), fillstyle="none" if dashes == ":" else "full")
-                panel.fill_between(rows["level"], rows["low"], rows["high"], color=colour, alpha=0.25, lw=0)
+                style = {"linestyle": ":", "fillstyle": "none"} if pattern == "double_blast" else {}
+                label = str(pattern).replace("_", " ")
+                curve(panel, rows, "level", colour, marker=marker, label=label, **style)
             panel.set_ylim(0, 1.05 * max(measured["high"].max(), 0.01))
             panel.set_xticks(measured["level"].unique())
             panel.grid(axis="y")

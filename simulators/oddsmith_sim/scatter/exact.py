@@ -5,11 +5,24 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from ..drawing import exact_table
 from ..engine import odds
 from .scenario import Scatter
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def tables(scenario: Scatter) -> dict[str, "pd.DataFrame"]:
+    levels = [distances(scenario, level) for level in range(scenario.max_level + 1)]
+    inches = range(1 + max(n for found in levels for n, chance in found.items() if chance))
+    exactly = [[found.get(n, Fraction(0)) for n in inches] for found in levels]
+    within = [list(accumulate(chances)) for chances in exactly]
+    return {
+        "levels": _levels(scenario, levels),
+        "distance": _by_inches("The chance of landing just so many inches off, by level", exactly),
+        "within": _by_inches("The chance of landing within so many inches, by level", within),
+    }
 
 
 def distances(scenario: Scatter, level: int) -> dict[int, Fraction]:
@@ -22,41 +35,16 @@ def distances(scenario: Scatter, level: int) -> dict[int, Fraction]:
     return found
 
 
-def tables(scenario: Scatter) -> dict[str, "pd.DataFrame"]:
-    import pandas as pd
+def _levels(scenario: Scatter, levels: list[dict[int, Fraction]]) -> "pd.DataFrame":
+    rows = []
+    for level, found in enumerate(levels):
+        mean = sum(inches * chance for inches, chance in found.items())
+        rows.append((level, str(scenario.chart.at(level)), float(found[0]), float(mean)))
+    title = f"Scatter at each level; this scenario is at level {scenario.final_level()}"
+    return exact_table(title, rows, ["level", "dice", "direct_hit", "mean_inches"], chances=["direct_hit"])
 
-    levels = {level: distances(scenario, level) for level in range(scenario.max_level + 1)}
-    inches = range(1 + max(n for found in levels.values() for n, chance in found.items() if chance))
-    exactly = {
-        f"level_{level}": [found.get(n, Fraction(0)) for n in inches] for level, found in levels.items()
-    }
 
-    def frame(title: str, columns: dict[str, list[Fraction]]) -> pd.DataFrame:
-        made = pd.DataFrame({"inches": inches} | {name: list(map(float, c)) for name, c in columns.items()})
-        made.attrs = {"title": title, "chances": list(columns)}
-        return made
-
-    summary = pd.DataFrame(
-        [
-            (
-                level,
-                str(scenario.chart.at(level)),
-                float(found[0]),
-                float(sum(n * p for n, p in found.items())),
-            )
-            for level, found in levels.items()
-        ],
-        columns=["level", "dice", "direct_hit", "mean_inches"],
-    )
-    summary.attrs = {
-        "title": f"Scatter at each level; this scenario is at level {scenario.final_level()}",
-        "chances": ["direct_hit"],
-    }
-    return {
-        "levels": summary,
-        "distance": frame("The chance of landing just so many inches off, by level", exactly),
-        "within": frame(
-            "The chance of landing within so many inches, by level",
-            {name: list(accumulate(chances)) for name, chances in exactly.items()},
-        ),
-    }
+def _by_inches(title: str, levels: list[list[Fraction]]) -> "pd.DataFrame":
+    names = [f"level_{level}" for level in range(len(levels))]
+    rows = [(inches, *map(float, chances)) for inches, chances in enumerate(zip(*levels, strict=True))]
+    return exact_table(title, rows, ["inches", *names], chances=names)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ..engine import Changes
-from ..fists_of_dice import KINDS, for_nobody
+from ..fists_of_dice import KINDS
+from ..sides import for_nobody
 from .scenario import PATTERNS, Scatter
 
 

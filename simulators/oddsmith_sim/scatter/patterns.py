@@ -15,10 +15,8 @@ def fall_on(shot: Shot, grid: Grid, shifts: list[int]) -> tuple[int, int]:
     left = right = gun.aim_x + shot.x
     if shot.shape == "strafe":
         for attack in range(gun.attacks):
-            left, right = (
-                min(left, place_of(shot, attack, shifts)),
-                max(right, place_of(shot, attack, shifts)),
-            )
+            place = place_of(shot, attack, shifts)
+            left, right = min(left, place), max(right, place)
     y = gun.aim_y + shot.y
     first_column, columns = _between(
         grid, grid.columns, left - gun.reach - grid.x, right + gun.reach - grid.x

@@ -1,4 +1,4 @@
-"""The data of the scatter game's charts."""
+"""The data of the charts. Where do shells land, and how often on a friend?"""
 
 import math
 from typing import TYPE_CHECKING
@@ -9,7 +9,8 @@ from ..drawing import chances
 from ..engine import Lab, View
 from . import charts, exact
 from .scenario import MAX_INCHES, PATTERNS, Scatter
-from .state import Grid, Shot, set_up
+from .setup import set_up
+from .state import Grid, Shot
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,11 +1,10 @@
-"""Draws the vehicle game's charts."""
+"""Draws the frames of `views`."""
 
 import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..drawing import in_per_cent
-from ..fists_of_dice import footnote, panels
+from ..drawing import curve, footnote, in_per_cent, panels
 from .scenario import RESULTS
 
 if TYPE_CHECKING:
@@ -101,8 +100,8 @@ def cliffs(frame: "pd.DataFrame", ax: "Axes") -> None:
     cap = frame.attrs["cap"]
     for place, (table, rows) in enumerate(frame.groupby("table", sort=False)):
         values, colour, marker = rows["armor_less_power"], f"C{place}", "os^D"[place]
-        ax.plot(values, rows["shots"], color=colour, marker=marker, label=_with_width(str(table), frame))
-        ax.fill_between(values, rows["low"], rows["high"], color=colour, alpha=0.25, linewidth=0)
+        label = _with_width(str(table), frame)
+        curve(ax, rows.assign(mean=rows["shots"]), "armor_less_power", colour, marker=marker, label=label)
         capped = rows[rows["timeout"] > _OFTEN_TIMES_OUT]
         ax.plot(capped["armor_less_power"], capped["shots"], marker, color=colour, markerfacecolor="white")
         inside = values[values.isin(frame.attrs["widths"][table]["values"])]
@@ -132,12 +131,7 @@ def sniper(frame: "pd.DataFrame", ax: "Axes") -> None:
 
 
 def _per_cent(chance: float) -> str:
-    return (
-        ""
-        if chance == 0
-        else "<1"
-        if chance < 0.005
-        else ">99"
-        if 0.995 <= chance < 1
-        else f"{100 * chance:.0f}"
-    )
+    """Only the impossible is blank, and only the certain is 100."""
+    if chance < 0.005:
+        return "<1" if chance else ""
+    return ">99" if 0.995 <= chance < 1 else f"{100 * chance:.0f}"

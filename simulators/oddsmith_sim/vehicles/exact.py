@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..drawing import exact_table
 from ..engine import odds, read
 from ..engine.spans import write_runs
 from .scenario import RESULTS, Vehicles
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PRINTED_AIMS = (1, 4, 7, 10, 13, 16, 19)
+
+
+def tables(scenario: Vehicles) -> dict[str, "pd.DataFrame"]:
+    results = results_frame(scenario, scenario.tables)
+    return {"results": results, "width": _widths(scenario), "sniper": _sniper(scenario)}
 
 
 def differences(scenario: Vehicles, names: Iterable[str]) -> range:
@@ -45,8 +51,6 @@ def contested(scenario: Vehicles, name: str) -> tuple[list[int], float]:
 
 def headshots(scenario: Vehicles, aims: Iterable[int]) -> "pd.DataFrame":
     """The chance that a first shot of sniper, flame or gas kills, with the weapon's recoil and acid."""
-    import pandas as pd
-
     rolls, sides = odds(scenario.headshot_dice), scenario.assumed.hit_die
     acid, most = scenario.weapon.acidic, scenario.headshot_dice.most
     armors = sorted({0, *range(acid, acid + most + 1), scenario.vehicle.armor})
@@ -58,10 +62,10 @@ def headshots(scenario: Vehicles, aims: Iterable[int]) -> "pd.DataFrame":
         rows += [
             (armor, aim, float(hit * at_least.get(max(0, armor - acid) + needed, 0))) for armor in armors
         ]
-    return pd.DataFrame(rows, columns=["armor", "aim", "chance"])
+    return exact_table(_headshot_title(scenario), rows, ["armor", "aim", "chance"], chances=["chance"])
 
 
-def headshot_title(scenario: Vehicles) -> str:
+def _headshot_title(scenario: Vehicles) -> str:
     weapon = scenario.weapon
     extras = ["recoil"] * weapon.recoil + [f"acid {weapon.acidic}"] * (weapon.acidic > 0)
     extras += ["a roll to hit first"] * (scenario.rulings.sniper_rolls == "twice")
@@ -70,34 +74,28 @@ def headshot_title(scenario: Vehicles) -> str:
 
 
 def results_frame(scenario: Vehicles, names: Iterable[str], values: range | None = None) -> "pd.DataFrame":
-    import pandas as pd
-
     rows = [
         (name, value, *map(float, chances.values()))
         for name in names
         for value, chances in results_of(scenario, name, values or differences(scenario, [name])).items()
     ]
-    frame = pd.DataFrame(rows, columns=["table", "armor_less_power", *RESULTS])
-    frame.attrs = {"title": "The results of one hit, by armour less power", "chances": RESULTS}
-    return frame
+    title = "The results of one hit, by armour less power"
+    return exact_table(title, rows, ["table", "armor_less_power", *RESULTS], chances=RESULTS)
 
 
-def tables(scenario: Vehicles) -> dict[str, "pd.DataFrame"]:
-    import pandas as pd
-
-    widths = pd.DataFrame(
-        [(name, *_width_row(*contested(scenario, name))) for name in scenario.tables],
-        columns=["table", "width", "armor_less_power"],
-    )
-    widths.attrs["title"] = (
+def _widths(scenario: Vehicles) -> "pd.DataFrame":
+    rows = []
+    for name in scenario.tables:
+        values, width = contested(scenario, name)
+        rows.append((name, width, "without end" if math.isinf(width) else write_runs(values) or "none"))
+    title = (
         "Values of armour less power where a hit can do more than glance, but explodes under half the time"
     )
+    return exact_table(title, rows, ["table", "width", "armor_less_power"])
+
+
+def _sniper(scenario: Vehicles) -> "pd.DataFrame":
     chances = headshots(scenario, sorted({*PRINTED_AIMS, scenario.weapon.aim}))
-    sniper = chances.pivot(index="armor", columns="aim", values="chance").add_prefix("aim_")
-    sniper = sniper.rename_axis(columns=None).reset_index()
-    sniper.attrs = {"title": headshot_title(scenario), "chances": list(sniper.columns[1:])}
-    return {"results": results_frame(scenario, scenario.tables), "width": widths, "sniper": sniper}
-
-
-def _width_row(values: list[int], width: float) -> tuple[float, str]:
-    return width, "without end" if math.isinf(width) else write_runs(values) or "none"
+    grid = chances.pivot(index="armor", columns="aim", values="chance").add_prefix("aim_")
+    aims = list(grid.columns)
+    return exact_table(chances.attrs["title"], grid.itertuples(), ["armor", *aims], chances=aims)

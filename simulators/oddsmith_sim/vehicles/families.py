@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ..engine import Changes
-from ..fists_of_dice import KINDS, MAX_STAT, for_nobody
+from ..fists_of_dice import KINDS, MAX_STAT
+from ..sides import for_nobody
 from .scenario import RESULTS, Vehicles
 
 

@@ -1,4 +1,4 @@
-"""The data of the vehicle game's charts. Did the second table cure the first one's all-or-nothing guns?"""
+"""The data of the charts. Did the second table cure the first one's all-or-nothing guns?"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -80,8 +80,7 @@ def cliffs(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
 
 def sniper(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
     frame = exact.headshots(scenario, sorted({*range(1, 21), scenario.weapon.aim}))
-    own = (scenario.vehicle.armor, scenario.weapon.aim)
-    frame.attrs = {"title": exact.headshot_title(scenario), "chances": ["chance"], "own": own}
+    frame.attrs["own"] = (scenario.vehicle.armor, scenario.weapon.aim)
     return frame
 
 

@@ -4,36 +4,12 @@ from pathlib import Path
 
 from ..engine import Simulator
 from . import exact, families
+from .bounds import bounds_of
 from .regiment import play
-from .scenario import ELITE_RESULTS, Veterans
-from .state import set_up
+from .remarks import remarks_on
+from .scenario import Veterans
+from .setup import set_up
 from .views import VIEWS
-
-
-def _bounds(scenario: Veterans) -> dict[str, tuple[float, float]]:
-    battles, levels = scenario.battles, (scenario.base_elite, len(ELITE_RESULTS))
-    return {
-        "hero_battles": (1, battles),
-        "injuries": (0, battles),
-        "feats": (0, battles * len(scenario.assumed.standards_up_to)),
-        "models": (min(scenario.assumed.reinforce_below, scenario.models), scenario.models),
-        "elite_level": levels,
-        "rerolls": (0, scenario.max_rerolls),
-        "reinforcements": (0, battles),
-        "best_elite_level": levels,
-        "hero_rerolls": (0, scenario.max_hero_rerolls),
-    }
-
-
-def _remarks(scenario: Veterans) -> list[str]:
-    below = scenario.assumed.reinforce_below
-    if below <= scenario.models:
-        return []
-    return [
-        f"A regiment of {scenario.models} is always under assumed.reinforce_below, {below}, "
-        "so it loses its veteran status after every battle."
-    ]
-
 
 VETERANS = Simulator(
     "veterans",
@@ -45,8 +21,8 @@ VETERANS = Simulator(
     headline="hero_alive",
     worst="highest injuries",
     presets=Path(__file__).parent / "presets",
-    bounds=_bounds,
-    remarks=_remarks,
+    bounds=bounds_of,
+    remarks=remarks_on,
     exact=exact.tables,
     families={"characteristics": families.characteristics, "regiments": families.regiments},
     wants_less=families.wants_less,

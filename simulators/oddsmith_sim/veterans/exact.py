@@ -4,6 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..drawing import exact_table
 from ..engine import odds, read
 from ..engine.spans import write_runs
 from .scenario import Veterans
@@ -17,8 +18,6 @@ def tables(scenario: Veterans) -> dict[str, "pd.DataFrame"]:
 
 
 def _injuries(scenario: Veterans) -> "pd.DataFrame":
-    import pandas as pd
-
     table, shares = scenario.injuries, odds(scenario.injuries.die)
     rolls: dict[str, list[int]] = defaultdict(list)
     for total in shares:
@@ -30,9 +29,8 @@ def _injuries(scenario: Veterans) -> "pd.DataFrame":
         (injury, write_runs(totals), float(sum(shares[total] for total in totals) / counted), effects[injury])
         for injury, totals in rolls.items()
     ]
-    frame = pd.DataFrame(rows, columns=["injury", "rolls", "chance", "effect"])
-    frame.attrs = {"title": f"What becomes of a hero that fell, on {table.die}", "chances": ["chance"]}
-    return frame
+    title = f"What becomes of a hero that fell, on {table.die}"
+    return exact_table(title, rows, ["injury", "rolls", "chance", "effect"], chances=["chance"])
 
 
 def _effects(scenario: Veterans) -> dict[str, str]:
@@ -48,8 +46,6 @@ def _effects(scenario: Veterans) -> dict[str, str]:
 
 
 def _veteran_table(scenario: Veterans) -> "pd.DataFrame":
-    import pandas as pd
-
     table, up_to = scenario.veteran_table, scenario.assumed.standards_up_to
     results = list(table.spans())
     # From this many standards on, every roll is on the table's last row.
@@ -62,9 +58,5 @@ def _veteran_table(scenario: Veterans) -> "pd.DataFrame":
         fewer = up_to[min(standards, len(up_to)) - 1] if standards else 0.0
         at_most = up_to[standards] if standards < min(enough, len(up_to)) else 1.0
         rows.append((standards, at_most - fewer, *map(float, chances.values())))
-    frame = pd.DataFrame(rows, columns=["standards", "how_often", *results])
-    frame.attrs = {
-        "title": f"The veteran roll of {table.die} + standards captured; the last row is that many or more",
-        "chances": ["how_often", *results],
-    }
-    return frame
+    title = f"The veteran roll of {table.die} + standards captured; the last row is that many or more"
+    return exact_table(title, rows, ["standards", "how_often", *results], chances=["how_often", *results])

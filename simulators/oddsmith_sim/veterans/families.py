@@ -3,21 +3,15 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from ..engine import BadInput, Changes
+from ..engine import Changes
+from ..sides import for_nobody
 from .scenario import CHARACTERISTICS, MAX_CHARACTERISTIC, MAX_MODELS, Veterans
 from .state import Fate
 
 
-def _for_nobody(who: str | None) -> None:
-    if who is not None:
-        raise BadInput(
-            f"veterans has one regiment and one hero, so there is no '{who}' to pick. Name nobody."
-        )
-
-
 def characteristics(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
     """One more point in each of the hero's characteristics."""
-    _for_nobody(who)
+    for_nobody(who)
     options: dict[str, Changes] = {"as it is": {}}
     for key, score in scenario.assumed.profile.fields().items():
         if score < MAX_CHARACTERISTIC:
@@ -27,7 +21,7 @@ def characteristics(scenario: Veterans, who: str | None) -> Mapping[str, Changes
 
 def regiments(scenario: Veterans, who: str | None) -> Mapping[str, Changes]:
     """Regiments of half to twice the size, filled up late or early."""
-    _for_nobody(who)
+    for_nobody(who)
     options = {}
     for halves in (1, 2, 3, 4):
         models = min(max(1, scenario.models * halves // 2), MAX_MODELS)

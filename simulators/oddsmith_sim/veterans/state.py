@@ -1,4 +1,4 @@
-"""The records of a regiment's career, and how a scenario sets them up."""
+"""The records of a regiment's career."""
 
 from typing import Annotated, Literal
 
@@ -36,9 +36,3 @@ class Career(Trial):
     best_elite_level: Annotated[int, Column("best elite level reached")] = 0
     hero_rerolls: Annotated[int, Column("the hero's re-rolls at the end", detail=True)] = 0
     hero_fate: Annotated[Fate, Column("the hero's fate", detail=True)] = "alive"
-
-
-def set_up(scenario: Veterans) -> Career:
-    hero = Hero([getattr(scenario.assumed.profile, key) for key in CHARACTERISTICS], scenario.legs)
-    level = scenario.base_elite
-    return Career(scenario, hero, models=scenario.models, elite_level=level, best_elite_level=level)

@@ -4,27 +4,12 @@ from pathlib import Path
 
 from ..engine import Simulator
 from . import exact, families
-from .rules import play, set_up
+from .bounds import bounds_of
+from .remarks import remarks_on
 from .scenario import Wills
+from .setup import set_up
+from .turns import play
 from .views import VIEWS
-
-
-def _bounds(scenario: Wills) -> dict[str, tuple[float, float]]:
-    bounds: dict[str, tuple[float, float]] = {"turns": (1, scenario.max_turns)}
-    for side, force in (("red", scenario.red), ("blue", scenario.blue)):
-        bounds[f"{side}_destroyed"] = bounds[f"{side}_fled"] = 0, force.units
-        bounds[f"{side}_clashes_won"] = 0, scenario.max_turns
-    return bounds
-
-
-def _remarks(scenario: Wills) -> list[str]:
-    return [
-        f"{side}'s units have {force.units * force.morale:,} morale in all, "
-        f"but a score counts only up to max_score, {scenario.max_score:,}."
-        for side, force in (("red", scenario.red), ("blue", scenario.blue))
-        if force.units * force.morale > scenario.max_score and scenario.rulings.failed_score != "ignored"
-    ]
-
 
 WILLS = Simulator(
     "wills",
@@ -36,8 +21,8 @@ WILLS = Simulator(
     headline="red_wins",
     worst="highest red_fled",
     presets=Path(__file__).parent / "presets",
-    bounds=_bounds,
-    remarks=_remarks,
+    bounds=bounds_of,
+    remarks=remarks_on,
     exact=exact.tables,
     families={"armies": families.armies, "upgrades": families.upgrades},
     wants_less=families.wants_less,

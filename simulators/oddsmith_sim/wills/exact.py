@@ -4,10 +4,11 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from ..drawing import exact_table
 from ..engine import Dice, odds
 from ..engine.records import clamped
-from .rules import score_number, score_of
 from .scenario import Wills
+from .turns import score_number, score_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,19 +29,12 @@ def _rows(low: int, high: int, *own: int) -> list[int]:
     return sorted({*range(low, high + 1, max(1, (high - low) // ROWS)), high, *own})
 
 
-def _frame(title: str, chance: str, columns: list[str], rows: list[tuple[object, ...]]) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows, columns=[*columns, chance])
-    frame.attrs = {"title": title, "chances": [chance]}
-    return frame
-
-
 def _unit_test(scenario: Wills) -> "pd.DataFrame":
     die = scenario.test_die
     morales = _rows(max(0, die.least), die.most, scenario.red.morale, scenario.blue.morale)
     title = f"A unit's chance to roll at most its morale on {die}"
-    return _frame(title, "passes", ["morale"], [(morale, _at_most(die, morale)) for morale in morales])
+    rows = [(morale, _at_most(die, morale)) for morale in morales]
+    return exact_table(title, rows, ["morale", "passes"], chances=["passes"])
 
 
 def _clash(scenario: Wills) -> "pd.DataFrame":
@@ -53,21 +47,19 @@ def _clash(scenario: Wills) -> "pd.DataFrame":
         return float(sum(share * clamped(below, n + edge - die.least) for n, share in odds(die).items()))
 
     title = "The chance to win a clash that one begins, by own less enemy morale"
-    return _frame(title, "wins", ["edge"], [(e, wins(e)) for e in _rows(-width, width + 1, gap, -gap)])
+    rows = [(edge, wins(edge)) for edge in _rows(-width, width + 1, gap, -gap)]
+    return exact_table(title, rows, ["edge", "wins"], chances=["wins"])
 
 
 def _score_test(scenario: Wills) -> "pd.DataFrame":
     red, blue = scenario.red, scenario.blue
-    armies = (
-        {"either": red}
-        if (red.units, red.morale) == (blue.units, blue.morale)
-        else {"red": red, "blue": blue}
-    )
-    rows: list[tuple[object, ...]] = []
+    alike = (red.units, red.morale) == (blue.units, blue.morale)
+    armies = {"either": red} if alike else scenario.armies()
+    rows = []
     for name, force in armies.items():
         for units in reversed(_rows(1, force.units)):
             score = score_of(scenario, force, units)
             needs = score_number(scenario, score)
             rows.append((name, units, score, needs, _at_most(scenario.assumed.score_die, needs)))
     title = f"An army's chance to pass a test on its score on {scenario.assumed.score_die}, by units left"
-    return _frame(title, "passes", ["army", "units", "score", "needs"], rows)
+    return exact_table(title, rows, ["army", "units", "score", "needs", "passes"], chances=["passes"])

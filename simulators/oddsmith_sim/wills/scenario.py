@@ -41,3 +41,6 @@ class Wills(Scenario):
     test_die: Roll = option(dice("d20"), "what a unit rolls for a morale test")
     clash_die: Roll = option(dice("d20"), "what a commander rolls in a clash of wills")
     max_score: int = number(500, 0, MAX_UNITS * MAX_MORALE, "the most that an army's score can be")
+
+    def armies(self) -> dict[str, Force]:
+        return {"red": self.red, "blue": self.blue}

@@ -1,20 +1,15 @@
-"""Does the score make being outnumbered hurt?"""
+"""The data of the charts. Does the score make being outnumbered hurt?"""
 
 from typing import TYPE_CHECKING, get_args
 
-from ..drawing import chances, curves, gains
+from ..drawing import chances
 from ..engine import Lab, View
+from . import charts
 from .scenario import MAX_UNITS, FailedScore, Wills
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
-READINGS = {
-    "units_test": "a failed score makes each unit test",
-    "army_flees": "a failed score routs the army",
-    "ignored": "no score",
-}
 UNITS = 2_500_000
 """Each variant is played for at most this many of blue's units, so that a view of great armies is quick."""
 
@@ -41,14 +36,6 @@ def outnumbered(scenario: Wills, lab: Lab) -> "pd.DataFrame":
     )
 
 
-def draw_outnumbered(frame: "pd.DataFrame", ax: "Axes") -> None:
-    blue = int(frame["blue_units"].iloc[0])
-    ax.axvline(blue, color="C7", linewidth=0.8)
-    curves(ax, frame.assign(reading=frame["failed_score"].map(READINGS)), "red_units", "reading")
-    ax.set(xlabel=f"red's units, against blue's {blue}", ylabel="red wins (bands: 95% intervals)")
-    ax.legend(loc="upper left")
-
-
 def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
     reading = scenario.rulings.failed_score
     reading = "units_test" if reading == "ignored" else reading
@@ -58,19 +45,12 @@ def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
         for units in sizes
     ]
     frame = chances(lab, added, red_units=sizes, blue_units=scenario.blue.units)
-    frame.attrs["title"] = f"What the score adds to an outnumbered army's chance, if {READINGS[reading]}"
+    ruling = charts.READINGS[reading]
+    frame.attrs["title"] = f"What the score adds to an outnumbered army's chance, if {ruling}"
     return frame
 
 
-def draw_score_effect(frame: "pd.DataFrame", ax: "Axes") -> None:
-    gains(ax, frame, frame["red_units"].astype(str) + " against " + frame["blue_units"].astype(str))
-    ax.set(
-        xlabel="red wins, with the score less without it (percentage points, 95% intervals)",
-        ylabel="red's units against blue's",
-    )
-
-
 VIEWS = {
-    "outnumbered": View("How much numbers tell, with and without the score", outnumbered, draw_outnumbered),
-    "score": View("What the score does to an outnumbered army's chance", score_effect, draw_score_effect),
+    "outnumbered": View("How much numbers tell, with and without the score", outnumbered, charts.outnumbered),
+    "score": View("What the score does to an outnumbered army's chance", score_effect, charts.score_effect),
 }

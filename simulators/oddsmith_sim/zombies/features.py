@@ -45,13 +45,8 @@ def begin_feature(fight: Fight, feature: int) -> None:
 def _create(fight: Fight, pc: Character) -> None:
     rules, sheet = fight.rules, pc.sheet
     rekey(fight, "create", fight.feature, pc.name)
-    pc.cool, pc.run, pc.shoot, pc.brawl, pc.brains = (
-        sheet.cool,
-        sheet.run,
-        sheet.shoot,
-        sheet.brawl,
-        sheet.brains,
-    )
+    pc.cool, pc.run, pc.shoot = sheet.cool, sheet.run, sheet.shoot
+    pc.brawl, pc.brains = sheet.brawl, sheet.brains
     pc.greatest_hp = max(1, roll(fight, rules.hp_dice) + rules.hp_per_point * (pc.cool + pc.brawl))
     pc.level, pc.experience, pc.original = 1, 0, fight.feature == 1
 

@@ -1,6 +1,6 @@
 """What a zombie scenario can say, with the game's own numbers as the defaults."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -18,7 +18,7 @@ from ..engine import (
     number,
     option,
     span,
-)  # fmt: skip
+)
 from ..engine.names import find
 
 MAX_PCS = 200
@@ -28,7 +28,7 @@ MAX_TYPES = 10_000
 MAX_ACTIONS = 2_000_000_000
 
 Score = Literal["cool", "run", "shoot", "brawl", "brains"]
-SCORES: tuple[Score, ...] = ("cool", "run", "shoot", "brawl", "brains")
+SCORES: tuple[Score, ...] = get_args(Score)
 WeaponName = Annotated[str, Among("weapons")]
 ZombieName = Annotated[str, Among("bestiary")]
 Roll = Annotated[Dice, Between(0, 1000)]
@@ -54,6 +54,9 @@ class PC(Model):
         if self.charges and self.special is None:
             raise Misfit("needs a special weapon to use them. Give one, or no charges.", "charges")
         return self
+
+    def raised_score(self) -> Score:
+        return self.level_up or max(SCORES, key=lambda score: getattr(self, score))
 
 
 class Scene(Model):

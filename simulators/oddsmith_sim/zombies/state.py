@@ -1,10 +1,9 @@
-"""The records of a feature in play, and how a scenario sets them up."""
+"""The records of a feature in play."""
 
 from typing import Annotated
 
-from ..engine import Column, Dice, Fixed, Record, Trial, room
-from ..engine.names import find
-from .scenario import PC, SCORES, Score, Zombies, ZombieType
+from ..engine import Column, Dice, Fixed, Record, Trial
+from .scenario import PC, Score, Zombies, ZombieType
 
 NEVER = 1_000_000
 """A scene that does not come."""
@@ -165,49 +164,3 @@ class Fight(Trial):
     """No threat is nearer than this, nor as near and listed before `nearest_place`."""
     nearest_place: int = 0
     seen_by_all: int = 0
-
-
-def set_up(scenario: Zombies) -> Fight:
-    def weapon(name: str) -> Weapon:
-        return Weapon(name, **scenario.weapons[name].fields())
-
-    def character(pc: PC) -> Character:
-        ranged, melee, special = (
-            weapon(name) if name else None for name in (pc.ranged, pc.melee, pc.special)
-        )
-        charges = int(special is not None) if pc.charges is None else pc.charges
-        best = max(SCORES, key=lambda score: getattr(pc, score))
-        return Character(pc.name, pc, Kit(ranged, melee, special, charges, pc.bandages), pc.level_up or best)
-
-    party = {pc.name: character(pc) for pc in scenario.party}
-    scripts = tuple(
-        Script(
-            tuple(Pack(name, scenario.bestiary[name], count) for name, count in scene.horde.items()),
-            scene.distance,
-            scene.plan,
-            scene.ambush,
-            scene.reinforcement,
-            scenario.bestiary[scene.reinforcement],
-            tuple(Find(party[find(pc, party, "PC")], weapon(name)) for pc, name in scene.found.items()),
-        )
-        for scene in scenario.scenes
-    )
-    most_zombies = (
-        max(scene.most_zombies() for scene in scenario.scenes) + scenario.assumed.max_reinforcements
-    )
-    most_groups = max(len(script.packs) for script in scripts)
-    blank = Group("", scripts[0].reinforcement, joined=True)
-    return Fight(
-        rules=scenario,
-        punch=weapon("punch"),
-        scripts=scripts,
-        party=list(party.values()),
-        present=room(len(party)),
-        horde=room(most_zombies),
-        groups=room(most_groups),
-        reinforcements=blank,
-        blast=room(scenario.assumed.blast_targets + 1),
-        spare_zombies=tuple(Zombie(blank, blank.kind) for _ in range(most_zombies)),
-        spare_groups=tuple(Group("", blank.kind) for _ in range(most_groups)),
-        script=scripts[0],
-    )

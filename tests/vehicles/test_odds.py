@@ -12,8 +12,9 @@ import oddsmith
 from oddsmith_sim.engine import read
 from oddsmith_sim.vehicles import VEHICLES
 from oddsmith_sim.vehicles.scenario import RESULTS
+from oddsmith_sim.vehicles.setup import set_up
 from oddsmith_sim.vehicles.shots import look_up
-from oddsmith_sim.vehicles.state import OneShot, set_up
+from oddsmith_sim.vehicles.state import OneShot
 
 TRIALS = 20_000
 OWN = {"glance": "3+", "explosion": "0", "damage": "..-1, 1..2"}

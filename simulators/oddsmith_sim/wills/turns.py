@@ -1,37 +1,9 @@
 """Two armies trade fire until the nerve of one gives way. An army's units are alike, so they are counted."""
 
-from typing import Annotated
-
-from ..engine import Column, Record, Trial, chance, note, pick, rekey, roll, rule
+from ..engine import chance, note, pick, rekey, roll, rule
 from . import events
 from .scenario import Force, Wills
-
-
-class Army(Record):
-    name: str
-    force: Force
-    units: int
-    disordered: int = 0
-    """How many of the units are out of formation."""
-    destroyed: Annotated[int, Column("{}'s units destroyed")] = 0
-    fled: Annotated[int, Column("{}'s units that fled")] = 0
-    clashes_won: Annotated[int, Column("clashes that {} began and won")] = 0
-
-
-class Battle(Trial):
-    rules: Wills
-    red: Army
-    blue: Army
-    red_wins: Annotated[bool, Column("red wins")] = False
-    blue_wins: Annotated[bool, Column("blue wins")] = False
-    draw: Annotated[bool, Column("both armies are gone")] = False
-    timeout: Annotated[bool, Column("time runs out", timeout=True)] = False
-    turns: Annotated[int, Column("turns")] = 0
-
-
-def set_up(scenario: Wills) -> Battle:
-    red, blue = scenario.red, scenario.blue
-    return Battle(scenario, Army("red", red, red.units), Army("blue", blue, blue.units))
+from .state import Army, Battle
 
 
 @rule

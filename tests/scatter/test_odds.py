@@ -7,7 +7,8 @@ from scipy.stats import binomtest, kstest
 
 import oddsmith
 from oddsmith_sim.scatter import SCATTER
-from oddsmith_sim.scatter.state import OneBlast, set_up
+from oddsmith_sim.scatter.setup import set_up
+from oddsmith_sim.scatter.state import OneBlast
 
 TRIALS = 20_000
 

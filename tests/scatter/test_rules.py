@@ -11,7 +11,7 @@ from oddsmith.testing import scripted
 from oddsmith_sim.scatter import events
 from oddsmith_sim.scatter.landing import bearing, play
 from oddsmith_sim.scatter.patterns import fall_on, hits_at
-from oddsmith_sim.scatter.state import set_up
+from oddsmith_sim.scatter.setup import set_up
 
 DIRECT, OFF, EAST, NORTH, SOUTH, BACK, FORWARD = 1, 2, 0.0, 0.25, 0.75, 1, 2
 ONE = {"rows": 1, "columns": 1}

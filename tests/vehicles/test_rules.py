@@ -4,8 +4,8 @@ import pytest
 
 import oddsmith
 from oddsmith.testing import scripted
+from oddsmith_sim.vehicles.setup import set_up
 from oddsmith_sim.vehicles.shots import play
-from oddsmith_sim.vehicles.state import set_up
 
 HIT, WEAPON, DRIVE, FAILS = 20, 3, 4, 1
 ROWS = {

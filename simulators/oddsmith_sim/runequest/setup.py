@@ -1,4 +1,4 @@
-"""From character sheets to the figures on the field."""
+"""The records that every fight of a scenario starts from: character sheets become figures."""
 
 from ..engine.names import fold
 from .scenario import RuneQuest
