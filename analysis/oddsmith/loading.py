@@ -97,10 +97,24 @@ def read_toml(path: Path) -> dict[str, Any]:
             )
         )
     except (ValueError, RecursionError) as error:
-        raise BadInput(
-            f"{path}: it is not valid TOML: {error}. Each line is key = value, a [table] or a # comment; "
-            'a text needs straight "quotes".'
-        ) from None
+        raise BadInput(f"{path}: it is not valid TOML: {error}. {_advice(text, str(error))}") from None
+
+
+def _advice(text: str, fault: str) -> str:
+    """The line that a TOML error is in, and its likely cause."""
+    at = re.search(r"line (\d+), column (\d+)", fault)
+    line = text.splitlines()[int(at[1]) - 1] if at else ""
+    rest = line[int(at[2]) - 1 :] if at else ""
+    shown = f"That line is: {line.strip()[:100]}\n" if line.strip() else ""
+    if "twice" in fault or "overwrite" in fault:
+        return shown + "Give each key and each [table] once."
+    if rest[:1].isalpha() and not rest[0].isascii():
+        return shown + 'A name with an accent needs straight quotes, as in [bestiary."Wiedergänger"].'
+    if rest.lower().startswith(("true", "false")):
+        return shown + "Write true and false in small letters."
+    return (
+        shown + 'Each line is key = value, a [table] or a # comment; a text or dice need straight "quotes".'
+    )
 
 
 def layers(source: str | os.PathLike[str] | Mapping[str, Any], folder: Path | None = None) -> list[Layer]:
@@ -166,7 +180,10 @@ def _system(chain: list[Layer]) -> str:
             try:
                 system = find(layer.system, systems(), "system")
             except Misfit as fault:
-                raise BadInput(f"{layer.label}: system: {fault} A game of your own needs --plugin.") from None
+                hint = "A game of your own needs --plugin."
+                if "/" in layer.system:
+                    hint = f'To start from a preset, write extends = "{layer.system}".'
+                raise BadInput(f"{layer.label}: system: {fault} {hint}") from None
             if found not in (None, system):
                 raise BadInput(
                     f"{layer.label}: system: it is {system}, but it extends a scenario of {found}."
@@ -179,7 +196,7 @@ def _system(chain: list[Layer]) -> str:
             )
         known = ", ".join(systems())
         raise BadInput(
-            f'{chain[-1].label}: system: is missing. Begin with system = "NAME". Allowed: {known}.'
+            f'{chain[-1].label}: system: is missing. Begin with system = "NAME", above any [table]. Allowed: {known}.'
         )
     return found
 

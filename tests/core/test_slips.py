@@ -209,3 +209,22 @@ def test_one_column_needs_no_list():
     trials = oddsmith.simulate("zombies", 20)
     assert oddsmith.summarize(trials.turns).equals(oddsmith.summarize(trials[["turns"]]))
     assert set(oddsmith.distributions(trials, "turns")["metric"]) == {"turns"}
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("[bestiary.Wiedergänger]", "A name with an accent needs straight quotes"),
+        ("infects = True", "in small letters"),
+        ("horde = { shambler = 1d4 }", 'dice need straight "quotes"'),
+        ("[bestiary.hulk]", "each [table] once"),
+    ],
+)
+def test_broken_toml_shows_its_line_and_cause(command, line, said):
+    Path("fight.toml").write_text(f'system = "zombies"\n[bestiary.hulk]\n{line}\n# the end\n', "utf-8")
+    command("run", "fight.toml").refused(f"That line is: {line}", said)
+
+
+def test_a_preset_is_no_system(command):
+    Path("fight.toml").write_text('system = "zombies/mall"')
+    command("run", "fight.toml").refused('extends = "zombies/mall"')

@@ -76,5 +76,5 @@ def _allowed(parameter: Parameter) -> str:
         return ", ".join(map(_written, parameter.choices[:MAX_CHOICES])) + more
     if parameter.low is None and parameter.high is None:
         return parameter.kind
-    low, high = ("" if end is None else f"{end:g}" for end in (parameter.low, parameter.high))
+    low, high = ("" if end is None else f"{end:.12g}" for end in (parameter.low, parameter.high))
     return f"{low}..{high}" + (", dice" if parameter.kind == "dice" else "")
