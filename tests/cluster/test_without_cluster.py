@@ -59,7 +59,7 @@ def test_unpickling_a_task_plays_its_jobs():
 def test_an_installed_game_goes_by_name():
     parcel = games.wrap(oddsmith.load("zombies").simulator)
     assert len(parcel.contents) < 500
-    assert {"oddsmith_sim.zombies.state", "oddsmith_sim.zombies.scenario"} <= set(dict(parcel.sources))
+    assert {"oddsmith_sim.zombies.setup", "oddsmith_sim.zombies.scenario"} <= set(dict(parcel.sources))
 
 
 def test_each_difference_of_a_worker_is_named():
