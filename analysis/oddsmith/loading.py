@@ -196,7 +196,8 @@ def _system(chain: list[Layer]) -> str:
             )
         known = ", ".join(systems())
         raise BadInput(
-            f'{chain[-1].label}: system: is missing. Begin with system = "NAME", above any [table]. Allowed: {known}.'
+            f'{chain[-1].label}: system: is missing. Begin with system = "NAME", above any [table]. '
+            f"Allowed: {known}."
         )
     return found
 

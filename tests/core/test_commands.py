@@ -157,5 +157,7 @@ def test_ctrl_c_stops_a_run_and_leaves_the_old_file(tmp_path, trials):
         while len(list(tmp_path.iterdir())) == 1 and process.poll() is None:
             time.sleep(0.01)
     process.send_signal(signal.SIGINT)
-    assert (process.communicate(timeout=30)[1], process.returncode) == ("interrupted\n", 130)
+    said = process.communicate(timeout=30)[1].splitlines()
+    said = [line for line in said if not line.endswith(" to go")]  # as a busy machine says of this run too
+    assert (said, process.returncode) == (["interrupted"], 130)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

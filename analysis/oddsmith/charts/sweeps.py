@@ -110,7 +110,7 @@ def _line(ax: Axes, rows: pd.DataFrame, path: str) -> None:
         ax.plot(places[now], rows["mean"].iloc[now], "o", ms=11, mfc="none", color=INK, label="today")
     handles, names = ax.get_legend_handles_labels()
     once = dict(zip(names, handles, strict=True))
-    ax.legend(once.values(), once.keys(), fontsize=9)
+    ax.legend(once.values(), once.keys(), fontsize=9, frameon=True, framealpha=0.9, edgecolor="none")
     ax.set(xlabel=_axis_name(rows, path), ylabel=label(quantity(rows), 40))
     if rows["low"].min() >= 0:  # or a small rise would fill the chart like a cliff
         ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
