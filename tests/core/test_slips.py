@@ -228,3 +228,7 @@ def test_broken_toml_shows_its_line_and_cause(command, line, said):
 def test_a_preset_is_no_system(command):
     Path("fight.toml").write_text('system = "zombies/mall"')
     command("run", "fight.toml").refused('extends = "zombies/mall"')
+
+
+def test_a_tiny_exact_chance_does_not_read_as_none(command):
+    assert command("exact", "runequest", "duel").out.split()[-2] == "<0.01%"

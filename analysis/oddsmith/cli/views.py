@@ -117,7 +117,7 @@ def _print_frame(frame: "pd.DataFrame") -> None:
 
     def cell(column: Any, value: Any) -> str:
         if column in frame.attrs.get("chances", ()):
-            return percent(value)
+            return "100.00%" if value == 1 else percent(value)  # the decimal points line up
         return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1e4 else str(value)
 
     rows = [list(map(cell, frame, row)) for row in frame.itertuples(index=False)]
