@@ -5,6 +5,7 @@ import textwrap
 import oddsmith
 
 HEAD = """\
+import enum
 import math
 import random
 from typing import Annotated, Literal
@@ -32,6 +33,7 @@ class Game(Trial):
     pieces: list[Piece]
     pile: list[int]
     score: Annotated[int, Column("score")] = 0
+    share: Annotated[float, Column("share")] = 0.0
 
 
 def set_up(rules):

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import numpy as np
+import oddsmith
 import pytest
 
-import oddsmith
 from engine import games
 from oddsmith_sim.engine.native import kernel
 
@@ -86,6 +86,13 @@ def test_two_first_runs_at_once(tmp_path):
         ("WORTH = np.array([1])\n@rule\ndef worth(game):\n    return WORTH[0]", ("[1]", "[2]")),
         ("@rule\ndef worth(game):\n    return 2 - (game.rules.mode == 'up')", ("'up'", "'down'")),
         ("def make(n):\n    return rule(lambda game: n)\nworth = make(1)", ("(1)", "(2)")),
+        ("@rule\ndef worth(game, *, extra=1):\n    return extra", ("=1", "=2")),
+        ("class Limits:\n    MOST = 1\nworth = rule(lambda game: Limits.MOST)", ("= 1", "= 2")),
+        ("Suit = enum.IntEnum('Suit', {'A': 1})\nworth = rule(lambda game: Suit.A)", (": 1", ": 2")),
+        (
+            "class Way(str, enum.Enum):\n    A = 'up'\nworth = rule(lambda game: 2 - (Way.A == 'up'))",
+            ("A = 'up'", "A = 'down'"),
+        ),
         ("best = min\n@rule\ndef worth(game):\n    return best(1, 2)", ("min", "max")),
     ],
 )

@@ -6,9 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import oddsmith
+import pytest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-game.md").read_text("utf-8")
 GAME, TESTS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

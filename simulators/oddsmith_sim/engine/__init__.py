@@ -6,7 +6,7 @@ from .model import Among, Between, Model, Name, number, option
 from .notation import Dice, dice
 from .records import Column, Fixed, Record, Trial, note, room, rule, scratch
 from .registry import register
-from .rolls import chance, d6, d20, die, die_if, pick, rekey, roll, roll_count, two_d6, uniform
+from .rolls import chance, d6, d20, die, die_if, pick, rekey, roll, roll_count, shuffle, two_d6, uniform
 from .scenario import Scenario
 from .simulator import Changes, Lab, Simulator, View
 from .spans import Span, span
@@ -16,6 +16,6 @@ __all__ = [
     "Among", "BadInput", "Between", "Changes", "Column", "Dice", "Fixed", "Lab", "Misfit", "Model", "Name",
     "Record", "RollTable", "RuleError", "Scenario", "Simulator", "Span", "Table", "Trial", "View",
     "chance", "d6", "d20", "dice", "die", "die_if", "note", "number", "odds", "option", "pick", "read",
-    "register", "rekey", "roll", "roll_count", "roll_on", "room", "rule", "scratch", "span", "two_d6",
-    "uniform",
+    "register", "rekey", "roll", "roll_count", "roll_on", "room", "rule", "scratch", "shuffle", "span",
+    "two_d6", "uniform",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 from .bits import mix, u64
 from .notation import Dice, Term
-from .records import Trial, rule, scratch, witnessed
+from .records import T, Trial, rule, scratch, witnessed
 
 Key = int | str
 
@@ -77,6 +77,14 @@ def d20(trial: Trial) -> int:
 def pick(trial: Trial, count: int) -> int:
     """A random position among `count`, from 0."""
     return die(trial, count) - 1
+
+
+@rule
+def shuffle(trial: Trial, items: list[T]) -> None:
+    """Put a list in a random order; every order is as likely."""
+    for place in range(len(items) - 1, 0, -1):
+        other = pick(trial, place + 1)
+        items[place], items[other] = items[other], items[place]
 
 
 @rule(inline=True)

@@ -1,12 +1,15 @@
 """Plays trials into columns. Row i depends on the scenario, the seed and i, and on nothing else."""
 
+import math
 import os
 import threading
 import time
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
+from numbers import Real
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +17,7 @@ from numpy.typing import NDArray
 from .account import at_the_rule, play_uncompiled
 from .columns import DTYPES, Metric, sources
 from .errors import RuleError
-from .image import pack
+from .image import Image, pack
 from .layout import slots
 from .records import Trial
 from .scenario import Scenario
@@ -23,6 +26,7 @@ Columns = Mapping[str, NDArray[Any]]
 
 _PIECE_SECONDS = 0.05  # how long a thread may go without looking for Ctrl-C
 _INT32 = np.iinfo(np.int32)
+_steady: WeakSet[Any] = WeakSet()
 
 
 def set_up(scenario: Scenario) -> Trial:
@@ -45,6 +49,22 @@ def metrics_of(scenario: Scenario, trial: Trial | None = None) -> dict[str, Metr
     return metrics
 
 
+def _refuse_an_unsteady_setup(scenario: Scenario, image: Image) -> None:
+    """Compiled trials all start from one call of it, and uncompiled ones each from their own."""
+    trial = set_up(scenario)
+    again = pack(trial)
+    if not np.array_equal(again.words, image.words):
+        raise RuleError(
+            f"the setup of {scenario.system} makes something else each time. Leave chance to the rules: "
+            "shuffle(game, deck) at the start of play."
+        )
+    if again.places.keys() & image.places.keys():
+        raise RuleError(
+            f"the setup of {scenario.system} hands out the same list or Record each time. "
+            "Make it anew in the setup, as with list(DECK)."
+        )
+
+
 class Runner:
     """A scenario, ready to be played by any number of threads at once.
 
@@ -58,6 +78,9 @@ class Runner:
         self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         self.metrics = {n: m for n, m in metrics_of(scenario, trial).items() if detail or not m.detail}
         self.image = pack(trial)
+        if scenario.simulator not in _steady:
+            _refuse_an_unsteady_setup(scenario, self.image)
+            _steady.add(scenario.simulator)
         self.piece = 1
         """The trials that take about `_PIECE_SECONDS`, as far as is known yet."""
         columns = sources(trial)
@@ -123,8 +146,9 @@ class Runner:
             kind = self.metrics[name].kind
             columns[name][:] = words.view(np.float64) if kind == "float" else words
             fits &= kind != "int" or np.array_equal(columns[name], words)
+            fits &= kind != "float" or bool(np.isfinite(columns[name]).all())
         if not fits:
-            raise self._blame(seed, start, count, OverflowError("a column cannot hold its value"))
+            raise self._blame(seed, start, count, OverflowError("a whole number passed 64 bits"))
 
     def _blame(self, seed: int, start: int, count: int, error: Exception) -> RuleError:
         """Find the first trial that fails, and let plain Python say at which line."""
@@ -133,8 +157,7 @@ class Runner:
                 self._play_compiled(self.empty(size), seed, first, size)
         self._play_uncompiled(self.empty(1), seed, start, 1)
         return RuleError(
-            f"{self.scenario.system}: trial {start} of seed {seed} fails only when compiled: {error}. "
-            "A list that grows needs `room`, and whole numbers have 64 bits."
+            f"{self.scenario.system}: trial {start} of seed {seed} fails only when compiled: {error}."
         )
 
     def _play_uncompiled(self, columns: Columns, seed: int, start: int, count: int) -> None:
@@ -144,6 +167,13 @@ class Runner:
                 if metric.kind == "text" and value not in metric.choices:
                     raise RuleError(
                         f"the column {metric.name} is '{value}', which is not one of its choices."
+                    )
+                if metric.kind != "text" and not (
+                    isinstance(value, Real | np.bool_) and math.isfinite(value)
+                ):
+                    raise RuleError(
+                        f"the column {metric.name} is {value} in trial {start + row} of seed {seed}. "
+                        "It must be a finite number."
                     )
                 if metric.kind == "int" and not _INT32.min <= value <= _INT32.max:
                     raise RuleError(

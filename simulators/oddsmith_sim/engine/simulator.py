@@ -1,11 +1,12 @@
 """`Simulator`: all that the rest of the product knows of a game."""
 
+import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from .records import Trial
+from .records import Trial, is_rule
 from .scenario import Scenario
 
 if TYPE_CHECKING:
@@ -86,6 +87,21 @@ class Simulator(Generic[S, T]):
     views: Mapping[str, View[S]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not (
+            isinstance(self.scenario, type) and issubclass(self.scenario, Scenario)
+        ):
+            raise TypeError(
+                'a Simulator begins with its name and its Scenario class: Simulator("craps", Craps, ...)'
+            )
+        for part, takes in (("setup", "the scenario"), ("play", "the trial")):
+            try:
+                inspect.signature(getattr(self, part)).bind(None)
+            except TypeError:
+                raise TypeError(f"{part} must be a function that takes only {takes}") from None
+        if is_rule(self.setup):
+            raise TypeError("setup comes before play, and is plain Python, with no @rule")
+        if self.bounds is not None and not callable(self.bounds):
+            raise TypeError('bounds must be a function of the scenario: lambda rules: {"throws": (1, 100)}')
         self.scenario.system = self.name
 
     def preset_files(self) -> dict[str, Path]:

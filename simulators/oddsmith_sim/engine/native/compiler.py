@@ -6,6 +6,8 @@ lowers them, and LLVM sees the whole game once: it compiles several times sooner
 
 import inspect
 import uuid
+from enum import Enum
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -18,11 +20,19 @@ from numba.extending import intrinsic
 from ..errors import RuleError
 from ..layout import is_record, records_under, shape_of
 from ..records import is_rule
-from .memory import Ref, numba_type
-from .mistakes import check_stores, explain
+from .loop import in_lanes
+from .lowering import Pipeline
+from .memory import WORD, Ref, numba_type, raise_if
+from .mistakes import explain
 from .operations import Word
-from .primitives import STAND_INS
+from .primitives import BUILTINS, STAND_INS
 from .survey import globals_in, is_namespace, members, names_in
+
+MAX_DEPTH = 2000
+"""Rules that call themselves more deeply are stopped, long before the stack ends. Python stops at 1,000."""
+
+_DEPTH = "recursion.depth"  # every rule's last, hidden argument; LLVM drops it where nothing recurs
+_ENGINE = Path(__file__).parents[1]
 
 
 class Build:
@@ -30,6 +40,7 @@ class Build:
 
     def __init__(self, trial_class: type) -> None:
         self._records = records_under(trial_class)
+        self._in_lanes = in_lanes(trial_class)
         self.mistake: RuleError | None = None
         """The innermost one, which numba would bury in its report on the outermost call."""
         self._callables: dict[Any, Any] = dict(STAND_INS)
@@ -49,17 +60,24 @@ class Build:
             def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
                 if outermost:
                     self._link(context.active_code_library, symbol.mangled_name)
-                return context.call_internal(builder, symbol, signature, values)
+                last = builder.function.args[-1]
+                depth = last if last.name.endswith(_DEPTH) else WORD(0)
+                if symbol.unfinished:  # this call closes a circle
+                    depth = builder.add(depth, WORD(1))
+                    too_deep = builder.icmp_signed(">", depth, WORD(MAX_DEPTH))
+                    raise_if(context, builder, too_deep, f"{function.__name__} calls itself too deeply")
+                whole = signature.return_type(*symbol.argtypes)
+                return context.call_internal(builder, symbol, whole, [*values, depth])
 
-            return symbol.restype(*symbol.argtypes), lower
+            return symbol.restype(*symbol.argtypes[:-1]), lower
 
         typer.__name__ = function.__name__
         first = inspect.Parameter("_typing", inspect.Parameter.POSITIONAL_ONLY)
-        rest = [
-            p if p.default is p.empty else p.replace(default=_words(p.default))
+        rest = [  # numba misplaces keyword-only arguments
+            p.replace(kind=p.POSITIONAL_OR_KEYWORD, default=_words(p.default))
             for p in parameters.parameters.values()
         ]
-        vars(typer)["__signature__"] = parameters.replace(parameters=[first, *rest])
+        vars(typer)["__signature__"] = inspect.Signature([first, *rest], __validate_parameters__=False)
         self._callables[function] = intrinsic(typer)
         return self._callables[function]
 
@@ -71,15 +89,17 @@ class Build:
             return symbol
         name = f"rule.{function.__name__}.{uuid.uuid4().hex}"  # all games in a process share one symbol table
         symbol = self._symbols[function, args] = SimpleNamespace(
-            mangled_name=name, restype=None, argtypes=args, noalias=False, inline=False,
-            args=function.__code__.co_varnames[: len(args)],
+            mangled_name=name, restype=None, argtypes=(*args, types.int64), noalias=False, inline=False,
+            args=(*function.__code__.co_varnames[: len(args)], _DEPTH), unfinished=True,
         )  # fmt: skip
         try:
             self._compile(function, symbol)
         except Exception as error:
             del self._symbols[function, args]
-            self.mistake = self.mistake or explain(function, error, self._records)
-            raise numba.TypingError(str(self.mistake)) from None
+            if _ENGINE not in Path(function.__code__.co_filename).parents:  # else its caller is at fault
+                self.mistake = self.mistake or explain(function, error, self._records)
+            raise numba.TypingError(str(self.mistake or error)) from None
+        symbol.unfinished = False
         return symbol
 
     def _declared_result(self, function: Any) -> Any:
@@ -103,11 +123,14 @@ class Build:
         library = cpu_target.target_context.codegen().create_library(function.__name__)
         library.add_ir_module = modules.append
         library.add_linking_library = self._libraries.append
-        result = compiler.compile_extra(
-            cpu_target.typing_context, cpu_target.target_context, self._translated(function),
-            symbol.argtypes, None, flags, {}, library=library,
+        translated = self._translated(function)
+        vars(translated)["in_lanes"] = self._in_lanes
+        steps = compiler.run_frontend(translated)
+        steps.arg_count, steps.arg_names = steps.arg_count + 1, [*steps.arg_names, _DEPTH]
+        result = compiler.compile_ir(
+            cpu_target.typing_context, cpu_target.target_context, steps,
+            symbol.argtypes, None, flags, {}, library=library, pipeline_class=Pipeline,
         )  # fmt: skip
-        check_stores(result.type_annotation)
         returned = types.unliteral(result.signature.return_type)
         if symbol.restype not in (None, returned):
             raise numba.TypingError(f"it says that it returns {symbol.restype}, but returns {returned}")
@@ -124,11 +147,8 @@ class Build:
     def _translated(self, function: Any) -> FunctionType:
         """A copy of a rule that sees compiled rules and texts where the rule sees Python's."""
         code, names = function.__code__, names_in(function.__code__)
-        seen = {
-            n: self._value(function.__globals__[n], names)
-            for n in globals_in(code)
-            if n in function.__globals__
-        }
+        known = BUILTINS | function.__globals__
+        seen = {name: self._value(known[name], names) for name in globals_in(code) if name in known}
         cells = tuple(CellType(self._value(cell.cell_contents, names)) for cell in function.__closure__ or ())
         return FunctionType(_words(code), {"__name__": __name__, **seen}, function.__name__, None, cells)
 
@@ -178,6 +198,10 @@ def _argument_types(parameters: inspect.Signature, args: Any, keywords: Any) -> 
 def _words(value: Any) -> Any:
     if isinstance(value, CodeType):
         return value.replace(co_consts=_words(value.co_consts))
-    if type(value) is tuple:
-        return tuple(map(_words, value))
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_words, value))
+    if isinstance(value, frozenset):  # as in: x in {"a", "b"}
+        return _words(tuple(value))
+    if isinstance(value, Enum) and isinstance(value, int | str):
+        return _words(value.value)
     return Word(value) if isinstance(value, str) else value

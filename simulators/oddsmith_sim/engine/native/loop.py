@@ -12,7 +12,7 @@ from ..columns import has_columns
 from ..layout import Shape, Slot, records_under, slots
 from ..records import Record, rule
 from ..rolls import deal
-from .memory import ADDRESS, WORD, Ref, load, numba_type, store, tagged, word_at
+from .memory import ADDRESS, WORD, Ref, is_finite, load, numba_type, store, tagged, word_at
 from .operations import field_tag, get_field
 
 # The words of an order, which `kernel` writes. The addresses of the trial's own columns follow them.
@@ -82,8 +82,13 @@ def loop_over(play: Any, trial_class: type) -> Any:
     def loop(order: int, seed: int, start: int, count: int) -> bool:
         return rows(order, own_columns(order), seed, start, count)
 
-    vars(rows)["rule_tuning"] = partial(_tune, lanes=any(slot.is_constant() for slot in fields.values()))
+    vars(rows)["rule_tuning"] = partial(_tune, lanes=in_lanes(trial_class))
     return loop
+
+
+def in_lanes(trial_class: type) -> bool:
+    """A game asks for SIMD by giving its trial a field of one value."""
+    return any(slot.is_constant() for slot in slots(trial_class).values())
 
 
 def _tune(function: Any, lanes: bool) -> None:
@@ -139,7 +144,9 @@ def _as_stored(builder: Any, slot: Slot, value: Any) -> tuple[Any, Any]:
                 builder.icmp_signed("==", value, WORD(code_of(choice))), byte(place), index
             )
         return index, builder.icmp_signed(">=", index, byte(0))
-    return builder.zext(value, byte) if slot.shape.kind == "bool" else value, cgutils.true_bit
+    if slot.shape.kind == "float":
+        return value, is_finite(builder, value)
+    return builder.zext(value, byte), cgutils.true_bit
 
 
 def _copy_other_columns(builder: Any, order: Any, row: Any, count: Any) -> None:

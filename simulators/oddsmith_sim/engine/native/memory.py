@@ -1,9 +1,10 @@
 """The numba types of records, lists and texts, and how their words are read and written."""
 
+import math
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.extending import models, register_model
 
 from ..layout import NOTHING, Shape, slots
@@ -39,9 +40,19 @@ class Items(types.IterableType):
     def key(self) -> tuple[Shape, bool]:
         return self.shape, self.changes
 
+    def tag(self, part: str) -> str | None:
+        return f"{part} of {self}" if self.changes else None
+
     @property
     def iterator_type(self) -> "Cursor":
         return Cursor(self)
+
+
+class Scratch(Items):
+    """A list on the stack of the rule that made it. Its own type lets the compiler see where it goes."""
+
+    def __init__(self) -> None:
+        super().__init__(Shape("int"), changes=True)
 
 
 class Cursor(types.SimpleIteratorType):
@@ -66,6 +77,7 @@ TEXT = Text()
 
 @register_model(Ref)
 @register_model(Items)
+@register_model(Scratch)
 class _AddressModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, ADDRESS)
@@ -82,6 +94,10 @@ class _CursorModel(models.StructModel):
     def __init__(self, manager: Any, cursor: Cursor) -> None:
         members = [("items", cursor.items), ("index", types.EphemeralPointer(types.int64))]
         super().__init__(manager, cursor, members)
+
+
+def bare(kind: Any) -> Any:
+    return kind.type if isinstance(kind, types.Optional) else kind
 
 
 def numba_type(shape: Shape) -> Any:
@@ -108,6 +124,17 @@ def tagged(builder: Any, access: Any, tag: str | None) -> Any:
     return access
 
 
+def raise_if(context: Any, builder: Any, failed: Any, message: str) -> None:
+    """The runner plays the trial again uncompiled, so the message is seen only if Python does not fail."""
+    with cgutils.if_unlikely(builder, failed):
+        context.call_conv.return_user_exc(builder, ValueError, (message,))
+
+
+def is_finite(builder: Any, value: Any, limit: float = math.inf) -> Any:
+    size = builder.call(builder.module.declare_intrinsic("llvm.fabs", [value.type]), [value])
+    return builder.fcmp_ordered("<", size, value.type(limit))
+
+
 def load(context: Any, builder: Any, place: Any, wanted: Any, tag: str | None) -> Any:
     if isinstance(wanted, Ref | Items):
         address = tagged(builder, builder.load(builder.bitcast(place, ADDRESS.as_pointer())), tag)
@@ -119,7 +146,7 @@ def load(context: Any, builder: Any, place: Any, wanted: Any, tag: str | None) -
     return _from_word(context, builder, tagged(builder, builder.load(place), tag), wanted)
 
 
-def store(context: Any, builder: Any, place: Any, given: Any, value: Any, tag: str) -> None:
+def store(context: Any, builder: Any, place: Any, given: Any, value: Any, tag: str | None) -> None:
     if isinstance(given, Ref | Items):
         tagged(builder, builder.store(value, builder.bitcast(place, ADDRESS.as_pointer())), tag)
     else:

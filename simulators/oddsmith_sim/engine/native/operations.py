@@ -1,6 +1,5 @@
 """Teaches numba what Python does with records, lists and texts."""
 
-import inspect
 import operator
 from collections.abc import Callable
 from functools import partial
@@ -15,14 +14,28 @@ from numba.extending import (
     lower_getattr_generic,
     lower_setattr_generic,
     overload,
-    overload_method,
     typeof_impl,
 )
 
 from ..bits import code_of
 from ..image import LIST_HEADER
 from ..layout import slots
-from .memory import TEXT, WORD, Cursor, Items, Ref, Text, load, numba_type, store, tagged, to_word, word_at
+from .memory import (
+    TEXT,
+    WORD,
+    Cursor,
+    Items,
+    Ref,
+    Text,
+    bare,
+    load,
+    numba_type,
+    raise_if,
+    store,
+    tagged,
+    to_word,
+    word_at,
+)
 
 
 class Word(str):
@@ -36,7 +49,7 @@ def _type_of_word(value: Word, context: Any) -> Text:
 
 @lower_constant(Text)
 def _word_constant(context: Any, builder: Any, text: Text, value: str) -> Any:
-    return WORD(code_of(str(value)))
+    return WORD(code_of(value))
 
 
 def _typed(function: Any, typer: Callable[..., Any]) -> None:
@@ -44,10 +57,6 @@ def _typed(function: Any, typer: Callable[..., Any]) -> None:
         return typer(*args) if len(args) == typer.__code__.co_argcount and not keywords else None
 
     infer_global(function)(type("Template", (AbstractTemplate,), {"generic": generic}))
-
-
-def _bare(given: Any) -> Any:
-    return given.type if isinstance(given, types.Optional) else given
 
 
 # Records
@@ -86,8 +95,8 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
 
 
 def _comparison(left: Any, right: Any) -> Any:
-    one = _bare(left)
-    comparable = one == _bare(right) and (one == TEXT or (isinstance(one, Ref) and one.changes))
+    one = bare(left)
+    comparable = one == bare(right) and (one == TEXT or (isinstance(one, Ref) and one.changes))
     return types.boolean(left, right) if comparable else None
 
 
@@ -110,35 +119,42 @@ for _function, _how in ((operator.eq, "=="), (operator.ne, "!="), (operator.is_,
 def _truth(value: Any) -> Any:
     if isinstance(value, Items):
         return lambda value: len(value) > 0
-    return (lambda value: value is not None) if isinstance(_bare(value), Ref) else None
+    if isinstance(bare(value), Ref):
+        return lambda value: value is not None
+    if isinstance(value, types.Optional):
+        return lambda value: value is not None and bool(_present(value))
+    return (lambda value: value != _NO_TEXT) if value == TEXT else None
+
+
+_NO_TEXT = Word("")
+
+
+@intrinsic
+def _present(typing: Any, value: Any) -> Any:
+    return value.type(value.type), lambda context, builder, signature, args: args[0]
 
 
 @overload(operator.not_, strict=False)
 def _untruth(value: Any) -> Any:
-    return (lambda value: not bool(value)) if isinstance(_bare(value), Items | Ref) else None
+    return (lambda value: not bool(value)) if isinstance(bare(value), Items | Ref | Text) else None
 
 
 # Lists and tuples
 
 
-def _tag(items: Items, part: str) -> str | None:
-    return f"{part} of {items}" if items.changes else None
-
-
 def length(builder: Any, items: Items, address: Any) -> Any:
-    return tagged(builder, builder.load(address), _tag(items, "length"))
+    return tagged(builder, builder.load(address), items.tag("length"))
 
 
 def item_at(context: Any, builder: Any, items: Items, address: Any, index: Any) -> Any:
     place = word_at(builder, address, builder.add(index, WORD(LIST_HEADER)))
-    return load(context, builder, place, items.item, _tag(items, "item"))
+    return load(context, builder, place, items.item, items.tag("item"))
 
 
 def _checked(context: Any, builder: Any, items: Items, address: Any, index: Any) -> Any:
     count = length(builder, items, address)
     index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, count), index)
-    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, count)):
-        context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+    raise_if(context, builder, builder.icmp_unsigned(">=", index, count), "index out of range")
     return index
 
 
@@ -148,10 +164,14 @@ def _indexes(items: Any, index: Any) -> bool:
 
 def holds(wanted: Any, given: Any) -> bool:
     """Whether storing `given` as `wanted` keeps the value that plain Python would keep."""
-    wanted, given = _bare(wanted), types.unliteral(_bare(given))
-    if wanted == types.boolean:
-        return bool(given in (types.boolean, types.none))
-    return not (isinstance(wanted, types.Integer) and isinstance(given, types.Float))
+    if given == types.none:
+        return isinstance(wanted, types.Optional)
+    wanted, given = bare(wanted), types.unliteral(bare(given))
+    if isinstance(wanted, types.Integer):
+        return isinstance(given, types.Integer | types.Boolean)
+    if isinstance(wanted, types.Float):
+        return isinstance(given, types.Float | types.Integer | types.Boolean)
+    return bool(wanted == given)
 
 
 _typed(len, lambda items: types.int64(items) if isinstance(items, Items) else None)
@@ -181,7 +201,7 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     items, (address, index, value) = signature.args[0], args
     index = builder.add(_checked(context, builder, items, address, index), WORD(LIST_HEADER))
-    store(context, builder, word_at(builder, address, index), items.item, value, f"item of {items}")
+    store(context, builder, word_at(builder, address, index), items.item, value, items.tag("item"))
     return context.get_dummy_value()
 
 
@@ -204,77 +224,3 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     with builder.if_then(more):
         result.yield_(item_at(context, builder, items, cursor.items, index))
         builder.store(builder.add(index, WORD(1), flags=["nsw"]), cursor.index)
-
-
-@intrinsic
-def _resize(typing: Any, items: Items, count: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address, count = args
-        capacity = tagged(builder, builder.load(word_at(builder, address, 1)), "capacity")
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", count, capacity)):
-            context.call_conv.return_user_exc(builder, IndexError, ("a list has no room for another item",))
-        tagged(builder, builder.store(count, address), _tag(items, "length"))
-        return context.get_dummy_value()
-
-    return (types.none(items, types.int64), lower) if items.changes else None
-
-
-def _method(body: Callable[..., Any]) -> None:
-    def typer(*args: Any, **keywords: Any) -> Any:
-        return body
-
-    vars(typer)["__signature__"] = inspect.signature(body)
-    overload_method(Items, body.__name__)(typer)
-
-
-@_method
-def append(items: Any, item: Any) -> None:
-    _resize(items, len(items) + 1)
-    items[len(items) - 1] = item
-
-
-@_method
-def clear(items: Any) -> None:
-    _resize(items, 0)
-
-
-@_method
-def pop(items: Any, index: int = -1) -> Any:
-    item = items[index]
-    for place in range(index + len(items) if index < 0 else index, len(items) - 1):
-        items[place] = items[place + 1]
-    _resize(items, len(items) - 1)
-    return item
-
-
-@_method
-def insert(items: Any, index: int, item: Any) -> None:
-    index = max(0, index + len(items)) if index < 0 else min(index, len(items))
-    _resize(items, len(items) + 1)
-    for place in range(len(items) - 1, index, -1):
-        items[place] = items[place - 1]
-    items[index] = item
-
-
-@_method
-def index(items: Any, item: Any) -> int:
-    for place in range(len(items)):
-        if items[place] == item:
-            return place
-    raise ValueError("the item is not in the list")
-
-
-@_method
-def remove(items: Any, item: Any) -> None:
-    items.pop(items.index(item))
-
-
-@overload(operator.contains, strict=False)
-def _contains(items: Any, item: Any) -> Any:
-    def contains(items: Any, item: Any) -> bool:
-        for each in items:
-            if each == item:
-                return True
-        return False
-
-    return contains if isinstance(items, Items) else None

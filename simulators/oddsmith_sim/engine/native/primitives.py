@@ -1,5 +1,7 @@
-"""The compiled stand-ins for the few engine functions that are not rules."""
+"""The compiled stand-ins for the few functions that rules call and that are not rules."""
 
+import math
+import sys
 from typing import Any
 
 from numba.core import cgutils, types
@@ -7,8 +9,7 @@ from numba.extending import intrinsic
 
 from .. import bits, records
 from ..image import LIST_HEADER
-from ..layout import Shape
-from .memory import TEXT, WORD, Items, word_at
+from .memory import TEXT, WORD, Items, Scratch, word_at
 from .operations import item_at, length
 
 
@@ -39,7 +40,7 @@ def _scratch(typing: Any) -> Any:
         builder.store(WORD(records.SCRATCH_SIZE), word_at(builder, address, 1))
         return address
 
-    return Items(Shape("int"), changes=True)(), lower
+    return Scratch()(), lower
 
 
 @intrinsic
@@ -53,6 +54,39 @@ def _clamped(typing: Any, items: Items, index: Any) -> Any:
 
     return items.item(items, types.int64), lower
 
+
+_SUM_MENDS_ROUNDING = sys.version_info >= (3, 12)
+
+
+@records.rule
+def _sum(items: Any, start: Any = 0) -> Any:
+    lost = 0
+    for item in items:
+        total = start + item
+        if _SUM_MENDS_ROUNDING and math.isfinite(total):
+            lost += start - total + item if abs(start + 0.0) >= abs(item + 0.0) else item - total + start
+        start = total
+    return start + lost
+
+
+@records.rule
+def _any(items: Any) -> bool:
+    for item in items:
+        if item:
+            return True
+    return False
+
+
+@records.rule
+def _all(items: Any) -> bool:
+    for item in items:
+        if not item:
+            return False
+    return True
+
+
+BUILTINS: dict[str, Any] = {"sum": _sum, "any": _any, "all": _all}
+"""Rules in place of the built-in functions that numba lacks, or has only for its own lists."""
 
 STAND_INS: dict[Any, Any] = {
     records.note: _note,

@@ -6,9 +6,10 @@ that is edited in any file or notebook cell, and ignores edits that no rule can 
 
 import dis
 import hashlib
+import inspect
 import sys
 from collections.abc import Iterator
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
@@ -18,15 +19,21 @@ import llvmlite
 import numba
 import numpy as np
 
-from ..errors import RuleError
-from ..layout import Shape, records_under, slots
+from ..layout import Shape, is_record, records_under, slots
 from ..records import Record, is_rule
+from .mistakes import at_line
 from .primitives import STAND_INS
 
 _LIBRARIES = ("builtins", "math", "numpy", "operator", "_operator")
-_REFUSED = {
-    "random": "Use the engine's dice, so that a trial can be repeated",
-    "print": "Use note(...), and read it in the replay",
+_ADVICE = {  # by built-in name or instruction
+    "random": "use random. Use the engine's dice, so that a trial can be repeated.",
+    "print": "use print. Use note(...), and read it in the replay.",
+    "reversed": "use reversed. Count down with range(len(items) - 1, -1, -1), or call items.reverse().",
+    "isinstance": "use isinstance. Give the record a field that says what it is.",
+    **dict.fromkeys(("set", "BUILD_SET"), "make a set. Use a tuple or a list."),
+    **dict.fromkeys(("dict", "BUILD_MAP", "BUILD_CONST_KEY_MAP"), "make a dict. Index a tuple or a list."),
+    "STORE_GLOBAL": "change a global. Keep what changes in the Trial.",
+    "PUSH_EXC_INFO": "use try or with. Test for the case with an if.",
 }
 
 
@@ -55,7 +62,9 @@ class Survey:
 
     def _describe(self, value: Any, names: tuple[str, ...]) -> Any:
         if isinstance(value, str):
-            return str(value)
+            return "text", str.__str__(value)  # not an enum's name
+        if isinstance(value, Enum):
+            return type(value).__name__, value.name, self._describe(value.value, ())
         if value is None or isinstance(value, int | float | np.generic):
             return repr(value)
         if isinstance(value, tuple):
@@ -86,10 +95,12 @@ class Survey:
         if function not in self._numbers:
             self._numbers[function] = len(self._numbers)
             names = names_in(function.__code__)
-            _refuse_the_unrepeatable(function)
+            _refuse_the_unsupported(function)
             used = [self._follow(function.__globals__, name, names) for name in globals_in(function.__code__)]
             used += [self._follow(cell, "cell_contents", names) for cell in function.__closure__ or ()]
             used += [self._follow(function, name, names) for name in ("__code__", "__defaults__")]
+            keywords = function.__kwdefaults__ or {}
+            used += [(name, self._follow(keywords, name, names)) for name in keywords]
             self._facts.append((self._numbers[function], function.rule_inline, used))
         return self._numbers[function]
 
@@ -122,13 +133,15 @@ def _library(value: Any) -> str | None:
 
 
 def is_namespace(value: Any) -> bool:
-    """A module or an enum of the game's, whose members rules read as constants."""
-    if isinstance(value, type):
-        return issubclass(value, Enum) and issubclass(value, str)
-    return isinstance(value, ModuleType) and not _library(value)
+    """A module, an enum or a plain class of the game's, whose members rules read as constants."""
+    if isinstance(value, type) and (is_record(value) or issubclass(value, tuple | BaseException)):
+        return False
+    return isinstance(value, type | ModuleType) and not _library(value)
 
 
 def members(namespace: Any, names: tuple[str, ...]) -> list[str]:
+    if isinstance(namespace, EnumType):
+        return [name for name in names if name in namespace.__members__]
     return [name for name in names if hasattr(namespace, name)]
 
 
@@ -143,29 +156,37 @@ def names_in(code: CodeType) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for each in _codes(code) for name in each.co_names))
 
 
-def _global_reads(code: CodeType) -> Iterator[dis.Instruction]:
-    return (op for each in _codes(code) for op in dis.get_instructions(each) if op.opname == "LOAD_GLOBAL")
-
-
 def globals_in(code: CodeType) -> list[str]:
-    return list(dict.fromkeys(op.argval for op in _global_reads(code)))
+    steps = (op for each in _codes(code) for op in dis.get_instructions(each))
+    return list(dict.fromkeys(op.argval for op in steps if op.opname == "LOAD_GLOBAL"))
 
 
-def _refuse_the_unrepeatable(function: Any) -> None:
+def _refuse_the_unsupported(function: Any) -> None:
+    """What can be seen without compiling, and what numba would explain badly or not at all."""
     code = function.__code__
-    for op in _global_reads(code):
-        value = function.__globals__.get(op.argval)
-        home = (
-            value.__name__
-            if isinstance(value, ModuleType)
-            else type(getattr(value, "__self__", None)).__module__
-        )
-        random = "random" in home.split(".") or (value is np and "random" in names_in(code))
-        advice = _REFUSED["random"] if random else _REFUSED["print"] if op.argval == "print" else None
-        if advice:
-            line = op.positions.lineno if op.positions else code.co_firstlineno
-            what = "random" if random else "print"
-            raise RuleError(f"{code.co_filename}, line {line}: a rule cannot use {what}. {advice}.")
+    if code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+        raise at_line(function, None, "a rule cannot take *args or **keywords. Pass a tuple.")
+    for each in _codes(code):
+        if each.co_flags & inspect.CO_GENERATOR:
+            problem = "a rule cannot use a generator. Make it a list: sum([d6(game) for _ in range(3)])"
+            raise at_line(function, each.co_firstlineno, problem)
+        for op in dis.get_instructions(each):
+            name = op.argval if op.opname == "LOAD_GLOBAL" else op.opname
+            if name in function.__globals__:
+                name = "random" if _is_random(function.__globals__[name], code) else None
+            if name in _ADVICE:
+                raise at_line(
+                    function, op.positions and op.positions.lineno, f"a rule cannot {_ADVICE[name]}"
+                )
+
+
+def _is_random(value: Any, code: CodeType) -> bool:
+    if value is np:
+        return "random" in names_in(code)
+    home = (
+        value.__name__ if isinstance(value, ModuleType) else type(getattr(value, "__self__", None)).__module__
+    )
+    return "random" in home.split(".")
 
 
 @cache
