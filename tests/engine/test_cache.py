@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import numpy as np
-import oddsmith
 import pytest
 
+import oddsmith
 from engine import games
 from oddsmith_sim.engine.native import kernel
 

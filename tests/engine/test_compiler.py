@@ -1,8 +1,8 @@
 """Compiled rules do what plain Python does, or say at which line they cannot."""
 
-import oddsmith
 import pytest
 
+import oddsmith
 from engine import games
 
 TOUR = """

@@ -4,10 +4,10 @@ import itertools
 from typing import Annotated
 
 import numpy as np
-import oddsmith
 import pytest
 from scipy import stats
 
+import oddsmith
 from oddsmith_sim.engine import Column, Scenario, Simulator, Trial, d6, die, register, rekey, rule
 
 TRIALS = 1_000_000

@@ -1,8 +1,8 @@
 """Ordinary Python in a rule gives the same rows compiled, or is refused; it never gives other rows."""
 
-import oddsmith
 import pytest
 
+import oddsmith
 from engine import games
 from oddsmith_sim.engine import RuleError
 from oddsmith_sim.engine.native import primitives

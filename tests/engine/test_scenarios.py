@@ -1,10 +1,10 @@
 import contextlib
 
-import oddsmith
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import oddsmith
 from oddsmith_sim.engine.paths import join_path, read_value, split_path, split_setting
 
 FIGHT = oddsmith.load("zombies")

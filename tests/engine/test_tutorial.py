@@ -6,8 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import oddsmith
 import pytest
+
+import oddsmith
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-game.md").read_text("utf-8")
 GAME, TESTS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
