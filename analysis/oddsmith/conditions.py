@@ -37,6 +37,18 @@ class Condition:
     def columns(self) -> list[str]:
         return [column for column, _, _ in self.terms]
 
+    def in_words(self, metrics: Mapping[str, Metric]) -> str:
+        """As `wiped out and turns <= 12`."""
+        parts = []
+        for column, sign, value in self.terms:
+            metric = metrics[column]
+            if metric.kind == "bool" and _SIGNS[sign](1, value) != _SIGNS[sign](0, value):
+                parts.append(metric.label if _SIGNS[sign](1, value) else f"not ({metric.label})")
+            else:
+                shown = metric.choices[int(value)] if metric.kind == "text" else f"{value:.12g}"
+                parts.append(f"{metric.label} {sign} {shown}")
+        return " and ".join(parts)
+
     def holds(self, columns: Columns) -> NDArray[Any]:
         fits: NDArray[Any] = reduce(operator.and_, (_SIGNS[s](columns[c], v) for c, s, v in self.terms))
         return fits

@@ -104,9 +104,9 @@ def read_trials(file: str | os.PathLike[str]) -> pd.DataFrame:
             return pd.read_csv(
                 path,
                 sep=_SEPARATORS[suffix],
-                float_precision="round_trip",
+                engine="pyarrow",  # it reads floats back to the last digit
                 keep_default_na=False,
-                na_values="",
+                na_values=[""],
             ).rename(columns=unguard)
         trials = pd.read_parquet(path) if suffix == ".parquet" else _read_xlsx(path)
     except Exception as error:  # each reader has errors of its own

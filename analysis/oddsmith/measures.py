@@ -35,7 +35,8 @@ def measures_of(
         if is_condition(text) and match(text, metrics) is None:
             condition = parse_condition(text, metrics)
             in_detail = any(metrics[column].detail for column in condition.columns)
-            found[text] = Measure(Metric(text, text, "bool", detail=in_detail, least=0, most=1), condition)
+            label = condition.in_words(metrics)
+            found[text] = Measure(Metric(text, label, "bool", detail=in_detail, least=0, most=1), condition)
             continue
         metric = metrics[find(text, metrics, "metric")]
         if metric.kind == "text":

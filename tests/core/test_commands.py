@@ -161,3 +161,12 @@ def test_ctrl_c_stops_a_run_and_leaves_the_old_file(tmp_path, trials):
     said = [line for line in said if not line.endswith(" to go")]  # as a busy machine says of this run too
     assert (said, process.returncode) == (["interrupted"], 130)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_view_prints_a_fall_as_a_fall(command):
+    out = command("show", "morale/fate", "fate", "--trials", 300).out
+    means = [
+        row["mean"] for row in command("show", "morale/fate", "fate", "--trials", 300, "--json").json["rows"]
+    ]
+    assert min(means) < 0
+    assert f"{min(means):.2%}" in out

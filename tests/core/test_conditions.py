@@ -53,3 +53,8 @@ def test_a_bad_condition(command, condition, message):
 def test_any_text_is_parsed_or_refused(text):
     with contextlib.suppress(oddsmith.BadInput):
         assert set(parse_condition(text, METRICS).columns) <= set(METRICS)
+
+
+def test_a_condition_is_worded_in_the_games_labels():
+    condition = parse_condition("wipe=0 and cop_alive=yes and hp_lost>=2.5", METRICS)
+    assert condition.in_words(METRICS) == "not (wiped out) and cop alive and unturned and HP lost >= 2.5"

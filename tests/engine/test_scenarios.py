@@ -35,6 +35,11 @@ def test_paths(path, value, read, expected):
     assert FIGHT.set({path: value}).get(read) == expected
 
 
+def test_a_path_without_its_table_is_told_the_whole_one(command):
+    command("run", "zombies", "--set", "hulk.body=4").refused("Did you mean bestiary.hulk.body?")
+    command("sweep", "zombies", "--vary", "shambler").refused("Did you mean scenes.1.horde.shambler?")
+
+
 def test_a_type_that_a_horde_leaves_out_counts_0():
     assert FIGHT.get("scenes.1.horde.hulk") == 0
 
@@ -103,6 +108,8 @@ PC = '[[party]]\nname = "cop"\n'
         ),
         ("[[scenes]]\nhorde = { hulk = 1, Hulk = 2 }", "scenes.1.horde.Hulk: is given twice"),
         ("[[scenes]]\nhorde = { hulk = -1 }", "scenes.1.horde.hulk: must be from 0 to 20,000, not -1."),
+        ('[[scenes]]\nhorde = { hulk = "8-5" }', "it looks like a range"),
+        ("[scenes]\nhorde = { hulk = 1 }", "in two brackets"),
         ('[[scenes]]\nhorde = { hulk = "some" }', "scenes.1.horde.hulk: cannot roll 'some'"),
         ("[[scenes]]\nhorde = { hulk = 10001, ghoul = 10000 }", "the limit is 20,000 a scene"),
         ('[[scenes]]\nambush = true\nplan = "flee"', "scenes.1.ambush: cannot go with"),

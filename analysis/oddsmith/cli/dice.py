@@ -82,6 +82,8 @@ def _print_odds(frame: "pd.DataFrame") -> None:
 
 def percent(chance: float) -> str:
     """Only what cannot happen, and what must, reads as none or all."""
+    if not 0 <= chance <= 1:  # a change of a chance
+        return f"{chance:z.2%}"
     if chance in (0, 1):
         return "100%" if chance else "-"
     return "<0.01%" if chance < 0.00005 else ">99.99%" if chance >= 0.99995 else f"{chance:.2%}"

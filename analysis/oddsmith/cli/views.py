@@ -101,8 +101,16 @@ def show(
     with trials.keywords() as keywords:
         frame = oddsmith.show(loaded, view, trial=trial, where=where, **keywords)
     output.save(frame, lambda: oddsmith.charts.show(frame))
+    findings = frame.attrs.get("findings", [])
     if output.json:
-        print_json({"system": loaded.system, "view": frame.attrs["view"], "rows": frame.to_dict("records")})
+        print_json(
+            {
+                "system": loaded.system,
+                "view": frame.attrs["view"],
+                "findings": findings,
+                "rows": frame.to_dict("records"),
+            }
+        )
         return
     print_text(frame.attrs["title"], "bold")
     _print_frame(frame.head(PRINTED_ROWS))
@@ -110,6 +118,8 @@ def show(
         print_text(
             f"... and {len(frame) - PRINTED_ROWS:,} more rows. --chart draws them all, and --out saves them."
         )
+    if findings:
+        print_text("\n" + "\n".join(findings))
 
 
 def _print_frame(frame: "pd.DataFrame") -> None:

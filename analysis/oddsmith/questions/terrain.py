@@ -24,7 +24,7 @@ STEEP = 2.0
 CLIFF_SHARE = 0.25
 """It climbs at least this share of the sweep's whole range, even between the near ends of its intervals."""
 LEAST_CLIFF = 0.05
-"""And at least this: 5 points of a chance, or a twentieth of the largest mean."""
+"""And at least this much of a chance; of a count, more than a flat range may."""
 FLAT_SHARE = 0.05
 """The intervals of a flat range all fit within this share of the whole range."""
 FLAT_RATIO = 0.2
@@ -126,8 +126,8 @@ class Terrain:
         """The highest first, and none that overlaps a higher one on another line."""
         if axis.places is None or len(axis.values) < 3:
             return []
-        scale = 1.0 if self._chance else float(np.abs(self._mean).max())
-        least = max(CLIFF_SHARE * self._span, LEAST_CLIFF * scale)
+        height = LEAST_CLIFF if self._chance else FLAT_RATIO * float(np.abs(self._mean).max())
+        least = max(CLIFF_SHARE * self._span, height)
         climbs = []
         for line in axis.cells.T:
             for first, last in _steep(axis.places, self._mean[line]):

@@ -106,7 +106,8 @@ def rulings(
         findings.append(
             f"Not tried, being unset or having no next value: {listed(stuck)}. `compare` takes any value."
         )
-    title = f"What each ruling and assumed value does to {named(measure)}"
+    kinds = "ruling" if set(frame["standing"]) == {"ruling"} else "ruling and assumed value"
+    title = f"What each {kinds} does to {named(measure)}"
     return answer(frame, scenario, seed, title, [*findings, *timeouts(samples)])
 
 

@@ -88,7 +88,7 @@ def _tally(counts: Counter[str]) -> str:
         "known miss": ("is a known miss", "are known misses"),
     }
     rest = [f"{counts[kind]} {forms[counts[kind] > 1]}" for kind, forms in words.items() if counts[kind]]
-    return f"{counts['pass']} of {total} target{'s' * (total > 1)} met: {', '.join(rest)}."
+    return f"{counts['pass']} of {total} target{'s' * (total > 1)} met; {', '.join(rest)}."
 
 
 def _as_junit(frame: pd.DataFrame) -> bytes:

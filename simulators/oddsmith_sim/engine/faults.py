@@ -19,8 +19,8 @@ _EXPECTED = {
     "string": "a text in quotes",
     "tuple": "a list",
     "list": "a list",
-    "dict": "a table",
-    "model": "a table",
+    "dict": "a table, such as { name = value }",
+    "model": "a table, such as { name = value }",
 }
 
 

@@ -203,7 +203,9 @@ def positions(items: list[Any] | tuple[Any, ...], key: str) -> list[int]:
     if key.isascii() and key.isdigit() and len(key) < 10 and 1 <= int(key) <= len(items):
         return [int(key) - 1]
     numbers = [f"1 to {len(items)}" if len(items) > 1 else "1", "*"] if items else []
-    raise Misfit(unknown(key, [*named, *numbers], "item"), key)
+    is_field = items and isinstance(items[0], Model) and match(key, type(items[0]).model_fields)
+    hint = " In a file, each item of a new list begins with a [[heading]] in two brackets." * bool(is_field)
+    raise Misfit(unknown(key, [*named, *numbers], "item") + hint, key)
 
 
 def refuse_twins(items: Collection[Any], key: str) -> None:

@@ -46,7 +46,8 @@ def unknown(name: str, known: Collection[str], what: str) -> str:
     """The message for a name that is not known, with the nearest one and what is allowed."""
     close = nearest(name, known)
     hint = f" Did you mean '{close}'?" if close else ""
-    listed = ", ".join(list(known)[:_MOST_LISTED]) + (", ..." if len(known) > _MOST_LISTED else "")
+    more = len(known) - _MOST_LISTED
+    listed = ", ".join(list(known)[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
     return f"unknown {what} '{name[:100]}'.{hint} Allowed: {listed or 'none here'}."
 
 

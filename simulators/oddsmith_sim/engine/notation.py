@@ -92,6 +92,8 @@ _Sum = tuple[list[Term], int]
 def _parse(text: str) -> Dice:
     if len(text) > MAX_LENGTH:
         raise Misfit(f"it is longer than the limit of {MAX_LENGTH} characters")
+    if re.fullmatch(r"\d+ ?[-–] ?\d+", text):
+        raise Misfit("it looks like a range. Write dice, such as 1d4+1 for 2 to 5")
     if text.count("(") > MAX_BRACKETS:
         raise Misfit(f"it has more than the limit of {MAX_BRACKETS} pairs of brackets")
     tokens = _tokens(text.lower().translate(_SIGNS))

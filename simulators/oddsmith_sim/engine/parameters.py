@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from .errors import Misfit
 from .model import Among, Between, Model, choices_of, name_of, positions, unwrap
-from .names import find, match
+from .names import find, fold, match
 from .notation import Dice
 from .paths import join_path, split_path
 from .spans import Span
@@ -57,10 +57,22 @@ def parameters_at(scenario: "Scenario", path: str) -> list[Parameter]:
         try:
             places = [child for place in places for child in _step(scenario, place, key)]
         except Misfit as fault:
-            raise Misfit(fault.problem, *places[0].keys, key) from None
+            raise with_paths_meant(scenario, path, Misfit(fault.problem, *places[0].keys, key)) from None
         if not places:
             raise Misfit(f"{path} picks nothing.")
     return [_describe(scenario, place) for place in places]
+
+
+def with_paths_meant(scenario: "Scenario", path: str, fault: Misfit) -> Misfit:
+    """A path that lacks its first keys, or the quotes around a name, is told the whole ones."""
+
+    def loosely(written: str) -> str:
+        return "." + fold(written.replace('"', ""))
+
+    meant = [found.path for found in parameters(scenario) if loosely(found.path).endswith(loosely(path))]
+    if not (meant and fault.problem.startswith("unknown")):
+        return fault
+    return Misfit(f"unknown path. Did you mean {' or '.join(meant[:3])}?", *split_path(path))
 
 
 def bounds_of(marks: Sequence[Any]) -> tuple[float | None, float | None]:

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import ModelWrapValidatorHandler, ValidationError, model_validator
 
 from .display import scenario_html
+from .errors import Misfit
 from .faults import explain
 from .model import NAMED_TABLES, Model, refuse_twins, tidy
-from .parameters import Parameter, parameters, parameters_at, plain
+from .parameters import Parameter, parameters, parameters_at, plain, with_paths_meant
 from .paths import assign, split_path
 
 if TYPE_CHECKING:
@@ -64,7 +65,12 @@ class Scenario(Model):
         """A new, validated scenario with a value at each dotted path."""
         data: Any = self
         for path, value in changes.items():
-            data = assign(data, split_path(path), value.item() if isinstance(value, np.generic) else value)
+            try:
+                data = assign(
+                    data, split_path(path), value.item() if isinstance(value, np.generic) else value
+                )
+            except Misfit as fault:
+                raise with_paths_meant(self, path, fault) from None
         return self.from_data(data) if changes else self
 
     def get(self, path: str) -> Any:
