@@ -72,7 +72,7 @@ def test_the_standing_of_parameters():
 def test_a_named_unit_has_its_own_path_columns_and_wording():
     named = scenario([0, {"name": "old guard"}]).set({"red.units.old guard.morale": 12})
     account = oddsmith.replay(named)
-    assert "red old guard joins file 0, with 12 stand(s) and a morale score of 12." in str(account)
+    assert "red old guard joins file 0, with a morale score of 12. Stands: 12." in str(account)
     assert {"red_1_gave_way", "red_old guard_gave_way_in", "blue_1_stands_left"} <= set(account.row)
 
 
