@@ -77,7 +77,7 @@ def test_worth_brackets_the_exact_gain():
 def test_the_gap_of_armour_is_hopeless_once_no_blow_can_land():
     gap = oddsmith.show("runequest", "gap", 4000)
     assert gap[gap["hopeless"]].set_index("lead")["points"]["armour"] == 7
-    assert "7 of armour" in gap.attrs["title"]
+    assert "7 of armour" in gap.attrs["findings"][0]
 
 
 def test_spells_are_valued_by_the_points_spent():
@@ -93,11 +93,11 @@ def test_spells_are_valued_by_the_points_spent():
         ({}, "meets 1 of"),
         ({"skill": 10}, "worse of even one"),
         ({"skill": 70}, "better of 1 of blue's levies, and the worse of 2"),
-        ({"armor": 100, "skill": 900}, "50 of blue's levies. With the champion against 70, most fights"),
+        ({"armor": 100, "skill": 900}, "50 of blue's levies, but against 70, most fights"),
     ],
 )
 def test_how_many_levies_equal_a_champion(red, verdict):
-    assert verdict in oddsmith.show(scenario(red=red), "champion", 2000).attrs["title"]
+    assert verdict in oddsmith.show(scenario(red=red), "champion", 2000).attrs["findings"][0]
 
 
 ODD = {

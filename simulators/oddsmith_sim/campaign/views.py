@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..drawing import chances
 from ..engine import Changes, Lab, View
-from . import charts, families
+from . import charts, families, findings
 from .exact import mean_worth
 from .scenario import Campaign
 from .setup import kinds_of
@@ -46,6 +46,7 @@ def snowball(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
     ]
     frame = chances(lab, samples, battles=[name for name, _ in points], after_round=[n for _, n in points])
     frame.attrs["players"] = scenario.players
+    frame.attrs["findings"] = findings.snowball(frame)
     return frame
 
 
@@ -61,7 +62,9 @@ def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
         ("the early leader wins", "early_leader_wins"),
     ):
         samples[name] = raids[column] - none[column]
-    return chances(lab, list(samples.values()), measure=list(samples))
+    frame = chances(lab, list(samples.values()), measure=list(samples))
+    frame.attrs["findings"] = findings.underdogs(frame)
+    return frame
 
 
 def prizes(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
@@ -69,7 +72,9 @@ def prizes(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
         scenario, lab, "territory", {"head_start.territories": []}, families.territories(scenario, None)
     )
     frame.insert(1, "mean_worth", [mean_worth(scenario, kind) for kind in kinds_of(scenario).values()])
-    return frame.sort_values("mean", ascending=False, ignore_index=True, kind="stable")
+    frame = frame.sort_values("mean", ascending=False, ignore_index=True, kind="stable")
+    frame.attrs["findings"] = findings.prizes(frame)
+    return frame
 
 
 def spies(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
@@ -81,7 +86,9 @@ def spies(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
         "starts with one, and uses them all": {"assumed.use_spies": uses, "head_start.spies": 1},
         "starts with one, and never uses any": {"head_start.spies": 1},
     }
-    return _win_gains(scenario, lab, "plan", {"assumed.use_spies": abstains, "head_start.spies": 0}, options)
+    frame = _win_gains(scenario, lab, "plan", {"assumed.use_spies": abstains, "head_start.spies": 0}, options)
+    frame.attrs["findings"] = findings.spies(frame)
+    return frame
 
 
 VIEWS = {

@@ -70,7 +70,7 @@ def tables(frame: "pd.DataFrame", ax: "Axes") -> None:
     spare[0].text(0, 0.5, note, color="0.35", in_layout=False)
 
 
-def _even_at(rows: "pd.DataFrame", rate: str) -> float | None:
+def even_at(rows: "pd.DataFrame", rate: str) -> float | None:
     """The morale at which a win rate first rises through a half, read between two scores."""
     for (morale, below), (_, above) in pairwise(zip(rows["morale"], rows[rate], strict=True)):
         if below < 0.5 <= above:
@@ -81,7 +81,7 @@ def _even_at(rows: "pd.DataFrame", rate: str) -> float | None:
 def tipping_point(frame: "pd.DataFrame", ax: "Axes") -> None:
     for on, colour, marker, dashes in ((True, RED, "o", "-"), (False, BLUE, "s", "--")):
         rows, label = frame[frame["contagion"] == on], "with contagion" if on else "without"
-        even, latest, earliest = (_even_at(rows, end) for end in ESTIMATE)
+        even, latest, earliest = (even_at(rows, end) for end in ESTIMATE)
         if even is not None and earliest is not None and latest is not None:
             ax.vlines(even, 0, 0.5, colour, linestyle=":")
             label += f"\n(tips at {earliest:.2f} to {latest:.2f})"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine import Lab
 from ..engine.account import Account
-from . import events
+from . import events, findings
 from .rows import passes
 from .scenario import Morale
 from .state import Chart, Unit
@@ -143,6 +143,7 @@ def trace(scenario: Morale, account: Account) -> "pd.DataFrame":
     frame.attrs = {
         "title": f"Battle {account.trial}, {ending} in turn {account.row['turns']}: "
         "an arrow runs from each failure to those that it caused",
+        "findings": findings.timeline(frame),
         "turns": account.row["turns"],
     }
     return frame

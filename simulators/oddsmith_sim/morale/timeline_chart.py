@@ -20,7 +20,7 @@ _LANES: dict[str, tuple[str, dict[str, Any]]] = {
     "broken": ("broken", {"linewidth": 3, "linestyle": (0, (0.6, 0.6)), "alpha": 0.7}),
     "retreating": ("retreating or off the field", {"linewidth": 0.8, "alpha": 0.6}),
 }
-_GIVING_WAY = ("retreats", "breaks", "scatters", "quits", "surrenders")
+GIVING_WAY = ("retreats", "breaks", "scatters", "quits", "surrenders")
 _MARKS = {
     "fails a check": ("o", 14, ()),
     "retreats": ("v", 70, ("retreats",)),
@@ -77,7 +77,7 @@ def _draw_marks(frame: "pd.DataFrame", scale: float, ax: "Axes") -> None:
 
 def _name_checks(frame: "pd.DataFrame", ax: "Axes") -> None:
     """Say at which check each unit gave way. An arrow says it for one that was run through."""
-    rows = frame[frame["event"].isin(_GIVING_WAY) & (frame["run_through_by"] == "")]
+    rows = frame[frame["event"].isin(GIVING_WAY) & (frame["run_through_by"] == "")]
     for x, y, check in zip(rows["x"], rows["y"], rows["check"], strict=True):
         name = check.partition(":")[0].replace("_", " ")
         ax.annotate(name, (x, y), (0, 6), textcoords="offset points", ha="center", fontsize=7.5, zorder=5)

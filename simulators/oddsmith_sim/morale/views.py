@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..drawing import ESTIMATE, chances, labelled
 from ..engine import Lab, View
-from . import charts, timeline, timeline_chart
+from . import charts, findings, timeline, timeline_chart
 from .exact import results_by_morale
 from .families import fate_turn, forces
 from .forces import HIGHEST_SCORE, LOWEST_SCORE
@@ -25,7 +25,7 @@ def tables(scenario: Morale, lab: Lab) -> "pd.DataFrame":
         for name in scenario.tables()
     ]
     frame = pd.concat(parts, ignore_index=True)[["table", "result", "morale", "chance"]]
-    frame.attrs = {"chances": ["chance"]}
+    frame.attrs = {"chances": ["chance"], "findings": findings.tables(frame)}
     return frame
 
 
@@ -34,7 +34,9 @@ def tipping_point(scenario: Morale, lab: Lab) -> "pd.DataFrame":
     cells = [(on, morale) for on in (True, False) for morale in range(LOWEST_SCORE, HIGHEST_SCORE + 1)]
     variants = [scenario.set({"contagion": on, "red.units.*.morale": morale}) for on, morale in cells]
     found = lab.estimate(variants, ["red_wins"])
-    return labelled(found, contagion=[on for on, _ in cells], morale=[morale for _, morale in cells])
+    frame = labelled(found, contagion=[on for on, _ in cells], morale=[morale for _, morale in cells])
+    frame.attrs["findings"] = findings.tipping_point(frame)
+    return frame
 
 
 def routs(scenario: Morale, lab: Lab) -> "pd.DataFrame":
@@ -50,11 +52,13 @@ def routs(scenario: Morale, lab: Lab) -> "pd.DataFrame":
         frame = pd.DataFrame(
             {"check": pd.Series(dtype=str)} | {name: pd.Series(dtype=float) for name in ESTIMATE}
         )
-        frame.attrs = {"title": f"None of {len(checks):,} battles had a loser, so there is no rout to trace"}
+        nothing = f"None of {len(checks):,} battles had a loser, so there is no rout to trace"
+        frame.attrs = {"title": nothing, "findings": [f"{nothing}."]}
         return frame
     shares = chances(lab, [lost == cause for cause in charts.CAUSES], check=list(charts.CAUSES))
     frame = shares.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
     frame.attrs["title"] = f"Which check starts the loser's rout, in {len(lost):,} decided battles"
+    frame.attrs["findings"] = findings.routs(frame)
     return frame
 
 
@@ -77,6 +81,7 @@ def swings(scenario: Morale, lab: Lab) -> "pd.DataFrame":
         special=[force.special for force in each],
     )
     frame.attrs["title"] = f"How far each Fate event that befalls {side} moves its win rate"
+    frame.attrs["findings"] = findings.swings(frame, side)
     return frame
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..drawing import ESTIMATE, labelled
 from ..engine import BadInput, Changes, Lab, View
-from . import charts, families
+from . import charts, families, findings
 from .scenario import RuneQuest
 from .units import Armor, Sheet
 
@@ -76,6 +76,7 @@ def worth(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     frame = labelled(lab.difference(scenario, list(variants.values()), ["red_wins"]), change=list(variants))
     frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
     frame.attrs["title"] = "What one point of each factor adds to red's chance of winning"
+    frame.attrs["findings"] = findings.worth(frame)
     return frame
 
 
@@ -102,20 +103,9 @@ def gap(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
                 break
     frame = pd.concat(parts, ignore_index=True)
     frame["hopeless"] = frame["high"] < HOPELESS
-    frame.attrs["title"] = _hopeless_at(frame.drop_duplicates("lead", keep="last"))
     frame.attrs["hopeless"] = HOPELESS
+    frame.attrs["findings"] = findings.gap(frame)
     return frame
-
-
-def _hopeless_at(ends: "pd.DataFrame") -> str:
-    hopeless = f"Red wins under {HOPELESS:.0%} of fights"
-    gaps = ends["points"].astype(str) + " of " + ends["lead"]
-    enough, too_few = ", or ".join(gaps[ends["hopeless"]]), ", nor ".join(gaps[~ends["hopeless"]])
-    if not enough:
-        return f"No gain in points by blue makes the fight hopeless for red: not {too_few}"
-    if not ends["points"].any():
-        return f"{hopeless} already, before blue gains a point"
-    return f"{hopeless} once blue gains, in points, {enough}" + (f"; not at {too_few}" if too_few else "")
 
 
 def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
@@ -138,19 +128,8 @@ def spells(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
     frame["high"] /= spent["high"].where(frame["high"] < 0, least)
     frame["mean"] /= spent["mean"].where(least.notna())
     frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
-    frame.attrs = {"title": _best_spell(frame), "chances": ["gain", *ESTIMATE]}
+    frame.attrs = {"findings": findings.spells(frame), "chances": ["gain", *ESTIMATE]}
     return frame
-
-
-def _best_spell(ranked: "pd.DataFrame") -> str:
-    best = ranked.iloc[0]
-    rivals = ranked["spell"][ranked["high"] >= best["low"]].tolist()
-    if not best["low"] > 0:
-        return "No spell clearly raises red's chance of winning"
-    if len(rivals) == 1:
-        return f"{best['spell'].capitalize()} gives red most for a magic point"
-    more = f" and {len(rivals) - 4} more" if len(rivals) > 4 else ""
-    return f"Most for a magic point, too close to separate: {', '.join(rivals[:4])}{more}"
 
 
 def champion(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
@@ -168,29 +147,8 @@ def champion(scenario: RuneQuest, lab: Lab) -> "pd.DataFrame":
         if found[found["metric"] == "red_wins"]["high"].iloc[-1] < 0.2:
             break
     frame = pd.concat(parts, ignore_index=True)
-    frame.attrs["title"] = _match(
-        *(frame[frame["winner"] == w].set_index("levies") for w in ("champion", "levies"))
-    )
+    frame.attrs["findings"] = findings.champion(frame)
     return frame
-
-
-def _match(champion: "pd.DataFrame", levies: "pd.DataFrame") -> str:
-    """Where the odds turn: between the most levies that clearly lose and the fewest that clearly win."""
-    enough = min(levies.index[levies["low"] > champion["high"]], default=None)
-    fewer = [count for count in levies.index if enough is None or count < enough]
-    too_few = max((count for count in fewer if champion["low"][count] > levies["high"][count]), default=0)
-    close = [count for count in fewer if count > too_few]
-    if close and champion["mean"][close[0]] + levies["mean"][close[0]] < 0.5:
-        beaten = f"Red's champion has the better of {too_few} of blue's levies. " if too_few else ""
-        return f"{beaten}With the champion against {close[0]}, most fights end with no winner"
-    if close:
-        even = f"{close[0]}" if len(close) == 1 else f"{close[0]} to {close[-1]}"
-        return f"Neither side is clearly ahead when red's champion meets {even} of blue's levies"
-    if enough is None:
-        return f"Red's champion has the better of as many as {too_few} of blue's levies"
-    if too_few:
-        return f"Red's champion has the better of {too_few} of blue's levies, and the worse of {enough}"
-    return "Red's champion has the worse of even one of blue's levies"
 
 
 VIEWS = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..drawing import chances
 from ..engine import Lab, View
-from . import charts, exact
+from . import charts, exact, findings
 from .scenario import MAX_INCHES, PATTERNS, Scatter
 from .setup import set_up
 from .state import Grid, Shot
@@ -63,6 +63,7 @@ def landings(scenario: Scatter, lab: Lab) -> "pd.DataFrame":
     frame.attrs = {
         "title": f"Where {pattern.replace('_', ' ')} lands at level {shot.gun.level}",
         "shares": {name: ends for name, *ends in shares.itertuples(index=False)},
+        "findings": findings.landings(shares),
         "outlines": _outlines(shot),
         "aim": (shot.gun.aim_x, shot.gun.aim_y),
         "base_radius": scenario.assumed.base_radius,
@@ -73,6 +74,7 @@ def landings(scenario: Scatter, lab: Lab) -> "pd.DataFrame":
 def within(scenario: Scatter, lab: Lab) -> "pd.DataFrame":
     frame = exact.tables(scenario)["within"]
     frame.attrs["level"] = scenario.final_level()
+    frame.attrs["findings"] = findings.within(frame)
     return frame
 
 
@@ -100,6 +102,7 @@ def hits(scenario: Scatter, lab: Lab) -> "pd.DataFrame":
     frame = pd.DataFrame(cells, columns=["spacing", "pattern", "level"]).join(found.set_index("variant"))
     frame = frame.reset_index(drop=True)
     frame.attrs = {"stand_in": behind}
+    frame.attrs["findings"] = findings.hits(frame, own, scenario.weapon.pattern, scenario.final_level())
     return frame
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine import Changes, Lab, View
 from ..fists_of_dice import MAX_STAT
-from . import charts, exact
+from . import charts, exact, findings
 from .scenario import TABLES, Vehicles
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def results(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
     shared = exact.differences(scenario, names)
     frame = exact.results_frame(scenario, names, shared if len(shared) <= MOST_POINTS else None)
     frame.attrs["widths"] = _widths(scenario)
+    frame.attrs["findings"] = findings.results(frame)
     return frame
 
 
@@ -63,6 +64,7 @@ def shots(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
     cells = [(name, a, p) for name in _tables(scenario) for a in _around(armor) for p in _around(power)]
     frame = _shots(scenario, lab, cells, {})
     frame.attrs["own"] = (armor, power)
+    frame.attrs["findings"] = findings.shots(frame)
     return frame
 
 
@@ -74,6 +76,7 @@ def cliffs(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
     frame = _shots(scenario, lab, [(name, a, power) for name in names for a in armors], {"weapon.acidic": 0})
     acid = ", without its acid" if scenario.weapon.acidic else ""
     frame.attrs["title"] = f"Shots to knock the vehicle out, for a gun of power {power}{acid}"
+    frame.attrs["findings"] = findings.cliffs(frame, scenario.table)
     frame.attrs["widths"] = _widths(scenario)
     return frame
 
@@ -81,6 +84,7 @@ def cliffs(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
 def sniper(scenario: Vehicles, lab: Lab) -> "pd.DataFrame":
     frame = exact.headshots(scenario, sorted({*range(1, 21), scenario.weapon.aim}))
     frame.attrs["own"] = (scenario.vehicle.armor, scenario.weapon.aim)
+    frame.attrs["findings"] = findings.sniper(frame)
     return frame
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..drawing import chances
 from ..engine import Lab, View
-from . import charts
+from . import charts, findings
 from .scenario import ELITE_RESULTS, Veterans
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def survival(scenario: Veterans, lab: Lab) -> "pd.DataFrame":
     battles = sorted({*range(1, last, last // POINTS), scenario.battles, last})
     frame = chances(lab, [survived >= n for n in battles], battles=battles)
     frame.attrs["battles"] = scenario.battles
+    frame.attrs["findings"] = findings.survival(frame)
     return frame
 
 
@@ -42,6 +43,7 @@ def elites(scenario: Veterans, lab: Lab) -> "pd.DataFrame":
     samples = [careers[columns[when]] >= level for when, level in points]
     frame = chances(lab, samples, when=[when for when, _ in points], level=[level for _, level in points])
     frame.attrs["title"] = f"Regiments that become elite by battle {scenario.battles}, and those that stay so"
+    frame.attrs["findings"] = findings.elites(frame, scenario.battles)
     return frame
 
 

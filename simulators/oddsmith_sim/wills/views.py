@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, get_args
 
 from ..drawing import chances
 from ..engine import Lab, View
-from . import charts
+from . import charts, findings
 from .scenario import MAX_UNITS, FailedScore, Wills
 
 if TYPE_CHECKING:
@@ -27,13 +27,15 @@ def _sizes(scenario: Wills, *per_cents: int) -> list[int]:
 def outnumbered(scenario: Wills, lab: Lab) -> "pd.DataFrame":
     sizes = _sizes(scenario, 40, 52, 64, 76, 84, 92, 100, 108, 116, 124, 136, 148, 160)
     points = [(reading, units) for reading in get_args(FailedScore) for units in sizes]
-    return chances(
+    frame = chances(
         lab,
         [_red_wins(scenario, lab, *point) for point in points],
         failed_score=[reading for reading, _ in points],
         red_units=[units for _, units in points],
         blue_units=scenario.blue.units,
     )
+    frame.attrs["findings"] = findings.outnumbered(frame)
+    return frame
 
 
 def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
@@ -47,6 +49,7 @@ def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
     frame = chances(lab, added, red_units=sizes, blue_units=scenario.blue.units)
     ruling = charts.READINGS[reading]
     frame.attrs["title"] = f"What the score adds to an outnumbered army's chance, if {ruling}"
+    frame.attrs["findings"] = findings.score_effect(frame, ruling)
     return frame
 
 

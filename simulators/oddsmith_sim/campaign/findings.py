@@ -1,0 +1,64 @@
+"""The answers of `views`, in words."""
+
+from typing import TYPE_CHECKING
+
+from ..wording import change, exactly, greatest_change, lean, points, row_of, rows_of, share
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def snowball(frame: "pd.DataFrame") -> list[str]:
+    rounds = frame["after_round"].unique()
+    early = rounds[len(rounds) // 3]
+    played, tossed = (row_of(frame, battles=how, after_round=early) for how in ("as played", "coin tosses"))
+    verdict = {
+        1: "An early lead snowballs",
+        0: "Too close to call whether an early lead snowballs",
+        -1: "An early lead is pulled back",
+    }[lean(played, tossed)]
+    start = f"The strongest at the start wins {share(row_of(frame, battles='as played', after_round=0))}."
+    return [
+        f"{verdict}: the strongest player {f'after round {early}' if early else 'at the start'} wins "
+        f"{share(played)} of campaigns, against {share(tossed)} if battles were coin tosses.",
+        *[start] * bool(early),
+        f"A fair share of the wins is {exactly(1 / frame.attrs['players'])}.",
+    ]
+
+
+def underdogs(frame: "pd.DataFrame") -> list[str]:
+    *first_battle, smallest, _, leader = rows_of(frame)
+    verdict = {
+        1: "Raids help the weakest player in the end",
+        0: "Too close to call whether raids help the weakest player in the end",
+        -1: "Raids hurt the weakest player in the end",
+    }[lean(smallest)]
+    battle = [
+        f"They change the first underdog's chance to win its battle by {change(r)}." for r in first_battle
+    ]
+    return [
+        f"{verdict}: they change the smallest realm's share of the territories by {points(smallest)}.",
+        *(battle or ["No underdog fought a battle in any of these campaigns."]),
+        f"They change the early leader's chance to win by {change(leader)}.",
+    ]
+
+
+def prizes(frame: "pd.DataFrame") -> list[str]:
+    named = {row["territory"].replace("_", " "): row for row in rows_of(frame)}
+    chance = f"player {frame.attrs['player']}'s chance to win"
+    return [greatest_change(named, "starting territory", chance, sign) for sign in (1, -1)]
+
+
+def spies(frame: "pd.DataFrame") -> list[str]:
+    found, given, kept = rows_of(frame)
+    verdict = {
+        1: "Spies are worth using",
+        0: "Too close to call whether spies are worth using",
+        -1: "Spies do their owner more harm than good",
+    }[lean(found)]
+    player = f"player {frame.attrs['player']}"
+    return [
+        f"{verdict}: using those that it finds changes {player}'s chance to win by {points(found)}.",
+        f"Starting with one as well, and using them all, changes it by {change(given)}.",
+        f"Starting with one, and never using any, changes it by {change(kept)}.",
+    ]

@@ -1,0 +1,96 @@
+"""The answers of `views`, in words."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ..wording import Row, greatest_change, in_words, lean, listed, points, row_of, rows_of, sentence, share
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RED_WINS = "red's chance of winning"
+
+
+def worth(frame: "pd.DataFrame") -> list[str]:
+    named = {row["change"]: row for row in rows_of(frame)}
+    first = greatest_change(named, "gain of one point", RED_WINS)
+    others = {name: row for name, row in named.items() if name not in first.lower()}
+    findings = [first]
+    if clear := [f"{name} is worth {points(row)}" for name, row in others.items() if lean(row)]:
+        findings.append(sentence(listed(clear)))
+    if unclear := [name for name, row in others.items() if not lean(row)]:
+        findings.append(f"No clear change comes of {listed(unclear, 'or')}.")
+    return findings
+
+
+def gap(frame: "pd.DataFrame") -> list[str]:
+    ends, start = rows_of(frame.drop_duplicates("lead", keep="last")), rows_of(frame)[0]
+    under = f"under {frame.attrs['hopeless']:.0%}"
+    if start["hopeless"]:
+        return [
+            f"The fight is hopeless before blue gains a point: red wins {share(start)}, which is {under}."
+        ]
+    enough = [f"{row['points']} of {row['lead']}" for row in ends if row["hopeless"]]
+    too_few = [f"{share(row)} at {row['points']} of {row['lead']}" for row in ends if not row["hopeless"]]
+    now = f"As the fight stands, red wins {share(start)}."
+    if not enough:
+        return [
+            f"No gain in points by blue clearly leaves red {under} of wins: it has {listed(too_few)}.",
+            now,
+        ]
+    return [
+        f"The fight is hopeless, with red clearly winning {under}, once blue gains this many points: "
+        f"{', or '.join(enough)}.",
+        now,
+        *([f"Red still wins {listed(too_few)}."] if too_few else []),
+    ]
+
+
+def _for_a_point(row: Row) -> str:
+    """Not held within 100 points, since a figure may spend less than one magic point on average."""
+    return in_words((row["mean"], row["low"], row["high"]), chance=True, signed=True)
+
+
+def spells(frame: "pd.DataFrame") -> list[str]:
+    rows = rows_of(frame)
+    named = {r["spell"]: r for r in rows if math.isfinite(r["mean"] + r["low"] + r["high"])}
+    if not named:
+        return ["Red spends too few magic points in these fights to tell what any spell gives for one."]
+    chance = f"{RED_WINS} per magic point"
+    findings = [greatest_change(named, "spell", chance, figure=_for_a_point)]
+    if harmful := [f"{name} at {_for_a_point(row)}" for name, row in named.items() if lean(row) < 0]:
+        findings.append(f"Red is better off with no spell than with {listed(harmful, 'or')}.")
+    if unpriced := [row["spell"] for row in rows if row["spell"] not in named]:
+        findings.append(f"Too few points are spent to tell for {listed(unpriced)}.")
+    return findings
+
+
+def champion(frame: "pd.DataFrame") -> list[str]:
+    """Where the odds turn: between the most levies that clearly lose and the fewest that clearly win."""
+    fights = {
+        int(count): tuple(row_of(frame, levies=count, winner=winner) for winner in ("champion", "levies"))
+        for count in frame["levies"].unique()
+    }
+    enough = min((count for count, wins in fights.items() if lean(*wins) < 0), default=0)
+    fewer = [count for count in fights if not enough or count < enough]
+    too_few = max((count for count in fewer if lean(*fights[count]) > 0), default=0)
+    close = [count for count in fewer if count > too_few]
+
+    def odds(count: int) -> str:
+        return "it wins {} of fights and loses {}".format(*map(share, fights[count]))
+
+    better = f"Red's champion has the better of {too_few} of blue's levies"
+    if close and sum(row["high"] for row in fights[close[0]]) < 0.5:
+        stalled = f"against {close[0]}, most fights end with no winner: {odds(close[0])}."
+        return [f"{better}, but {stalled}" if too_few else f"With red's champion {stalled}"]
+    sides = [f"Against {count}, {odds(count)}." for count in (too_few, enough) if count]
+    if close:
+        even = f"{close[0]}" if len(close) == 1 else f"{close[0]} to {close[-1]}"
+        level = f"Neither side is clearly ahead when red's champion meets {even} of blue's levies"
+        return [f"{level}: against {close[0]}, {odds(close[0])}.", *sides]
+    if not enough:
+        return [f"Red's champion has the better of as many as {too_few} of blue's levies: {odds(too_few)}."]
+    if not too_few:
+        return [f"Red's champion has the worse of even one of blue's levies: {odds(enough)}."]
+    before, after = (share(fights[count][0]) for count in (too_few, enough))
+    return [f"{better}, and the worse of {enough}: its wins fall from {before} to {after}."]
