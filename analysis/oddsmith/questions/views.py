@@ -1,5 +1,6 @@
 """`exact` and `show`: the tables and charts that a game brings with it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, overload
@@ -98,7 +99,11 @@ class _Lab:
         ]
         return pd.DataFrame(rows, columns=["variant", "metric", "mean", "low", "high"])
 
-    def summarize(self, trials: pd.DataFrame) -> pd.DataFrame:
+    def summarize(self, trials: pd.DataFrame, *, bounds: tuple[float, float] | None = None) -> pd.DataFrame:
+        if bounds:
+            trials = trials.copy(deep=False)
+            stated = [{"name": name, "least": bounds[0], "most": bounds[1]} for name in trials]
+            trials.attrs = {"metrics": json.dumps(stated)}
         return summarize(trials)
 
     def replay(self, scenario: Scenario, *, where: str | None = None) -> Account:

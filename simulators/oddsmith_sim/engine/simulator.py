@@ -36,8 +36,10 @@ class Lab(Protocol):
     ) -> "pd.DataFrame":
         """As `estimate`, for each variant less `base`, on the same dice."""
 
-    def summarize(self, trials: "pd.DataFrame") -> "pd.DataFrame":
-        """Columns `mean`, `low` and `high`, with a row for each numeric or true/false column."""
+    def summarize(
+        self, trials: "pd.DataFrame", *, bounds: tuple[float, float] | None = None
+    ) -> "pd.DataFrame":
+        """Columns `mean`, `low` and `high`, with a row for each column. No value can be outside `bounds`."""
 
     def replay(self, scenario: Scenario, *, where: str | None = None) -> "Account":
         """The trial that the user asked for; else the first that fits `where`, or else the first."""
