@@ -35,12 +35,14 @@ def labelled(estimates: "pd.DataFrame", **labels: Any) -> "pd.DataFrame":
     return frame
 
 
-def chances(lab: Lab, samples: Sequence["pd.Series[Any]"], **labels: Any) -> "pd.DataFrame":
-    """An estimate for each sample of trials, with `labels` as its first columns."""
+def chances(
+    lab: Lab, samples: Sequence["pd.Series[Any]"], *, signed: bool = False, **labels: Any
+) -> "pd.DataFrame":
+    """An estimate for each sample of a chance, or of its `signed` change, with `labels` in front."""
     import pandas as pd
 
     trials = pd.DataFrame({str(place): sample for place, sample in enumerate(samples)})
-    return labelled(lab.summarize(trials), **labels)
+    return labelled(lab.summarize(trials, bounds=(-1 if signed else 0, 1)), **labels)
 
 
 def in_per_cent(axis: Any) -> None:

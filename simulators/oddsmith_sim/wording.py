@@ -35,12 +35,12 @@ def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
 
 
 def share(row: Row) -> str:
-    return in_words((row["mean"], max(row["low"], 0), min(row["high"], 1)), chance=True)
+    return in_words((row["mean"], row["low"], row["high"]), chance=True)
 
 
 def points(row: Row) -> str:
     """A change of a chance."""
-    return in_words((row["mean"], max(row["low"], -1), min(row["high"], 1)), chance=True, signed=True)
+    return in_words((row["mean"], row["low"], row["high"]), chance=True, signed=True)
 
 
 def amount(row: Row) -> str:
@@ -101,12 +101,10 @@ def foremost(named: Mapping[str, Row], does: str, figure: Callable[[Row], str], 
     return f"Too close to call which {does}: {listed(told + more, 'or')}."
 
 
-def greatest_change(
-    named: Mapping[str, Row], kind: str, chance: str, sign: int = 1, figure: Callable[[Row], str] = points
-) -> str:
+def greatest_change(named: Mapping[str, Row], kind: str, chance: str, sign: int = 1) -> str:
     """Which `kind` of thing raises a `chance` most; or lowers it most, with a `sign` of -1."""
     moves = "raises" if sign > 0 else "lowers"
     if any(lean(row) == sign for row in named.values()):
-        return foremost(named, f"{moves} {chance} most", figure, sign)
+        return foremost(named, f"{moves} {chance} most", points, sign)
     nearest = max(named, key=lambda name: sign * named[name]["mean"])
-    return f"No {kind} clearly {moves} {chance}: {nearest}, for one, changes it by {figure(named[nearest])}."
+    return f"No {kind} clearly {moves} {chance}: {nearest}, for one, changes it by {points(named[nearest])}."

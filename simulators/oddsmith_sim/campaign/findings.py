@@ -44,9 +44,9 @@ def underdogs(frame: "pd.DataFrame") -> list[str]:
 
 
 def prizes(frame: "pd.DataFrame") -> list[str]:
-    named = {row["territory"].replace("_", " "): row for row in rows_of(frame)}
+    named = {f"starting with {row['territory'].replace('_', ' ')}": row for row in rows_of(frame)}
     chance = f"player {frame.attrs['player']}'s chance to win"
-    return [greatest_change(named, "starting territory", chance, sign) for sign in (1, -1)]
+    return [greatest_change(named, "territory", chance, sign) for sign in (1, -1)]
 
 
 def spies(frame: "pd.DataFrame") -> list[str]:

@@ -30,7 +30,7 @@ def _win_gains(
     wins = f"player_{scenario.head_start.player}_wins"
     before = _play(scenario, lab, base)[wins]
     added = [_play(scenario, lab, {**base, **changes})[wins] - before for changes in options.values()]
-    frame = chances(lab, added, **{what: list(options)})
+    frame = chances(lab, added, signed=True, **{what: list(options)})
     frame.attrs["player"] = scenario.head_start.player
     return frame
 
@@ -62,7 +62,7 @@ def underdogs(scenario: Campaign, lab: Lab) -> "pd.DataFrame":
         ("the early leader wins", "early_leader_wins"),
     ):
         samples[name] = raids[column] - none[column]
-    frame = chances(lab, list(samples.values()), measure=list(samples))
+    frame = chances(lab, list(samples.values()), signed=True, measure=list(samples))
     frame.attrs["findings"] = findings.underdogs(frame)
     return frame
 

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from ..wording import Row, greatest_change, in_words, lean, listed, points, row_of, rows_of, sentence, share
+from ..wording import greatest_change, lean, listed, points, row_of, rows_of, sentence, share
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,19 +46,14 @@ def gap(frame: "pd.DataFrame") -> list[str]:
     ]
 
 
-def _for_a_point(row: Row) -> str:
-    """Not held within 100 points, since a figure may spend less than one magic point on average."""
-    return in_words((row["mean"], row["low"], row["high"]), chance=True, signed=True)
-
-
 def spells(frame: "pd.DataFrame") -> list[str]:
     rows = rows_of(frame)
     named = {r["spell"]: r for r in rows if math.isfinite(r["mean"] + r["low"] + r["high"])}
     if not named:
         return ["Red spends too few magic points in these fights to tell what any spell gives for one."]
     chance = f"{RED_WINS} per magic point"
-    findings = [greatest_change(named, "spell", chance, figure=_for_a_point)]
-    if harmful := [f"{name} at {_for_a_point(row)}" for name, row in named.items() if lean(row) < 0]:
+    findings = [greatest_change(named, "spell", chance)]
+    if harmful := [f"{name} at {points(row)}" for name, row in named.items() if lean(row) < 0]:
         findings.append(f"Red is better off with no spell than with {listed(harmful, 'or')}.")
     if unpriced := [row["spell"] for row in rows if row["spell"] not in named]:
         findings.append(f"Too few points are spent to tell for {listed(unpriced)}.")

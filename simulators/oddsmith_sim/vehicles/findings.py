@@ -71,7 +71,7 @@ def _steepest(rows: list[Row]) -> str:
     return (
         f"the shots needed go from {_shots(before)} to {_shots(after)} as armour less power goes from "
         f"{before['armor_less_power']} to {after['armor_less_power']}, "
-        + ("the steepest step" if is_clear else "though which step is steepest is too close to call")
+        + ("the steepest step drawn" if is_clear else "though which step is steepest is too close to call")
     )
 
 

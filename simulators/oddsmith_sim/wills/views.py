@@ -46,7 +46,7 @@ def score_effect(scenario: Wills, lab: Lab) -> "pd.DataFrame":
         _red_wins(scenario, lab, reading, units).astype(int) - _red_wins(scenario, lab, "ignored", units)
         for units in sizes
     ]
-    frame = chances(lab, added, red_units=sizes, blue_units=scenario.blue.units)
+    frame = chances(lab, added, signed=True, red_units=sizes, blue_units=scenario.blue.units)
     ruling = charts.READINGS[reading]
     frame.attrs["title"] = f"What the score adds to an outnumbered army's chance, if {ruling}"
     frame.attrs["findings"] = findings.score_effect(frame, ruling)
