@@ -1,8 +1,10 @@
 """Estimates in a designer's words, with as many digits as their intervals support."""
 
-import math
 import re
 from typing import TYPE_CHECKING, Any
+
+from oddsmith_sim.engine.phrases import figures as figures
+from oddsmith_sim.engine.phrases import in_words as in_words
 
 from .errors import BadInput
 from .intervals import Estimate
@@ -11,25 +13,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def figures(estimate: Estimate, chance: bool, signed: bool = False) -> tuple[str, str, str]:
-    """The mean, low and high as texts; a chance in per cent, without the sign. The ends round outwards."""
-    mean, low, high = (value * (100 if chance else 1) for value in estimate)
-    width = high - low
-    places = 1 if not 0 < width < math.inf else min(7, max(int(chance), math.ceil(0.3 - math.log10(width))))
-    scale = 10**places
-    if 0 < width < math.inf:
-        low, high = math.floor(low * scale + 1e-9) / scale, math.ceil(high * scale - 1e-9) / scale
-    form = f"{'+' if signed else ''}z,.{places}f"
-    return format(mean, form), format(low, form), format(high, form)
-
-
-def in_words(estimate: Estimate, chance: bool, signed: bool = False) -> str:
-    """As `43.0% (42.9 to 43.1)`; a signed change of a chance is in points."""
-    mean, low, high = figures(estimate, chance, signed)
-    unit = "" if not chance else " points" if signed else "%"
-    return f"{mean}{unit} ({low} to {high})"
 
 
 def words(row: "pd.Series[Any]", *, signed: bool = False) -> str:

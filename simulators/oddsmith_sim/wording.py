@@ -7,31 +7,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from .engine.phrases import counted as counted
+from .engine.phrases import in_words as in_words
+
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = Mapping[Any, Any]
-Ends = tuple[float, float, float]
 MOST_NAMED = 4
-
-
-def figures(estimate: Ends, chance: bool, signed: bool = False) -> tuple[str, str, str]:
-    """The mean, low and high as texts; a chance in per cent, without the sign. The ends round outwards."""
-    mean, low, high = (value * (100 if chance else 1) for value in estimate)
-    width = high - low
-    places = 1 if not 0 < width < math.inf else min(7, max(int(chance), math.ceil(0.3 - math.log10(width))))
-    scale = 10**places
-    if 0 < width < math.inf:
-        low, high = math.floor(low * scale + 1e-9) / scale, math.ceil(high * scale - 1e-9) / scale
-    form = f"{'+' if signed else ''}z,.{places}f"
-    return format(mean, form), format(low, form), format(high, form)
-
-
-def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
-    """As `43.0% (42.9 to 43.1)`; a signed change of a chance is in points."""
-    mean, low, high = figures(estimate, chance, signed)
-    unit = "" if not chance else " points" if signed else "%"
-    return f"{mean}{unit} ({low} to {high})"
 
 
 def share(row: Row) -> str:
@@ -52,10 +35,6 @@ def exactly(chance: float) -> str:
     if math.isclose(chance, round(chance), abs_tol=1e-12):
         return f"{chance:.0%}"
     return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from oddsmith_sim.engine import Scenario
 from oddsmith_sim.engine.columns import Metric
+from oddsmith_sim.engine.phrases import counted as counted
 
 from ..frames import Answer
 from ..intervals import Estimate
@@ -105,10 +106,6 @@ def moved(sample: Sample, name: str) -> str:
 def beside(change: Estimate, chance: bool, *means: float) -> list[str]:
     """Means with the digits of their difference, so that the figures add up."""
     return [brief(change._replace(mean=mean), chance) for mean in means]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

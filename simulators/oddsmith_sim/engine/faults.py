@@ -10,6 +10,7 @@ from .errors import Misfit
 from .model import Model, name_of, unwrap
 from .names import match, nearest
 from .parameters import bounds_of
+from .phrases import counted
 
 _EXPECTED = {
     "int": "a whole number",
@@ -73,7 +74,7 @@ def _problem(error: ErrorDetails, marks: list[Any]) -> str:
     if kind == "too_long":
         return f"has {context['actual_length'] or 'too many'} items; the limit is {context['max_length']:,}."
     if kind == "too_short":
-        return f"needs at least {context['min_length']} item(s)."
+        return f"needs at least {counted(context['min_length'], 'item')}."
     if kind in ("greater_than_equal", "less_than_equal") and limits:
         return f"must be {limits}, not {shown}."
     expected = _EXPECTED.get(kind.split("_")[0])

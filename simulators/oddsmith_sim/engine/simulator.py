@@ -47,7 +47,10 @@ class Lab(Protocol):
 
 @dataclass(frozen=True)
 class View(Generic[S]):
-    """A chart of a game's own: `data` works out a tidy frame, and `draw` only draws it."""
+    """A chart of a game's own: `data` works out a tidy frame, and `draw` only draws it.
+
+    The frame's `attrs` may hold a `title`, `findings` (sentences), and `chances` (columns in per cent).
+    """
 
     title: str
     data: Callable[[S, Lab], "pd.DataFrame"]

@@ -1,0 +1,29 @@
+"""Figures in a designer's words, with as many digits as their intervals support."""
+
+import math
+
+Ends = tuple[float, float, float]
+"""A mean, and the low and high ends of its interval."""
+
+
+def figures(estimate: Ends, chance: bool, signed: bool = False) -> tuple[str, str, str]:
+    """The mean, low and high as texts; a chance in per cent, without the sign. The ends round outwards."""
+    mean, low, high = (value * (100 if chance else 1) for value in estimate)
+    width = high - low
+    places = 1 if not 0 < width < math.inf else min(7, max(int(chance), math.ceil(0.3 - math.log10(width))))
+    scale = 10**places
+    if 0 < width < math.inf:
+        low, high = math.floor(low * scale + 1e-9) / scale, math.ceil(high * scale - 1e-9) / scale
+    form = f"{'+' if signed else ''}z,.{places}f"
+    return format(mean, form), format(low, form), format(high, form)
+
+
+def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
+    """As `43.0% (42.9 to 43.1)`; a signed change of a chance is in points."""
+    mean, low, high = figures(estimate, chance, signed)
+    unit = "" if not chance else " points" if signed else "%"
+    return f"{mean}{unit} ({low} to {high})"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
