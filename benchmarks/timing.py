@@ -56,14 +56,17 @@ def _children_time() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+# A child's peak memory starts from its parent's, so a small process stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def command(cache: str, *arguments: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of one command."""
-    began = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    environment = {**os.environ, "ODDSMITH_CACHE": cache}
-    process = subprocess.Popen(
-        [sys.executable, "-m", "oddsmith", *arguments], env=environment, stdout=quiet, stderr=quiet
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    line = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "oddsmith", *arguments]
+    seconds, megabytes = subprocess.check_output(line, env={**os.environ, "ODDSMITH_CACHE": cache}).split()
+    return float(seconds), float(megabytes)

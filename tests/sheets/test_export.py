@@ -22,6 +22,7 @@ from oddsmith_sim.engine import (
     dice,
     number,
     registry,
+    rule,
     span,
 )
 from oddsmith_sim.engine.paths import split_path
@@ -82,7 +83,11 @@ class Skirmish(Scenario):
 
 @pytest.fixture
 def skirmish(monkeypatch):
-    monkeypatch.setitem(registry._registered, "skirmish", Simulator("skirmish", Skirmish, Trial, print))
+    monkeypatch.setitem(
+        registry._registered,
+        "skirmish",
+        Simulator("skirmish", Skirmish, lambda _: Trial(), rule(lambda _: None)),
+    )
 
 
 PROFILES = st.fixed_dictionaries(

@@ -3,6 +3,7 @@
 Libraries are imported within `main`, where Ctrl-C is caught.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -84,6 +85,7 @@ def call(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     os.environ["MPLBACKEND"] = "agg"
+    gc.set_threshold(200_000)  # else a fifth of a short run goes on searching the libraries for garbage
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
     if not sys.stdout.isatty():  # so that the exit code is known before a closed pipe is met
@@ -97,4 +99,5 @@ def main() -> None:
         os._exit(INTERRUPTED)  # a thread may be deep in one very long trial
     except BrokenPipeError:  # as when piped into `head`
         os._exit(code)
+    gc.freeze()  # as above, on the way out
     sys.exit(code)
