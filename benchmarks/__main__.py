@@ -5,15 +5,18 @@ import pkgutil
 import sys
 from pathlib import Path
 
-NAMES = [
+from .timing import Figure
+
+FOUND = [
     m.name[6:] for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.name.startswith("bench_")
 ]
+NAMES = sorted(FOUND, key=lambda name: (name != "zombies", name != "games"))
 
 for name in sys.argv[1:] or NAMES:
     module = importlib.import_module(f"benchmarks.bench_{name}")
-    print(f"\n## {module.__doc__}\n\n| what | measured | goal |\n|---|---|---|")
-    for figure in module.figures():
-        print(
-            f"| {figure.what} | {figure.value} | {figure.goal}{' (missed)' * (figure.met is False)} |",
-            flush=True,
-        )
+    columns = getattr(module, "COLUMNS", ("what", "measured", "goal"))
+    print(f"\n## {str(module.__doc__).rstrip('.')}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for row in module.figures():
+        if isinstance(row, Figure):
+            row = row.what, row.value, row.goal + " (missed)" * (row.met is not None and not row.met)
+        print(f"| {' | '.join(row)} |", flush=True)

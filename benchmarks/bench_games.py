@@ -1,26 +1,24 @@
-"""Every game's default scenario, and a duel beside an exact solver"""
+"""Every game's default scenario, with `run --trials 10000` for the last three columns"""
 
 import tempfile
 import time
 from collections.abc import Iterator
 
-import icepool
-
 import oddsmith
 from oddsmith_sim.engine.registry import systems
 
-from .timing import Figure, best_of, c_seconds_a_trial, command
+from .timing import best_of, c_seconds_a_trial, command
 
 SECONDS = 0.4
+COLUMNS = ("game", "trials/s", "x C's fights", "x uncompiled", "two threads", "first run", "warm", "memory")
 
 
-def figures() -> Iterator[Figure]:
+def figures() -> Iterator[tuple[str, ...]]:
     for system in systems():
         yield _game(system)
-    yield from _duel()
 
 
-def _game(system: str) -> Figure:
+def _game(system: str) -> tuple[str, ...]:
     scenario = oddsmith.load(system)
     (pilot,) = best_of(lambda: oddsmith.simulate(scenario, 50_000, threads=1), rounds=2)
     trials = int(50_000 * SECONDS / pilot)
@@ -34,45 +32,5 @@ def _game(system: str) -> Figure:
     with tempfile.TemporaryDirectory() as cache:
         (first, _), (warm, megabytes) = (command(cache, "run", system, "--trials", "10000") for _ in range(2))
     rate = trials / one
-    return Figure(
-        f"`{system}`",
-        f"{rate:,.0f} trials/s ({rate * c_seconds_a_trial():.2f} x C's fights, "
-        f"{rate * plain / 100:,.0f} x uncompiled); two threads {one / two:.2f} x; "
-        f"first run {first:.1f} s, warm {warm:.1f} s, {megabytes:.0f} MB",
-    )
-
-
-def exact_duel() -> float:
-    """The chance that red wins `runequest/duel`. A side's state is its wounds, or -1 once it is dead."""
-
-    def blow(own: int, other: int) -> icepool.Die:
-        target = 7 - 5 * own + 5 * other
-
-        def result(first: int, second: int) -> int:
-            killed = second - 5 * (other > 0) <= target - first
-            return other if first > target else -1 if killed else other + 1
-
-        return icepool.map(result, icepool.d20, icepool.d20)
-
-    def fewest(red: int, blue: int) -> tuple[int, int]:
-        """Only the difference in wounds matters, and who has any. That leaves few enough states to solve."""
-        spare = max(0, min(red, blue) - 1)
-        return red - spare, blue - spare
-
-    def one_round(red: int, blue: int) -> object:
-        if min(red, blue) < 0:
-            return red, blue
-        return icepool.map(fewest, blow(blue, red), blow(red, blue))
-
-    ends = icepool.Die([(0, 0)]).map(one_round, star=True, repeat="inf")
-    return float(ends.map(lambda red, blue: red >= 0 > blue, star=True).probability(True))
-
-
-def _duel() -> Iterator[Figure]:
-    began = time.perf_counter()
-    exact = exact_duel()
-    middle = time.perf_counter()
-    mean, low, high = oddsmith.run("runequest/duel", 10_000_000, metric="red_wins").iloc[0, :3]
-    yield Figure("icepool: red wins `runequest/duel`", f"{exact:.3%}, in {middle - began:.1f} s")
-    found = f"{mean:.3%} ({low:.3%} to {high:.3%}), in {time.perf_counter() - middle:.1f} s"
-    yield Figure("Oddsmith, 10 million duels", found, "the two agree", abs(mean - exact) < high - low)
+    ratios = f"{rate * c_seconds_a_trial():.2f}", f"{rate * plain / 100:,.0f}", f"{one / two:.2f} x"
+    return f"`{system}`", f"{rate:,.0f}", *ratios, f"{first:.1f} s", f"{warm:.1f} s", f"{megabytes:.0f} MB"

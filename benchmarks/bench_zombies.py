@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import oddsmith
 from oddsmith_sim.engine import Scenario
 
-from .timing import YARDSTICK, Figure, best_of, c_seconds_a_trial, command
+from .timing import YARDSTICK, Figure, best_of, command, play_in_c
 
 TRIALS = 500_000
 
@@ -15,10 +15,10 @@ TRIALS = 500_000
 def figures() -> Iterator[Figure]:
     fight = oddsmith.load(YARDSTICK / "fight.toml")
     oddsmith.simulate(fight, 1000)
-    c = c_seconds_a_trial()
-    one, two = (
+    c, one, two = (
         seconds / TRIALS
         for seconds in best_of(
+            lambda: play_in_c(TRIALS),
             lambda: oddsmith.simulate(fight, TRIALS, threads=1),
             lambda: oddsmith.simulate(fight, TRIALS, threads=2),
             clock=time.perf_counter,

@@ -40,15 +40,22 @@ def best_of(
 
 
 @cache
-def c_seconds_a_trial(trials: int = 300_000, rounds: int = 5) -> float:
+def _yardstick() -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory()
+    subprocess.run(
+        ["cc", "-O3", "-march=native", YARDSTICK / "fight.c", "-o", f"{folder.name}/fight"], check=True
+    )
+    return folder
+
+
+def play_in_c(trials: int) -> None:
+    subprocess.check_output([f"{_yardstick().name}/fight", str(trials)])
+
+
+@cache
+def c_seconds_a_trial(trials: int = 300_000) -> float:
     """The yardstick's least CPU time for one fight."""
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "fight"
-        subprocess.run(["cc", "-O3", "-march=native", YARDSTICK / "fight.c", "-o", program], check=True)
-        (seconds,) = best_of(
-            lambda: subprocess.check_output([program, str(trials)]), rounds=rounds, clock=_children_time
-        )
-    return seconds / trials
+    return best_of(lambda: play_in_c(trials), clock=_children_time)[0] / trials
 
 
 def _children_time() -> float:
