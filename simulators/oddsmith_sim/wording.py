@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from .engine.phrases import capitalised
 from .engine.phrases import counted as counted
 from .engine.phrases import in_words as in_words
 
@@ -43,7 +44,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalised(text)}."
 
 
 def rows_of(frame: "pd.DataFrame", **values: Any) -> list[Row]:

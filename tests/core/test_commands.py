@@ -27,6 +27,11 @@ def test_params_shows_value_bounds_and_standing(command):
     assert len(command("params", "zombies", "ruling", "--json").json["parameters"]) == 7
 
 
+def test_params_as_a_frame():
+    body = oddsmith.params("zombies").set_index("path").loc["bestiary.hulk.body"]
+    assert list(body[["value", "low", "high", "standing"]]) == [6, 1, 100, "rule"]
+
+
 def test_run_says_it_in_words(command):
     assert command("run", "zombies").out.startswith("zombies: wiped out in 43.0% of fights, 42.7 to 43.4\n")
 

@@ -7,6 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from oddsmith_sim.engine.phrases import capitalised
+
 from ..errors import BadInput
 from .style import MARKERS, PALETTE, as_percent, label, panels, styled
 
@@ -26,7 +28,7 @@ def exact(frame: pd.DataFrame, *, ax: Axes | None = None) -> Sequence[Axes]:
     if frame.empty or not shown:
         raise BadInput("this table has no figures to chart.")
     title = label(frame.attrs.get("title", "Exact odds"), 500)
-    title = title[:1].upper() + title[1:]
+    title = capitalised(title)
     if not keys:  # a single row of chances
         frame = frame[shown].melt(var_name="outcome", value_name="chance")
         keys, shown = ["outcome"], ["chance"]

@@ -7,6 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from oddsmith_sim.engine.phrases import capitalised
+
 from ..intervals import Estimate
 from ..wording import in_words
 from .style import BLUE, INK, VERMILION, as_percent, chart_of, label, panels
@@ -75,7 +77,7 @@ def _histogram(ax: Axes, rows: pd.DataFrame) -> None:
         middles, rows["chance"], 0.85 * width, yerr=_errors(rows, "chance"), color=BLUE, error_kw={"lw": 0.8}
     )
     name = label(rows["label"].iloc[0], 34)
-    ax.set_title(name[:1].upper() + name[1:])
+    ax.set_title(capitalised(name))
     ax.grid(axis="y")
     as_percent(ax.yaxis)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import oddsmith
+from oddsmith_sim.engine.phrases import counted
 
 from .dice import percent
 from .options import OUTPUT, Output
@@ -44,7 +45,7 @@ def lint(
         return AT_FAULT if findings else 0
     for place, table in enumerate(tables):
         faults = [finding for finding in findings if finding["table"] == table["table"]]
-        verdict = f"{len(faults):,} fault{'s' * (len(faults) > 1)}" if faults else "sound"
+        verdict = counted(len(faults), "fault") if faults else "sound"
         how = f"for {table['die']}" if table["die"] else "between its outermost rows, as it names no die"
         print_text("\n" * bool(place) + f"{table['table']}: {verdict}, checked {how}", "bold")
         for finding in faults[:PRINTED_ROWS]:

@@ -11,6 +11,8 @@ from typing import Any
 from pydantic import ValidationError
 from scipy.special import ndtri
 
+from oddsmith_sim.engine.phrases import counted
+
 from ..errors import BadInput
 from ..files import read_text
 from ..intervals import LEVEL, Estimate
@@ -63,7 +65,7 @@ class Changes:
     @property
     def summary(self) -> str:
         count = len(self.parameters)
-        edits = f"{count:,} parameter{'s' * (count != 1)} changed" if count else "No parameter changed"
+        edits = f"{counted(count, 'parameter')} changed" if count else "No parameter changed"
         if not self.compared:
             return f"{edits}, and no figure of this report is in the baseline."
         moved = f"{self.count:,}" if self.count else "none"

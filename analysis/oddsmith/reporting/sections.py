@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 import oddsmith
+from oddsmith_sim.engine.phrases import capitalised
 
 from ..intervals import Estimate
 from ..loading import set_with_sheets
@@ -71,7 +72,7 @@ def answer(
     extra += ["--chart", "chart.png"] if found.picture else []
     return replace(
         found,
-        title=entry.title or found.title[:1].upper() + found.title[1:],
+        title=entry.title or capitalised(found.title),
         question=commands.line(entry.kind, section, *words, seeded=False),
         command=commands.line(entry.kind, section, *words, *extra, seeded=entry.kind != "exact"),
     )
@@ -93,7 +94,7 @@ def outcome(summary: pd.DataFrame) -> list[str]:
     )
     late = summary.attrs["timed_out"]
     timeouts = f"{late:,} of {summary.attrs['trials']:,} {noun} timed out, which is neither a win nor a loss."
-    return [lead[:1].upper() + lead[1:], *[timeouts] * bool(late)]
+    return [capitalised(lead), *[timeouts] * bool(late)]
 
 
 def _run(ask: Asking) -> Answer:
@@ -149,7 +150,7 @@ def _tune(ask: Asking) -> Answer:
     frame = oddsmith.tune(section.scenario, targets=entry.target, vary=entry.vary, **ask.keywords)
     found = finding(frame)
     answered = _charted(frame, "tune", tables.of_tune)
-    return replace(answered, title=f"Tuning {section.label}", findings=[f"{found[:1].upper()}{found[1:]}."])
+    return replace(answered, title=f"Tuning {section.label}", findings=[f"{capitalised(found)}."])
 
 
 def _show(ask: Asking) -> Answer:

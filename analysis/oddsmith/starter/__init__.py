@@ -10,6 +10,7 @@ from pathlib import Path
 import jinja2
 
 from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine.phrases import capitalised
 
 from ..loading import ScenarioLike, load
 from ..suites.commands import as_toml, plugin_of, quoted
@@ -59,7 +60,7 @@ def _draft(scenario: Scenario, draft: Path, place: Path, url: str | None, worker
     _refuse_to_overwrite(place, files)
     proposals, levers = propose(scenario, workers)
     title = " ".join(place.resolve().name.replace("-", " ").replace("_", " ").split()) or scenario.system
-    title = title[:1].upper() + title[1:]
+    title = capitalised(title)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
         undefined=jinja2.StrictUndefined,

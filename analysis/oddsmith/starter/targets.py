@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsmith_sim.engine import Scenario
 from oddsmith_sim.engine.columns import Metric
+from oddsmith_sim.engine.phrases import capitalised
 from oddsmith_sim.engine.runner import Runner
 
 from ..intervals import Estimate
@@ -55,7 +56,7 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
 
 
 def _proposal(sample: Sample, metric: Metric) -> Proposal:
-    chance, label = metric.is_chance, metric.label[:1].upper() + metric.label[1:]
+    chance, label = metric.is_chance, capitalised(metric.label)
     mean = sample.estimate(metric.name).mean
     name = (
         f"{label}: stays near {float(f'{100 * mean:.2g}'):g}%"

@@ -27,3 +27,8 @@ def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "HP" and a user's names as they are."""
+    return text[:1].upper() + text[1:]
