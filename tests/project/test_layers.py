@@ -11,7 +11,7 @@ import pytest
 from support.places import ROOT
 
 # Each may import only those before it.
-SIMULATORS = "errors names wording rules dice scenario house compiler engine games"
+SIMULATORS = "errors names wording rules dice scenario house tactics compiler engine games"
 ANALYSIS = "errors stats render io execution suites analyses views studies reporting charts starter notebook"
 LAYERS = [
     *(f"oddsmith_sim.{name}" for name in SIMULATORS.split()),

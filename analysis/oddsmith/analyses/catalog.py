@@ -5,7 +5,8 @@ from dataclasses import asdict
 import pandas as pd
 
 from oddsmith_sim.engine import BadInput, fold, simulator, systems
-from oddsmith_sim.house import SECTIONS, terms
+from oddsmith_sim.house import terms
+from oddsmith_sim.tactics import tactic_terms
 from oddsmith_sim.wording import singular
 
 from ..io.loading import ScenarioLike, load
@@ -30,16 +31,18 @@ def params(scenario: ScenarioLike) -> pd.DataFrame:
 
 
 def vocabulary(scenario: ScenarioLike, match: str = "") -> pd.DataFrame:
-    """Everything that a formula or a power can use: a row for each, with its `section`, `name` and `about`.
+    """All that a formula, a power or a tactic can use: rows with a `section`, `name` and `about`.
 
     `of` is the kind whose moment or value it is, `today` how a formula goes in this scenario, `reads` what is
     known in a formula or at a moment, and `settable` whether a power can set a value. `match` keeps one
     section or one kind's rows, or else those that hold that text.
     """
     loaded = load(scenario)
-    if not loaded.simulator.vocabulary:
+    game = loaded.simulator
+    if not (game.vocabulary or game.sides):
         raise BadInput(f"{loaded.system} has no formulas or powers. `oddsmith params` lists what can change.")
-    found, wanted = terms(loaded), fold(match)
+    found = [*(terms(loaded) if game.vocabulary else ()), *(tactic_terms(loaded) if game.sides else ())]
+    sections, wanted = dict.fromkeys(each.section for each in found), fold(match)
     if wanted:
         found = [each for each in found if {wanted, singular(wanted)} & {each.section, fold(each.of)}] or [
             each for each in found if wanted in fold(f"{each.name} {each.about} {each.today} {each.reads}")
@@ -47,6 +50,6 @@ def vocabulary(scenario: ScenarioLike, match: str = "") -> pd.DataFrame:
     if not found:
         raise BadInput(
             f"nothing in the vocabulary of {loaded.system} holds '{match}'. "
-            f"Its sections are {', '.join(f'{each}s' for each in SECTIONS)}."
+            f"Its sections are {', '.join(f'{each}s' for each in sections)}."
         )
     return pd.DataFrame(found)

@@ -9,6 +9,7 @@ import oddsmith
 from oddsmith_sim.engine import BadInput, fold, metrics_of
 from oddsmith_sim.house import SECTIONS
 from oddsmith_sim.scenario import Parameter
+from oddsmith_sim.tactics import TACTIC_SECTIONS
 
 from ..render.tables import TextTable
 from ..render.terminal import print_json, print_table, print_text
@@ -73,29 +74,36 @@ def _allowed(parameter: Parameter) -> str:
 def vocabulary(
     scenario: ScenarioName, match: str = "", /, *, source: Source = SOURCE, json: Json = False
 ) -> None:
-    """What can a formula or a power use?
+    """What can a formula, a power or a tactic use?
 
     Parameters
     ----------
     match
-        Show only one section (formulas, moments, values, groups, periods, effects, functions, keys), what
-        belongs to one kind, or what holds this text.
+        Show only one section (formulas, moments, values, groups, periods, effects, functions, keys,
+        choices, facts, tactics), what belongs to one kind, or what holds this text.
     """
     loaded = source.load(scenario)
     terms: list[Any] = oddsmith.vocabulary(loaded, match).to_dict("records")
+    sections = SECTIONS | TACTIC_SECTIONS
     if json:
-        print_json({"system": loaded.system, "sections": SECTIONS, "vocabulary": terms})
+        print_json({"system": loaded.system, "sections": sections, "vocabulary": terms})
         return
     for place, (section, entries) in enumerate(groupby(terms, lambda term: term["section"])):
         if place:
             print_text()
         print_text(f"{section}s".upper(), "bold")
-        print_text(SECTIONS[section], "dim")
+        print_text(sections[section], "dim")
         for of, own in groupby(entries, lambda term: term["of"] * (term["section"] != "group")):
             print_text()
             if of:
-                print_text(f"{section.capitalize()}s of {'the' if of == 'game' else 'a'} {of}", "bold")
+                print_text(f"{section.capitalize()}s {_whose(section, of)}", "bold")
             print_table(TextTable(["", ""], [row for term in own for row in _rows(term)]))
+
+
+def _whose(section: str, of: str) -> str:
+    if section == "fact":
+        return f"known when choosing {of}"
+    return f"of {'the' if of == 'game' or section in TACTIC_SECTIONS else 'a'} {of}"
 
 
 def _rows(term: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from oddsmith_sim.dice import as_recorded
 from oddsmith_sim.engine import BadInput, Misfit, Scenario, find, fold, simulator, systems
 from oddsmith_sim.names import match, nearest
-from oddsmith_sim.scenario import Roster, merge, positions, split_path, with_whole_tables
+from oddsmith_sim.scenario import Roster, merge, positions, split_path
 
 from .files import looked_for, read_text, unfenced
 from .sheets.overrides import note_edits_in_vain
@@ -72,7 +72,7 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
         try:
             read = with_sheets(layer.data, Stat((), model), data, beside)
             chain[depth - 1] = replace(layer, data=read)
-            data = merge(data, with_whole_tables(read))
+            data = merge(data, model.as_layer(read))
             if depth == len(chain):
                 scenario: Scenario = model.from_data(data)
         except Misfit as fault:
@@ -86,9 +86,9 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
 
 
 def _place_in(layer: Layer, fault: Misfit) -> str:
-    """A fault in a house rule has its line too, since many powers share the same keys."""
+    """A fault in a house rule or a tactic has its line too, since many powers share the same keys."""
     line = None
-    if layer.file and {"powers", "formulas"} & set(fault.keys):
+    if layer.file and {"powers", "formulas", "tactics", "playbook"} & set(fault.keys):
         depth = _depth_in(layer.data, fault.keys)
         with suppress(BadInput):
             text = unfenced(read_text(layer.file, MAX_TOML_BYTES)).replace("\xa0", " ")

@@ -1,5 +1,7 @@
 """The compiled stand-ins for `rules.cells`. A cell is a plain word."""
 
+import math
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -9,6 +11,7 @@ from numba.extending import intrinsic, models, register_model, typeof_impl
 
 from ..rules import (
     LIST_HEADER,
+    MEMO_WORDS,
     NOTHING,
     SCRATCH_SIZE,
     FieldType,
@@ -18,11 +21,15 @@ from ..rules import (
     new_cells,
     peek,
     rarely,
+    recall,
+    remember,
     size_of,
+    spread,
     unbox,
+    word_of,
 )
 from .operations import holds
-from .record_types import ADDRESS, WORD, Scratch, from_word, numba_type, to_word, word_at
+from .record_types import ADDRESS, TEXT, WORD, Scratch, from_word, numba_type, store, tagged, to_word, word_at
 
 
 class _As(types.Dummy):
@@ -114,6 +121,65 @@ def _rarely(typing: Any, bits: Any) -> Any:
     return types.boolean(types.int64), lower
 
 
+def _parts(kind: Any, way: tuple[int, ...] = ()) -> list[tuple[tuple[int, ...], Any]]:
+    """What lies in a tuple and in those within it, each after the way to it."""
+    if not isinstance(kind, types.BaseTuple):
+        return [(way, kind)]
+    return [part for place, each in enumerate(kind) for part in _parts(each, (*way, place))]
+
+
+@intrinsic
+def _spread(typing: Any, cells: Any, first: Any, facts: Any) -> Any:
+    parts = _parts(facts)
+    if len(parts) > SCRATCH_SIZE // 2 or not all(
+        kind == TEXT or isinstance(kind, types.Number | types.Boolean) for _, kind in parts
+    ):
+        return None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for place, (way, given) in enumerate(parts, LIST_HEADER):
+            kind = TEXT if given == TEXT else types.float64
+            value = context.cast(builder, reduce(builder.extract_value, way, args[2]), given, kind)
+            word = word_at(builder, args[0], builder.add(args[1], WORD(place)))
+            store(context, builder, word, kind, value, cells.tag("item"))
+        return context.get_dummy_value()
+
+    return types.none(cells, types.int64, facts), lower
+
+
+@intrinsic
+def _word_of(typing: Any, cell: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: args[0]
+
+
+def _entry(builder: Any, memo: Any, key: Any) -> tuple[Any, Any]:
+    """The addresses of a key's word and its number's. A newer key takes the place of an older."""
+    mixed = builder.mul(key, WORD(0x2545F4914F6CDD1D))
+    pair = builder.lshr(mixed, WORD(64 - (MEMO_WORDS // 2 - 1).bit_length()))
+    first = word_at(builder, memo, builder.add(builder.shl(pair, WORD(1)), WORD(LIST_HEADER)))
+    return first, word_at(builder, first, 1)
+
+
+@intrinsic
+def _recall(typing: Any, memo: Any, key: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        known, word = (tagged(builder, builder.load(each), "memo") for each in _entry(builder, *args))
+        found = from_word(context, builder, word, types.float64)
+        return builder.select(builder.icmp_signed("==", known, args[1]), found, found.type(math.nan))
+
+    return types.float64(memo, types.uint64), lower
+
+
+@intrinsic
+def _remember(typing: Any, memo: Any, key: Any, value: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for place, kind, part in zip(_entry(builder, *args[:2]), signature.args[1:], args[1:], strict=True):
+            store(context, builder, place, kind, part, "memo")
+        return context.get_dummy_value()
+
+    return types.none(memo, types.uint64, types.float64), lower
+
+
 CELLS: dict[Any, Any] = {
     new_cells: _new_cells,
     box: _box,
@@ -123,4 +189,8 @@ CELLS: dict[Any, Any] = {
     rarely: _rarely,
     size_of: _size_of,
     item_of: _item_of,
+    spread: _spread,
+    word_of: _word_of,
+    recall: _recall,
+    remember: _remember,
 }

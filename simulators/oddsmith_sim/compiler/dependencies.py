@@ -88,6 +88,8 @@ class Dependencies:
                 getattr(value, "_fields", ()),
                 [self._describe(v, names) for v in value],
             )
+        if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+            return value.__name__, value._fields, self._describe(value.__new__.__defaults__, ())
         if isinstance(value, np.ndarray):
             self._arrays.append((value, value.tobytes()))
             return str(value.dtype), value.shape, value.tobytes()

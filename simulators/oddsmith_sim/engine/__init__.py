@@ -4,6 +4,7 @@ from ..dice import (
     Dice,
     Span,
     chance,
+    chances,
     d6,
     d20,
     dice,
@@ -63,6 +64,7 @@ from ..rules import (
     scratch,
     shortlist,
     take,
+    u64,
 )
 from ..scenario import (
     Among,
@@ -82,6 +84,7 @@ from ..scenario import (
     refuse_twins,
     roll_on,
 )
+from ..tactics import Side, TacticalTrial, choice
 from .control import HEARTBEAT, Allowance, Control, Job
 from .determinism import TopLevel
 from .families import Option
@@ -93,6 +96,7 @@ from .replay import Line, Recorder, Replay, replay_of
 from .runner import Runner, metrics_of, ready_for_house_rules, rules_digest
 from .spot_checks import agree, spot_check
 from .start import checked_start, set_up
+from .tactical_scenario import TacticalScenario
 
 # What a game is written with: the game itself,
 __all__ = ["BadInput", "Changes", "Misfit", "Option", "RuleError", "Simulator", "register"]
@@ -103,8 +107,8 @@ __all__ += [
 ]  # fmt: skip
 # its dice,
 __all__ += [
-    "Dice", "Span", "chance", "d6", "d20", "dice", "die", "die_if", "odds", "pick", "read", "rekey", "roll",
-    "roll_count", "roll_on", "shuffle", "span", "two_d6", "uniform", "write_runs",
+    "Dice", "Span", "chance", "chances", "d6", "d20", "dice", "die", "die_if", "odds", "pick", "read",
+    "rekey", "roll", "roll_count", "roll_on", "shuffle", "span", "two_d6", "uniform", "write_runs",
 ]  # fmt: skip
 # its records and rules,
 __all__ += [
@@ -116,6 +120,8 @@ __all__ += [
     "Holder", "Kind", "OpenScenario", "OpenTrial", "Powers", "Value", "Vocabulary", "die_openly", "effect",
     "formula", "moment", "pick_up_dice", "renew", "roll_openly",
 ]  # fmt: skip
+# the choices that it offers,
+__all__ += ["Side", "TacticalScenario", "TacticalTrial", "choice", "u64"]
 # and the containers that rules can keep records in.
 __all__ += [
     "Pool", "Queue", "Search", "join", "keep", "least", "leave", "rerank", "restart", "restock", "shortlist",

@@ -34,6 +34,7 @@ from ..scenario import (
     with_paths_meant,
     with_whole_tables,
 )
+from ..tactics import Playbook, Side, TacticalTrial
 from .control import HEARTBEAT
 from .determinism import ChanceDetector
 from .html import scenario_html
@@ -83,6 +84,11 @@ class Scenario(Parameters):
             return ChanceDetector("while a scenario is read", cls).call(validate)
         except ValidationError as report:
             raise explain(cls, tidied, report) from None
+
+    @classmethod
+    def as_layer(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A file's tables, ready to be laid over those that it extends."""
+        return with_whole_tables(data)
 
     def to_data(self) -> dict[str, Any]:
         """All of it as plain data, which `oddsmith.load` reads back."""
@@ -191,6 +197,8 @@ class Simulator(Generic[S, T]):
     """Charts of its own: `oddsmith.View` classes by name. The engine only hands these and `exact` on."""
     vocabulary: Vocabulary | None = None
     """What it opens to house rules. Its scenario is then an `OpenScenario`, and its trial an `OpenTrial`."""
+    sides: Sequence[Side] = ()
+    """Who makes its choices. Its scenario is then a `TacticalScenario`, and its trial a `TacticalTrial`."""
     serial: int = field(default_factory=itertools.count().__next__, init=False, repr=False)
     """Which of two games was made later."""
 
@@ -216,6 +224,10 @@ class Simulator(Generic[S, T]):
             if "vocabulary" not in self.scenario.__class_vars__:
                 raise TypeError("a game with a vocabulary needs an OpenScenario, in place of a Scenario")
             self.scenario.vocabulary = self.vocabulary  # type: ignore[attr-defined]
+        if self.sides:
+            if "sides" not in self.scenario.__class_vars__:
+                raise TypeError("a game with sides needs a TacticalScenario, in place of a Scenario")
+            self.scenario.sides = self.sides  # type: ignore[attr-defined]
         self.scenario.system = self.name
         GAMES[self.scenario] = self
 
@@ -226,10 +238,14 @@ class Simulator(Generic[S, T]):
         return all(home.partition(".")[0] == __name__.partition(".")[0] for home in homes)
 
     def start(self, scenario: S) -> T:
-        """What `setup` makes, with the scenario's house rules."""
+        """What `setup` makes, with the scenario's house rules and tactics."""
         trial = self.setup(scenario)
         if isinstance(trial, OpenTrial):
             install(trial, scenario)
+        if self.sides and isinstance(trial, Trial):
+            if not isinstance(trial, TacticalTrial):
+                raise RuleError(f"{self.name} has sides, so {type(trial).__name__} must be a TacticalTrial.")
+            trial.plans = Playbook(scenario).plans()
         return trial
 
     def remarks_on(self, scenario: S) -> list[str]:

@@ -62,7 +62,7 @@ class OpenScenario(Scenario):
                 ends = sensible_range(self, power, name)
                 kind = "float" if ends == (0, 1) and parameter.kind == "int" else parameter.kind
                 return replace(parameter, kind=kind, sensible=ends)
-        return parameter
+        return super().refined(parameter, keys)
 
     def mentions(self, names: Iterable[str]) -> list[str]:
         """Those that the effects of powers have, for a `setup` that must make ready what they bring in."""

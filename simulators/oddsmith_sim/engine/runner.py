@@ -1,12 +1,14 @@
 """Plays trials into columns. Row i depends on the scenario, the seed and i, and on nothing else."""
 
+import copy
 import math
 import os
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate
 from numbers import Real
 from typing import Any
@@ -16,7 +18,8 @@ from numpy.typing import NDArray
 
 from ..errors import RuleError
 from ..house import OpenTrial
-from ..rules import DTYPES, ColumnField, Columns, Metric, Trial, column_fields, slots
+from ..rules import DTYPES, LIST_HEADER, ColumnField, Columns, Image, Metric, Trial, column_fields, slots
+from ..tactics import Plans, TacticalTrial
 from .control import Control, on_own_thread, stoppable
 from .game import Scenario
 from .replay import play_uncompiled
@@ -56,6 +59,15 @@ def _is_open(trial: Trial) -> bool:
     return isinstance(trial, OpenTrial) and trial.house is not None
 
 
+def _value_places(trial: Trial, image: Image) -> dict[str, int]:
+    """The words that hold the named values of its tactics."""
+    if not (isinstance(trial, TacticalTrial) and trial.plans):
+        return {}
+    plans = image.words[slots(type(trial))["plans"].index] // 8
+    first = int(image.words[plans + slots(Plans)["values"].index] // 8) + LIST_HEADER
+    return {path: place for place, path in enumerate(trial.plans.paths, first)}  # type: ignore[arg-type, var-annotated]
+
+
 def ready_for_house_rules(scenario: Scenario) -> None:
     """Compile what a game needs for them, if it takes any, so that the first one is answered at once."""
     game = scenario.simulator
@@ -75,7 +87,9 @@ class Runner:
 
     def __init__(self, scenario: Scenario, *, detail: bool = False, compiled: bool | None = None) -> None:
         trial, self.image = checked_start(scenario)
-        self.scenario = scenario
+        self._original, self._values = scenario, dict[str, float]()
+        self._is_built_in = scenario.simulator.is_built_in
+        self._value_places = _value_places(trial, self.image)
         self.detail = detail
         self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         columns = column_fields(trial)
@@ -95,6 +109,18 @@ class Runner:
             self._kernel = kernel_for(
                 scenario.simulator.name, scenario.simulator.play, type(trial), _is_open(trial)
             )
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return self._original.set(self._values) if self._values else self._original
+
+    def with_values(self, values: Mapping[str, float]) -> "Runner":
+        """With other named values in its tactics, by path. It checks and packs nothing, for a search."""
+        other, words = copy.copy(self), self.image.words.copy()
+        words.view(np.float64)[[self._value_places[path] for path in values]] = list(values.values())
+        other.image, other._values = replace(self.image, words=words), {**self._values, **values}
+        vars(other).pop("scenario", None)
+        return other
 
     def empty(self, count: int) -> dict[str, NDArray[Any]]:
         """The columns share one block: it comes in huge pages, which a one-shot game fills far sooner."""
@@ -119,7 +145,7 @@ class Runner:
 
         A `stop` that is a `Control` is told how far they are, and may have time for a spot check.
         """
-        is_unproven = self.compiled and not self.scenario.simulator.is_built_in
+        is_unproven = self.compiled and not self._is_built_in
         if stop is None and is_unproven:  # its rules may be endless
             on_own_thread(partial(self.fill, columns, seed, start))
             return

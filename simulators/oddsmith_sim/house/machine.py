@@ -85,7 +85,7 @@ def run(game: OpenTrial, house: House, steps: tuple[Step, ...], cells: list[Any]
         place += 1
         what, cell = step.op, step.cell
         if what == op.TEST:
-            if _passes(cells[cell], step.filters[0]):
+            if passes(cells[cell], step.filters[0]):
                 place = step.jump
         elif what == op.NEXT:
             if not _advance(house, step, cells):
@@ -168,7 +168,7 @@ def _whole_at(record: Any, route: Route | None) -> int:
 
 
 @rule
-def _passes(record: Any, test: Filter) -> bool:
+def passes(record: Any, test: Filter) -> bool:
     found, holds = _follow(record, test.route), False
     if test.how == op.IN_RANGE:
         holds = test.low <= (0 if is_none(found) else unbox(found, WHOLE)) <= test.high
@@ -195,11 +195,11 @@ def _advance(house: House, step: Step, cells: list[Any]) -> bool:
         place = 0
         if shared is not None:
             alike, place = peek(member, shared.slot, shared.name), 1
-            if alike != settled and not _passes(member, tests[0]):
+            if alike != settled and not passes(member, tests[0]):
                 index = _past_those_like(alike, members, index, end, shared)
                 continue
             settled = alike
-        while place < len(tests) and _passes(member, tests[place]):
+        while place < len(tests) and passes(member, tests[place]):
             place += 1
         if place == len(tests):
             cells[cell], cells[cell + 1] = member, box(index)

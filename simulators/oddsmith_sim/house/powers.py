@@ -32,7 +32,7 @@ def _as_text(given: Any) -> Any:
     return str(given).lower() if isinstance(given, int | float) else given
 
 
-def _as_names(given: Any) -> Any:
+def as_names(given: Any) -> Any:
     """A sheet's cell has them with commas."""
     if given is None or (isinstance(given, str) and given.strip().lower() == "none"):
         return ()
@@ -61,10 +61,10 @@ def _named_value(given: Any) -> bool | int | float | Dice:
 
 Formula = Annotated[str, BeforeValidator(_as_text)]
 Powers = Annotated[
-    tuple[Annotated[str, Among("powers")], ...], BeforeValidator(_as_names), Field(max_length=MAX_NAMES)
+    tuple[Annotated[str, Among("powers")], ...], BeforeValidator(as_names), Field(max_length=MAX_NAMES)
 ]
 """The field of whatever can have powers: `powers: Powers = ()`."""
-Counters = Annotated[tuple[Name, ...], BeforeValidator(_as_names), Field(max_length=MAX_NAMES)]
+Counters = Annotated[tuple[Name, ...], BeforeValidator(as_names), Field(max_length=MAX_NAMES)]
 
 
 def _key(about: str, label: str) -> Any:
@@ -98,6 +98,9 @@ class Power(_WithCondition):  # type: ignore[misc]
         None, 0, MAX_WHOLE, "how often it can act in each period; 1 if only `per` is given"
     )
     per: str | None = _key("the period of its uses", "the period of {}")
+    optional: bool = option(
+        False, "its holder's tactic decides whether to use it", label="whether {} is optional"
+    )
     counters: Counters = option((), "numbers that it keeps, each starting at 0")
     includes: Powers = option((), "other powers that come with it", label="the powers that {} includes")
     stacks: bool = option(False, "whether an aura adds up over its holders", label="the stacking of {}")
@@ -130,7 +133,7 @@ class Power(_WithCondition):  # type: ignore[misc]
         needs = {
             "`change`, the formula that it applies to": (given("by", "to"), given("change")),
             "`when` or `change`": (
-                given("do", "instead", "if", "uses", "per", "say"),
+                given("do", "instead", "if", "uses", "per", "say") + ["optional"] * self.optional,
                 given("when", "change"),
             ),
             "`by` or `to`": (given("change"), given("by", "to")),

@@ -237,6 +237,8 @@ class _Programs:
         if condition := getattr(power, "if"):
             with _at(condition, "if"):
                 self._condition(effects, parse_formula(condition), scope, passed, name * (power.say != ""))
+        if power.optional:
+            self._ask(effects, name, myself, (power.instead is not None, bool(uses or condition)), passed)
         if uses:
             code.emit(op.USES, number=1.0, **uses)
         if power.change:
@@ -252,6 +254,22 @@ class _Programs:
                     effects.effect(parse_effects(text), scope)
         if power.instead is not None:
             code.emit(op.REPLACE)
+
+    def _ask(self, effects: Effects, name: str, myself: Lookup, facts: Iterable[bool], passed: Mark) -> None:
+        """Whether its holder wants to use it."""
+        code, kind = effects.code, self.context.kind_of(myself)
+        if not (kind and kind.decides):
+            deciders = [f"a {each.name}" for each in self.vocabulary.kinds.values() if each.decides]
+            hint = f"Give it to {' or '.join(deciders)}." if deciders else "Say when it acts with an `if`."
+            raise Misfit(f"{self.context.described(myself)} makes no choices. {hint}", "optional")
+        first = code.cells(4)
+        effects.put(myself, first)
+        effects.put(name, first + 1)
+        for cell, fact in enumerate(facts, first + 2):
+            code.emit(op.NUMBER, number=float(fact))
+            code.emit(op.STORE, cell)
+        code.emit(op.PERFORM, first, other=self.vocabulary.calls[kind.decides])
+        code.emit(op.JUMP_UNLESS, to=passed)
 
     def _condition(self, effects: Effects, node: Node, scope: Scope, passed: Mark, name: str) -> None:
         """One that fails by the dice says so, or a replay would show them on the next line."""
@@ -316,7 +334,7 @@ class _Programs:
                 faults.append(fault)
             else:
                 return
-        raise min(faults, key=lambda fault: fault.keys[-1] in ("when", "change"))
+        raise min(faults, key=lambda fault: fault.keys[-1] in ("when", "change", "optional"))
 
     def refuse_unused_values(self, name: str, power: Power) -> None:
         for key in power.named_values():

@@ -223,6 +223,9 @@ class Kind:
     """The fields that tell it from all others. Those that do not depend on the others keep dice paired."""
     carries: Sequence[str] = ()
     """The fields that hold things whose powers it has."""
+    decides: Callable[..., bool] | None = None
+    """The rule that says whether one uses an `optional` power. After the trial and the holder, it is given
+    the power's name, whether it acts `instead`, and whether it has an `if` or a limit on its uses."""
 
     def value(self, name: str) -> Value:
         given = self.values[name]
@@ -285,6 +288,8 @@ class Vocabulary:
         for each in self.effects:
             add_rule(each.function)
         for kind in self.kinds.values():
+            if kind.decides:
+                add_rule(kind.decides, "return float({})")
             for name, value in ((name, kind.value(name)) for name in kind.values):
                 if callable(value.found):
                     add_rule(value.found, "return float({})")

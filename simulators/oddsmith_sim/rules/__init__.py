@@ -2,7 +2,25 @@
 
 from .annotations import choices_of, unwrap
 from .bits import code_of, mix, u64
-from .cells import REAL, WHOLE, box, is_none, item_of, new_cells, peek, rarely, size_of, unbox, uncompiled
+from .cells import (
+    MEMO_WORDS,
+    REAL,
+    WHOLE,
+    box,
+    flattened,
+    is_none,
+    item_of,
+    new_cells,
+    peek,
+    rarely,
+    recall,
+    remember,
+    size_of,
+    spread,
+    unbox,
+    uncompiled,
+    word_of,
+)
 from .columns import DTYPES, ColumnField, Columns, Metric, column_fields, has_columns
 from .containers import (
     Pool,
@@ -41,6 +59,7 @@ from .records import (
 __all__ = [
     "DTYPES",
     "LIST_HEADER",
+    "MEMO_WORDS",
     "NOTHING",
     "REAL",
     "SCRATCH_SIZE",
@@ -68,6 +87,7 @@ __all__ = [
     "code_of",
     "column_fields",
     "field_type_of",
+    "flattened",
     "has_columns",
     "is_none",
     "is_record",
@@ -83,8 +103,10 @@ __all__ = [
     "pack",
     "peek",
     "rarely",
+    "recall",
     "records_under",
     "rekeyed",
+    "remember",
     "report",
     "rerank",
     "restart",
@@ -95,10 +117,12 @@ __all__ = [
     "shortlist",
     "size_of",
     "slots",
+    "spread",
     "take",
     "u64",
     "unbox",
     "uncompiled",
     "unwrap",
     "witnessed",
+    "word_of",
 ]  # fmt: skip

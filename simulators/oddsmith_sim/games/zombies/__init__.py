@@ -7,6 +7,7 @@ from . import families
 from .features import play
 from .scenario import Zombies, remarks_on
 from .setup import bounds_of, set_up
+from .tactics import HORDE, PARTY
 from .vocabulary import VOCABULARY
 
 ZOMBIES = Simulator(
@@ -27,4 +28,5 @@ ZOMBIES = Simulator(
     families={"builds": families.builds, "weapons": families.weapons, "zombies": families.zombies},
     wants_less=families.wants_less,
     vocabulary=VOCABULARY,
+    sides=(PARTY, HORDE),
 )

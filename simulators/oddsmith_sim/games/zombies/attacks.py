@@ -29,8 +29,10 @@ from .characters import (
     skill_roll,
     to_beat,
 )
+from .choices import pick_target, pick_weapon, spends_a_charge, take_stock
 from .freakouts import show_gore
 from .horde import blind, end_threat, nearest_threat, slow_to, threat_distance
+from .lookalikes import look_again
 from .sheets import Wound
 from .state import Character, Fight, Weapon, Zombie
 
@@ -42,18 +44,40 @@ def can_use(fight: Fight, pc: Character, weapon: Weapon) -> bool:
 
 
 @rule
-def _draw_weapon(fight: Fight, pc: Character, target: Zombie) -> Weapon | None:
-    ranged, melee, special = pc.ranged, pc.melee, pc.special
+def _usable(fight: Fight, pc: Character, weapon: Weapon | None) -> Weapon | None:
+    return weapon if weapon is not None and can_use(fight, pc, weapon) else None
+
+
+@rule
+def _charged(fight: Fight, pc: Character) -> Weapon | None:
+    return _usable(fight, pc, pc.special) if pc.charges > 0 and not fight.blast else None
+
+
+@rule
+def _first_to_hand(fight: Fight, pc: Character, target: Zombie) -> Weapon | None:
+    """The weapon that `nearest` takes."""
     if target.distance > 0:
-        if pc.charges > 0 and special is not None and not fight.blast and can_use(fight, pc, special):
-            pc.charges -= 1
-            return special
-        return ranged if ranged is not None and can_use(fight, pc, ranged) else None
-    if melee is not None and can_use(fight, pc, melee):
-        return melee
-    if ranged is not None and fight.rules.rulings.guns_in_melee and can_use(fight, pc, ranged):
-        return ranged
-    return fight.punch
+        special = _charged(fight, pc)
+        pc.charges -= special is not None
+        return _usable(fight, pc, pc.ranged) if special is None else special
+    weapon = _usable(fight, pc, pc.melee)
+    if weapon is None and fight.rules.rulings.guns_in_melee:
+        weapon = _usable(fight, pc, pc.ranged)
+    return fight.punch if weapon is None else weapon
+
+
+@rule(inline=False)
+def _take_aim(fight: Fight, pc: Character, given: Zombie | None) -> Weapon | None:
+    """By the party's tactic. The target is left in the fight's `target`."""
+    special = _charged(fight, pc)
+    take_stock(fight, pc, _usable(fight, pc, pc.melee), _usable(fight, pc, pc.ranged))
+    target = fight.target = pick_target(fight, pc) if given is None else given
+    if target.distance == 0:
+        return pick_weapon(fight, pc)
+    if special is not None and spends_a_charge(fight, pc, special, target):
+        pc.charges -= 1
+        return special
+    return fight.gun
 
 
 @formula("skill_dice + skill")
@@ -115,8 +139,14 @@ def bile_roll(fight: Fight, target: Character, attacker: Zombie) -> int:
 
 
 @rule
-def attack(fight: Fight, pc: Character, target: Zombie) -> None:
-    weapon = _draw_weapon(fight, pc, target)
+def attack(fight: Fight, pc: Character, given: Zombie | None = None) -> None:
+    """There must be a threat."""
+    if fight.is_careless:
+        target = nearest_threat(fight) if given is None else given
+        weapon = _first_to_hand(fight, pc, target)
+    else:
+        weapon = _take_aim(fight, pc, given)
+        target = fight.target
     if weapon is None:
         report(fight, events.WAITS, pc, cause="no ranged weapon")
         return
@@ -133,15 +163,17 @@ def attack(fight: Fight, pc: Character, target: Zombie) -> None:
     pc.earned = earned
     if is_a_blast:
         fight.blast.clear()
+    fight.is_sized_up &= not (is_a_blast or fight.is_careless)
+    look_again(fight, target)
 
 
 @effect("attack")
 def attack_again(fight: Fight, pc: Character, target: Zombie | None = None) -> None:
-    """If it is able, it makes its usual attack: on the nearest threat, if that zombie is none. An
+    """If it is able, it makes its usual attack: on a threat of its choice, if that zombie is none. An
     explosive always falls on the nearest few."""
     if is_able(pc) and fight.threats > 0:
         restart(fight.nearest)  # this may be in the middle of the zombies' step
-        attack(fight, pc, target if target is not None and target.threat else nearest_threat(fight))
+        attack(fight, pc, target if target is not None and target.threat else None)
 
 
 @rule(inline=False)

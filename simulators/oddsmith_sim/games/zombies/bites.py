@@ -29,6 +29,7 @@ from .characters import (
     skill_roll,
     to_beat,
 )
+from .choices import pick_victim
 from .horde import FAR, is_directed
 from .state import Character, Fight, Zombie
 
@@ -128,8 +129,10 @@ def _rekey_for(fight: Fight, zombie: Zombie) -> None:
 
 
 @rule
-def _victim(fight: Fight, directed: bool) -> Character:
-    """A present PC: the weakest if the horde is directed, or else any."""
+def _victim(fight: Fight, zombie: Zombie, directed: bool) -> Character:
+    """A present PC. For `mindless` it is the weakest if the horde is directed, or else any."""
+    if not fight.is_mindless:
+        return pick_victim(fight, zombie, directed)
     if directed:
         return min(fight.present, key=lambda pc: pc.hp)
     return fight.present[pick(fight, len(fight.present))]
@@ -140,7 +143,11 @@ def bite_again(fight: Fight, zombie: Zombie, target: Character | None = None) ->
     """It makes its usual attack, from any distance: on its usual victim, if that PC is not present."""
     if fight.present:
         is_there = target is not None and is_present(target)
-        bite(fight, zombie, target if target is not None and is_there else _victim(fight, is_directed(fight)))
+        bite(
+            fight,
+            zombie,
+            target if target is not None and is_there else _victim(fight, zombie, is_directed(fight)),
+        )
 
 
 @rule
@@ -176,7 +183,7 @@ def _act(fight: Fight, zombie: Zombie) -> None:
         _come_nearer(fight, zombie)
     elif fight.present and not zombie.blind:
         _rekey_for(fight, zombie)
-        bite(fight, zombie, _victim(fight, fight.directed))
+        bite(fight, zombie, _victim(fight, zombie, fight.directed))
 
 
 @rule(inline=False)
@@ -192,7 +199,7 @@ def _fire(fight: Fight, zombie: Zombie) -> None:
             _rekey_for(fight, zombie)
             report(fight, events.FIRES, zombie, weapon=weapon)
             party, left = fight.party, fight.rules.assumed.blast_targets if weapon.explosive else 1
-            first = party.index(_victim(fight, fight.directed))
+            first = party.index(_victim(fight, zombie, fight.directed))
             for step in range(len(party)):
                 pc = party[(first + step) % len(party)]
                 if left > 0 and is_present(pc):
@@ -215,7 +222,7 @@ def ambush(fight: Fight) -> None:
         if not (fight.present and _can_grab(zombie)):
             continue
         _rekey_for(fight, zombie)
-        victim = _victim(fight, directed=False)
+        victim = _victim(fight, zombie, directed=False)
         report(fight, events.AMBUSH, zombie, victim)
         if is_able(victim):
             total = ambush_roll(fight, victim, zombie)

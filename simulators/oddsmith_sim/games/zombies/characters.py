@@ -108,7 +108,7 @@ def best_at(fight: Fight, skill: Score) -> Character | None:
 def take_roll_call(fight: Fight) -> None:
     """List who is present. Called whenever that changes, so that each bite need not search."""
     fight.present.clear()
-    fight.in_scene = 0
+    fight.in_scene, fight.is_sized_up = 0, False
     for pc in fight.party:
         fight.in_scene += pc.in_scene
         if is_present(pc):

@@ -89,6 +89,7 @@ def _spawn(fight: Fight, group: Group, count: int, distance: int) -> None:
     group.size += count
     group.threats += count * threat
     fight.threats += count * threat
+    fight.is_sized_up = False
     if fight.house is not None:
         _upset(fight)
         if fight.scene > 1 or fight.feature > 1:  # else the records are new

@@ -17,6 +17,7 @@ from ...engine import (
     OpenScenario,
     RollTable,
     Span,
+    TacticalScenario,
     cap,
     dice,
     find,
@@ -159,7 +160,7 @@ PARTY = (
 )
 
 
-class Zombies(OpenScenario):
+class Zombies(OpenScenario, TacticalScenario):
     setup_paths = ("party", "party_size", "scenes", "features")
     place_paths = ("party_size",)  # where the list is cut: who comes to play is not the designer's to set
     assumed_paths = (

@@ -5,13 +5,14 @@ from . import events
 from .attacks import attack
 from .bites import ambush, break_away, zombies_act
 from .characters import heal, is_able, leave_scene, shakes, skill_roll, take_roll_call, to_beat
+from .choices import retreats, works_at_task
 from .freakouts import horror
-from .horde import clear_horde, gather_horde, nearest_threat, react, rise, send_off
+from .horde import clear_horde, gather_horde, react, rise, send_off
 from .objectives import is_decided, is_out_of_time, judge, set_objective
 from .sheets import Score
 from .state import Character, Fight
 from .supplies import collect, first_aid, tend_the_hurt
-from .tasks import attempt, task_in_hand, works_at_task
+from .tasks import attempt, task_in_hand
 
 
 @rule
@@ -187,6 +188,7 @@ def play_turn(fight: Fight) -> None:
     _begin_turn(fight)
     react(fight)
     horror(fight)
+    fight.is_sized_up = False
     for pc in fight.party:
         if pc.in_scene:
             _act(fight, pc)
@@ -221,7 +223,7 @@ def _act(fight: Fight, pc: Character) -> None:
     elif pc.lost_action:
         report(fight, events.LOSES_ACTION, pc, cause="lost action")
         pc.lost_action = False
-    elif pc.hp <= pc.sheet.flee_at_hp:
+    elif pc.hp <= pc.sheet.flee_at_hp or (fight.may_retreat and fight.threats > 0 and retreats(fight, pc)):
         _run_for_it(fight, pc)
     elif fight.threats > 0 or fight.task is not None:
         _take_action(fight, pc)
@@ -229,7 +231,7 @@ def _act(fight: Fight, pc: Character) -> None:
 
 @moment(pc="flees")
 def _run_for_it(fight: Fight, pc: Character) -> None:
-    """A PC at its `flee_at_hp` breaks away and leaves the scene, in place of acting."""
+    """A PC retreats, or is at its `flee_at_hp`. It breaks away and leaves the scene, in place of acting."""
     report(fight, events.FLEES, pc)
     rekey(fight, "escape", fight.moment, pc.name)
     break_away(fight, pc)
@@ -239,9 +241,9 @@ def _run_for_it(fight: Fight, pc: Character) -> None:
 
 @moment(pc="acts")
 def _take_action(fight: Fight, pc: Character) -> None:
-    """A PC is free to act while there is a threat or a task. It works at that, or attacks the nearest."""
+    """A PC is free to act while there is a threat or a task. It works at that, or attacks."""
     task = None if fight.task is None else task_in_hand(fight)
     if task is not None and works_at_task(fight, pc, task):
         attempt(fight, pc)
     elif fight.threats > 0:
-        attack(fight, pc, nearest_threat(fight))
+        attack(fight, pc)

@@ -1,8 +1,10 @@
 """The records that every fight of a scenario starts from, and the bounds of its columns."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
 
-from ...engine import Pool, Search, dice, fold, room
+from ...engine import Dice, Misfit, Pool, Search, chances, dice, fold, room
 from .scenario import Zombies
 from .sheets import PC, Haul, Scene, ZombieType
 from .state import Character, Fight, Find, Group, Kit, Pack, Script, Sight, Weapon, Zombie
@@ -24,6 +26,7 @@ def set_up(scenario: Zombies) -> Fight:
         weapons += scenario.mentions(scenario.weapons)
         weapons += [name for pc in scenario.cast() for name in (pc.ranged, pc.melee, pc.special)]
         weapons += [name for scene in scenario.scenes for name in scene.weapons_found()]
+    zombies = tuple(Zombie(blank, blank.kind) for _ in range(max(1, most_zombies)))
     return Fight(
         rules=scenario,
         punch=_weapon(scenario, "punch"),
@@ -41,12 +44,31 @@ def set_up(scenario: Zombies) -> Fight:
         armoury=tuple(_weapon(scenario, name) for name in dict.fromkeys(weapons) if name),
         has_director=any(kind.directs for kind in kinds.values()),
         blast=room(scenario.assumed.blast_targets),
-        spare_zombies=Pool(tuple(Zombie(blank, blank.kind) for _ in range(most_zombies))),
+        spare_zombies=Pool(zombies),
         spare_groups=Pool(tuple(Group("", blank.kind) for _ in range(most_groups))),
         guts=Sight("guts", number=1, spares_attacker=True, new_to=room(len(party))),
         halves=Sight("half a zombie", number=2, spares_attacker=False, new_to=room(len(party))),
         script=scripts[0],
+        is_careless=scenario.tactics["party"] == "nearest",
+        is_mindless=scenario.tactics["horde"] == "mindless",
+        may_retreat=scenario.decides("party", "flight"),
+        skill_odds=_odds_of_reaching(scenario.skill_dice),
+        distinct=room(most_zombies),
+        arms=room(3),
+        target=zombies[0],
     )
+
+
+@lru_cache(maxsize=64)
+def _odds_of_reaching(rolled: Dice) -> tuple[float, ...]:
+    """Rounded, so that every processor weighs the options alike. It ends with a roll that cannot be had."""
+    totals = range(rolled.least, rolled.most + 1)
+    try:
+        known = dict(zip(*(each.tolist() for each in chances(rolled)), strict=True))
+    except Misfit:  # no player could work them out either
+        known = dict.fromkeys(totals, 1 / len(totals))
+    below = accumulate((known.get(total, 0.0) for total in totals), initial=0.0)
+    return tuple(abs(round(1 - each, 6)) for each in below)
 
 
 def _weapon(scenario: Zombies, name: str) -> Weapon:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Record, Search
+from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Record, Search, TacticalTrial
 from .scenario import MAX_DRAWN, Zombies
 from .sheets import PC, Scene, Score, Task, WeaponType, ZombieType
 
@@ -116,6 +116,9 @@ class Zombie(Holder):
     destroyed: bool = False
     gone: bool = False
     """It has left the scene, and so cannot be finished off."""
+    look: int = 0
+    """As the party last sized it up; likewise its place in the horde."""
+    place: int = 0
 
     def __str__(self) -> str:
         if isinstance(self.group.were, list):
@@ -151,7 +154,7 @@ class Script(Fixed):
     """It goes on until no threat or no PC is left, and there is no more to ask in each turn."""
 
 
-class Fight(OpenTrial, check_overflow=False):
+class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     """A feature and its sequels. The columns count the last one."""
 
     rules: Zombies
@@ -178,6 +181,17 @@ class Fight(OpenTrial, check_overflow=False):
     guts: Sight
     halves: Sight
     script: Script
+    is_careless: bool
+    """The party plays `nearest`, which needs no weighing of options. Likewise the horde, next."""
+    is_mindless: bool
+    may_retreat: bool
+    skill_odds: tuple[float, ...]
+    """The chance of each roll or more, from the least up."""
+    distinct: list[Zombie]
+    """The first of each lot of threats that look alike."""
+    arms: list[Weapon]
+    """What the PC that is choosing can use in contact."""
+    target: Zombie
 
     wipe: Annotated[bool, Column("wiped out")] = False
     survivors: Annotated[int, Column("survivors")] = 0
@@ -224,3 +238,13 @@ class Fight(OpenTrial, check_overflow=False):
     """The whole party's successes at the task in hand."""
     busy_in: int = 0
     """The last turn that began with a threat, or had a success."""
+    is_sized_up: bool = False
+    """Whether `distinct` and the next three are up to date."""
+    defence: int = 0
+    """Of the average PC."""
+    weakest_hp: int = 0
+    biters: int = 0
+    gun: Weapon | None = None
+    """What the PC that is choosing can use at range."""
+    stance: int = 0
+    """A key of all that its odds depend on, on its side."""

@@ -4,7 +4,6 @@ from ...engine import effect, formula, moment, rekey, report, rule
 from . import events
 from .characters import (
     begin_roll,
-    best_at,
     end_roll,
     is_able,
     score_in,
@@ -15,15 +14,6 @@ from .characters import (
 )
 from .sheets import Task
 from .state import Character, Fight
-
-
-@rule
-def works_at_task(fight: Fight, pc: Character, task: Task) -> bool:
-    """The players' habit: each does its own share. A task for one is left to the best at it, while the rest
-    have something to fight."""
-    if task.who == "each":
-        return progress_of(fight, pc) < task.successes
-    return fight.threats == 0 or pc is best_at(fight, task.score)
 
 
 @rule

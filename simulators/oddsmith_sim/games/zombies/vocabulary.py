@@ -6,6 +6,7 @@ from typing import Annotated
 from ...engine import Among, Kind, Value, Vocabulary, effect, rule
 from . import features  # noqa: F401  (every marked rule must be defined by now)
 from .characters import defence, harm, heal
+from .choices import pc_uses, zombie_uses
 from .horde import blind, move_to, rouse, slow_to
 from .scenario import MAX_DRAWN, Zombies
 from .sheets import SCORES, Task
@@ -91,6 +92,7 @@ PC = Kind(
     names=Zombies.pc_names,
     keys=["name"],
     carries=["ranged", "melee", "special"],
+    decides=pc_uses,
 )
 ZOMBIE = Kind(
     "zombie",
@@ -123,6 +125,7 @@ ZOMBIE = Kind(
     called="group.name",
     names="bestiary",
     keys=["group.name", "group.joined", "number"],
+    decides=zombie_uses,
 )
 WEAPON = Kind(
     "weapon",

@@ -1,0 +1,92 @@
+"""The scenario of a game whose rules offer choices."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ..errors import Misfit, RuleError, join_path
+from ..names import find, fold
+from ..scenario import Name, Parameter, Roster, split_path
+from ..tactics import MAX_TACTICS, RANDOM, Playbook, Side, Tactic, TacticOrName
+from .game import Scenario
+
+
+class TacticalScenario(Scenario):
+    """It has `tactics` and a `playbook`. Its game's `Simulator` needs `sides`."""
+
+    sides: ClassVar[Sequence[Side]]
+
+    tactics: dict[Name, TacticOrName] = Field(
+        {}, validate_default=True, description="how that side makes its choices",
+        json_schema_extra={"each": "the tactic of the {name}", "fields": "the {name} in {}"},
+    )  # fmt: skip
+    playbook: dict[Name, Tactic] = Field(
+        {}, max_length=MAX_TACTICS, description="tactics of your own, for a side to name",
+        json_schema_extra={"each": "the tactic {name}", "fields": "the {name} in {}"},
+    )  # fmt: skip
+
+    @field_validator("tactics")
+    @classmethod
+    def _for_every_side(cls, given: Mapping[str, str | Tactic]) -> dict[str, str | Tactic]:
+        if not hasattr(cls, "sides"):
+            raise RuleError(f"{cls.__name__} is a TacticalScenario, so its Simulator needs sides=.")
+        tactics: dict[str, str | Tactic] = {side.name: next(iter(side.tactics), RANDOM) for side in cls.sides}
+        for key, tactic in given.items():
+            try:
+                tactics[find(key, tactics, "side")] = tactic
+            except Misfit as fault:
+                raise Misfit(fault.problem, key) from None
+        return tactics
+
+    @model_validator(mode="after")
+    def _tactics_can_be_played(self) -> Self:
+        playbook = Playbook(self)
+        playbook.check()
+        for side in self.sides:
+            if isinstance(name := self.tactics[side.name], str):
+                self.tactics[side.name] = playbook.spelled(side, name)
+        return self
+
+    @classmethod
+    def as_layer(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A tactic's name is the table that it stands for, so that a later file can add to it."""
+        return {
+            key: {side: _as_table(each) for side, each in value.items()}
+            if fold(key) == "tactics" and type(value) is dict
+            else value
+            for key, value in super().as_layer(data).items()
+        }
+
+    def set(self, changes: Mapping[str, Any]) -> Self:
+        """A path such as `tactics.party.retreat` adds to the tactic that the side has named."""
+        tables = {
+            join_path(["tactics", side]): _as_table(each) for side, each in self.tactics.items() if changes
+        }
+        for path, value in changes.items():
+            keys = split_path(path)
+            tables.pop(path, None)  # it keeps its turn
+            tables[path] = _as_table(value) if len(keys) == 2 and fold(keys[0]) == "tactics" else value
+        return super().set(tables)
+
+    def refined(self, parameter: Parameter, keys: Sequence[str]) -> Parameter:
+        if keys[0] == "tactics":
+            parameter = replace(parameter, standing="assumed")
+            if keys[1:] and keys[2:] in ((), ("like",)):
+                names = tuple(Playbook(self).named(self.side(keys[1])))
+                return replace(parameter, kind="choice", choices=names, optional=False)
+        return super().refined(parameter, keys)
+
+    def side(self, name: str) -> Side:
+        sides = {side.name: side for side in self.sides}
+        return sides[find(name, sides, "side")]
+
+    def decides(self, side: str, choice: str) -> bool:
+        """Whether the side's tactic has any formula for the choice. If not, it takes the first option."""
+        own = self.side(side)
+        return Playbook(self).decides(own, next(each for each in own.choices if each.name == choice))
+
+
+def _as_table(tactic: Any) -> Any:
+    return Roster(like=tactic) if isinstance(tactic, str) else tactic

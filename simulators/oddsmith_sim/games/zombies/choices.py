@@ -1,0 +1,284 @@
+"""What the players and the horde decide, and all that they can see when they do."""
+
+from typing import Annotated, NamedTuple
+
+from ...engine import Among, choice, rule, u64
+from .characters import best_at, score_in, shakes
+from .horde import is_directed, nearest_threat
+from .judging import chance_to_beat, chance_to_hit, danger_of, printed_defence, turns_away, wounds_by
+from .lookalikes import size_up
+from .scenario import Zombies
+from .sheets import Task
+from .state import Character, Fight, Weapon, Zombie
+
+_Type = Annotated[str, "the zombie's name in the bestiary", Among("bestiary")]
+_Distance = Annotated[int, "the zombie's steps from the party"]
+_Danger = Annotated[float, "the HP that the zombie's attack takes from the average PC, on average"]
+_STIR = 0x1E3779B97F4A7C15
+
+
+class Situation(NamedTuple):
+    pc: Annotated[str, "the PC that chooses", Zombies.pc_names]
+    hp: Annotated[int, "its HP"]
+    charges: Annotated[int, "its charges"]
+    pcs: Annotated[int, "the PCs that are present"]
+    weakest_hp: Annotated[int, "the fewest HP among them"]
+    threats: Annotated[int, "the threats in the scene"]
+    biters: Annotated[int, "the hostile ones in contact that are not blind"]
+    turn: Annotated[int, "the turn of this scene"]
+    scenes_left: Annotated[int, "the scenes after this one"]
+
+
+@rule
+def _situation(fight: Fight, pc: Character) -> Situation:
+    return Situation(
+        pc.name, pc.hp, pc.charges, len(fight.present), fight.weakest_hp, fight.threats, fight.biters,
+        fight.turn, len(fight.scripts) - fight.scene,
+    )  # fmt: skip
+
+
+# Whom to attack
+
+
+class Threat(NamedTuple):
+    type: _Type
+    distance: _Distance
+    turns_away: Annotated[int, "the zombie's moves before it can attack"]
+    speed: Annotated[int, "the zombie's Speed"]
+    body: Annotated[int, "the zombie's Body; 0 if it has HP"]
+    arms_lost: Annotated[int, "the arms that the zombie has lost"]
+    damage_taken: Annotated[int, "the HP that the zombie has lost"]
+    blind: Annotated[bool, "the zombie is blind"]
+    hostile: Annotated[bool, "the zombie is hostile"]
+    directs: Annotated[bool, "the zombie directs the horde"]
+    bile: Annotated[bool, "the zombie has bile"]
+    danger: _Danger
+    wounds: Annotated[float, "the wounds that this PC's best weapon gives it, on average, with no charge"]
+
+
+@rule
+def _threat(fight: Fight, pc: Character, zombie: Zombie) -> Threat:
+    kind, best = zombie.kind, 0.0
+    if zombie.distance > 0:
+        best = wounds_by(fight, pc, fight.gun, zombie)
+    else:
+        for weapon in fight.arms:
+            best = max(best, wounds_by(fight, pc, weapon, zombie))
+    body = 0 if kind.body is None or kind.hp is not None else kind.body + 0
+    return Threat(
+        zombie.group.name, zombie.distance, turns_away(fight, zombie), zombie.speed, body, zombie.arms_lost,
+        zombie.greatest_hp - zombie.hp, zombie.blind, zombie.group.hostile, kind.directs,
+        kind.bile is not None, danger_of(fight, zombie), best,
+    )  # fmt: skip
+
+
+@rule
+def _threat_key(fight: Fight, pc: Character, zombie: Zombie) -> int:
+    group = zombie.group
+    return u64(u64(fight.stance) + u64(group.name) + u64(2 * zombie.look + group.hostile) * u64(_STIR))
+
+
+choose_target = choice("target", "which zombie to attack", Situation, looks=_threat, alike=_threat_key)
+
+
+@rule
+def take_stock(fight: Fight, pc: Character, melee: Weapon | None, gun: Weapon | None) -> None:
+    """Before an attack, with the weapons that it can use."""
+    size_up(fight)
+    arms, fight.gun = fight.arms, gun
+    arms.clear()
+    if melee is not None:
+        arms.append(melee)
+    if gun is not None and fight.rules.rulings.guns_in_melee:
+        arms.append(gun)
+    arms.append(fight.punch)
+    scores = (((pc.shoot * 256 + pc.brawl) * 256 + pc.brains) * 256 + pc.cool) * 256 + pc.run
+    held = u64(u64("" if melee is None else melee.name) * u64(3) + u64("" if gun is None else gun.name))
+    numbers = (scores * 64 + shakes(fight, pc)) * 1024 + fight.defence
+    fight.stance = int(u64(held * u64(_STIR) + u64(numbers) * u64(0x56E8FEB86659FD93)) >> u64(1))
+
+
+@rule
+def pick_target(fight: Fight, pc: Character) -> Zombie:
+    return choose_target(fight, "party", fight.distinct, _situation(fight, pc), pc)
+
+
+# With what
+
+
+class Arm(NamedTuple):
+    weapon: Annotated[str, "the weapon's name", Among("weapons")]
+    dice: Annotated[int, "the weapon's damage dice"]
+    hit: Annotated[float, "the chance to hit with it"]
+    wounds: Annotated[float, "the wounds that it gives the target, on average"]
+    type: _Type
+    danger: _Danger
+
+
+@rule
+def _arm(fight: Fight, pc: Character, weapon: Weapon) -> Arm:
+    zombie = fight.target
+    hit, wounds = chance_to_hit(fight, pc, weapon, zombie), wounds_by(fight, pc, weapon, zombie)
+    return Arm(weapon.name, weapon.dice, hit, wounds, zombie.group.name, danger_of(fight, zombie))
+
+
+@rule
+def _arm_key(fight: Fight, pc: Character, weapon: Weapon) -> int:
+    return u64(_threat_key(fight, pc, fight.target) + u64(weapon.name) * u64(5))
+
+
+choose_weapon = choice("weapon", "what to attack with in contact", Situation, looks=_arm, alike=_arm_key)
+
+
+@rule
+def pick_weapon(fight: Fight, pc: Character) -> Weapon:
+    return choose_weapon(fight, "party", fight.arms, _situation(fight, pc), pc)
+
+
+class Throw(NamedTuple):
+    situation: Situation
+    type: _Type
+    distance: _Distance
+    danger: _Danger
+    targets: Annotated[int, "the zombies that the special weapon would attack"]
+    gain: Annotated[float, "how many more wounds it gives than the ranged weapon, on average"]
+
+
+def _special_or_save(scenario: Zombies) -> list[str]:
+    return ["save", *scenario.weapons]
+
+
+choose_charge = choice(
+    "charge", "whether to spend a charge of a special weapon, at range", Throw, options=_special_or_save
+)
+
+
+@rule(inline=False)
+def spends_a_charge(fight: Fight, pc: Character, special: Weapon, target: Zombie) -> bool:
+    """An explosive falls on the nearest few, whoever the target is, so none may be in contact."""
+    zombie = nearest_threat(fight) if special.explosive else target
+    if zombie.distance == 0:
+        return False
+    count = min(fight.rules.assumed.blast_targets, fight.threats) if special.explosive else 1
+    gain = count * wounds_by(fight, pc, special, zombie) - wounds_by(fight, pc, fight.gun, target)
+    sees = Throw(
+        _situation(fight, pc), zombie.group.name, zombie.distance, danger_of(fight, zombie), count, gain
+    )
+    return choose_charge(fight, "party", ("save", special.name), sees, pc) != "save"
+
+
+# Or whether to do something else
+
+
+class Job(NamedTuple):
+    situation: Situation
+    for_each: Annotated[bool, "each PC must do the task"]
+    best_at_it: Annotated[bool, "this PC is the best of the able at the task"]
+    success: Annotated[float, "the chance that its attempt succeeds"]
+    successes_left: Annotated[int, "the successes that the task still takes"]
+    needed: Annotated[bool, "the scene is won by its tasks"]
+    turns_left: Annotated[int, "the turns that the scene still allows, after this one"]
+
+
+choose_task = choice("task", "whether to work at a task, with threats about", Job, options=("fight", "work"))
+
+
+@rule(inline=False)
+def works_at_task(fight: Fight, pc: Character, task: Task) -> bool:
+    left, sheet = task.successes - fight.progress - pc.progress, fight.script.sheet
+    if left <= 0 or fight.threats == 0:
+        return left > 0
+    size_up(fight)
+    sees = Job(
+        _situation(fight, pc), task.who == "each", task.who == "one" and pc is best_at(fight, task.score),
+        chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty), left, sheet.objective == "tasks",
+        (fight.rules.max_turns if sheet.turns is None else sheet.turns + 0) - fight.turn,
+    )  # fmt: skip
+    return choose_task(fight, "party", ("fight", "work"), sees, pc) == "work"
+
+
+choose_flight = choice(
+    "flight",
+    "whether to break away and leave the scene",
+    Situation,
+    options=("stay", "retreat"),
+    searched=False,
+)
+
+
+@rule(inline=False)
+def retreats(fight: Fight, pc: Character) -> bool:
+    size_up(fight)
+    return choose_flight(fight, "party", ("stay", "retreat"), _situation(fight, pc), pc) == "retreat"
+
+
+_Instead = Annotated[bool, "the power takes the place of something, such as the PC's attack"]
+_Limited = Annotated[bool, "the power has an `if`, or only so many uses"]
+
+
+class Offer(NamedTuple):
+    situation: Situation
+    instead: _Instead
+    limited: _Limited
+
+
+def _optional_or_pass(scenario: Zombies) -> list[str]:
+    return ["pass", *(name for name, power in scenario.powers.items() if power.optional)]
+
+
+choose_power = choice("power", "whether to use an optional power", Offer, options=_optional_or_pass)
+
+
+@rule(inline=False)
+def pc_uses(fight: Fight, pc: Character, power: str, instead: bool, limited: bool) -> bool:
+    size_up(fight)
+    return (
+        choose_power(fight, "party", ("pass", power), Offer(_situation(fight, pc), instead, limited), pc)
+        != "pass"
+    )
+
+
+# The horde
+
+
+class Hunt(NamedTuple):
+    type: _Type
+    directed: Annotated[bool, "a hostile threat directs the horde, and this is no ambush"]
+
+
+class Victim(NamedTuple):
+    pc: Annotated[str, "the victim's name", Zombies.pc_names]
+    hp: Annotated[int, "the victim's HP"]
+    defence: Annotated[int, "the victim's Defence, as printed"]
+    kills: Annotated[int, "the zombies that the victim has destroyed"]
+    helpless: Annotated[bool, "the victim is helpless"]
+    infected: Annotated[bool, "the victim is infected"]
+
+
+@rule
+def _victim(fight: Fight, zombie: Zombie, pc: Character) -> Victim:
+    return Victim(pc.name, pc.hp, printed_defence(fight, pc), pc.kills, pc.helpless, pc.infected)
+
+
+choose_victim = choice("victim", "which PC to attack", Hunt, looks=_victim)
+
+
+@rule(inline=False)
+def pick_victim(fight: Fight, zombie: Zombie, directed: bool) -> Character:
+    return choose_victim(fight, "horde", fight.present, Hunt(zombie.group.name, directed), zombie)
+
+
+class Urge(NamedTuple):
+    hunt: Hunt
+    distance: _Distance
+    instead: _Instead
+    limited: _Limited
+
+
+choose_urge = choice("power", "whether to use an optional power", Urge, options=_optional_or_pass)
+
+
+@rule(inline=False)
+def zombie_uses(fight: Fight, zombie: Zombie, power: str, instead: bool, limited: bool) -> bool:
+    sees = Urge(Hunt(zombie.group.name, is_directed(fight)), zombie.distance, instead, limited)
+    return choose_urge(fight, "horde", ("pass", power), sees, zombie) != "pass"

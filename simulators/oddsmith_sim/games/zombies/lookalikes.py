@@ -1,0 +1,90 @@
+"""Sizing up the scene for a choice. Zombies that look alike are one option, however many they are."""
+
+from ...engine import rule
+from .state import Fight, Zombie
+
+_GONE = -1
+
+
+@rule
+def _look_of(zombie: Zombie) -> int:
+    """All in which it may differ from the others of its group, each part within its limit."""
+    if not zombie.threat:
+        return _GONE
+    look = (zombie.greatest_hp - zombie.hp) * 1024 + zombie.distance
+    return (((look * 128 + zombie.speed) * 32 + zombie.arms_lost) * 32 + zombie.legs_lost) * 2 + zombie.blind
+
+
+@rule
+def _bites(zombie: Zombie) -> bool:
+    return zombie.threat & (zombie.distance == 0) & zombie.group.hostile & (not zombie.blind)
+
+
+@rule
+def size_up(fight: Fight) -> None:
+    """Once in the PCs' step is enough, unless someone comes or goes, or a power may have acted."""
+    if not fight.is_sized_up:
+        _look_round(fight)
+        fight.is_sized_up = fight.house is None
+
+
+@rule(inline=False)
+def _look_round(fight: Fight) -> None:
+    defence, weakest = 0, 0
+    for pc in fight.present:
+        defence += pc.run + pc.brawl
+        weakest = pc.hp if weakest == 0 else min(weakest, pc.hp)
+    count = max(1, len(fight.present))
+    fight.defence, fight.weakest_hp = fight.rules.base_defense + int(defence / count + 0.5), weakest
+    distinct, group, first, last, biters = fight.distinct, fight.undead, 0, _GONE, 0
+    distinct.clear()
+    for place, zombie in enumerate(fight.horde):
+        look = zombie.look = _look_of(zombie)
+        zombie.place = place
+        biters += _bites(zombie)
+        if zombie.group is not group:
+            group, first, last = zombie.group, len(distinct), _GONE
+        if look != last and look != _GONE:
+            last, is_known = look, False
+            for each in range(first, len(distinct)):
+                is_known |= distinct[each].look == look
+            if not is_known:
+                distinct.append(zombie)
+    fight.biters = biters
+
+
+@rule
+def look_again(fight: Fight, target: Zombie) -> None:
+    """After an attack that can have changed this one alone."""
+    if fight.is_sized_up and _look_of(target) != target.look:
+        _replace(fight, target)
+
+
+@rule(inline=False)
+def _replace(fight: Fight, target: Zombie) -> None:
+    """The next that looks as it did takes its place."""
+    horde, was = fight.horde, target.look
+    fight.biters += _bites(target) - (target.distance == 0 and target.group.hostile and was % 2 == 0)
+    fight.distinct.remove(target)
+    target.look = _look_of(target)
+    for place in range(target.place + 1, len(horde)):
+        if horde[place].look == was and horde[place].group is target.group:
+            _list(fight.distinct, horde[place])
+            break
+    if target.threat:
+        _list(fight.distinct, target)
+
+
+@rule
+def _list(distinct: list[Zombie], zombie: Zombie) -> None:
+    """In the horde's order, and only the first of those that look alike."""
+    before = 0
+    for place in range(len(distinct)):
+        other = distinct[place]
+        if other.look == zombie.look and other.group is zombie.group:
+            if other.place <= zombie.place:
+                return
+            distinct.pop(place)
+            break
+        before += other.place < zombie.place
+    distinct.insert(before, zombie)
