@@ -16,7 +16,7 @@ ZOMBIES = Simulator(
     set_up,
     play,
     about="A party of four against 16 shamblers: a close fight.",
-    version=2,
+    version=3,
     noun=lambda scenario: "fights" if len(scenario.scenes) == scenario.features == 1 else "features",
     headline=lambda scenario: (
         "wipe" if all(scene.objective == "clear" for scene in scenario.scenes) else "scenes_won"

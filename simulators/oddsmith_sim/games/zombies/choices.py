@@ -190,10 +190,14 @@ def works_at_task(fight: Fight, pc: Character, task: Task) -> bool:
         return left > 0
     size_up(fight)
     sees = Job(
-        _situation(fight, pc), task.who == "each", task.who == "one" and pc is best_at(fight, task.score),
-        chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty), left, sheet.objective == "tasks",
-        (fight.rules.max_turns if sheet.turns is None else sheet.turns + 0) - fight.turn,
-    )  # fmt: skip
+        _situation(fight, pc),
+        for_each=task.who == "each",
+        best_at_it=pc is best_at(fight, task.score),
+        success=chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty),
+        successes_left=left,
+        needed=sheet.objective == "tasks",
+        turns_left=(fight.rules.max_turns if sheet.turns is None else sheet.turns + 0) - fight.turn,
+    )
     return choose_task(fight, "party", ("fight", "work"), sees, pc) == "work"
 
 
@@ -232,10 +236,8 @@ choose_power = choice("power", "whether to use an optional power", Offer, option
 @rule(inline=False)
 def pc_uses(fight: Fight, pc: Character, power: str, instead: bool, limited: bool) -> bool:
     size_up(fight)
-    return (
-        choose_power(fight, "party", ("pass", power), Offer(_situation(fight, pc), instead, limited), pc)
-        != "pass"
-    )
+    sees = Offer(_situation(fight, pc), instead, limited)
+    return choose_power(fight, "party", ("pass", power), sees, pc) != "pass"
 
 
 # The horde

@@ -72,8 +72,8 @@ class FreakoutChart(RollTable):
 
 class Rulings(Model):
     ties: Literal["fail", "succeed"] = option("fail", "whether an equal roll beats a number")
-    blind: Literal["harmless", "in_the_way"] = option(
-        "harmless", "whether a blind zombie is still a target", label="the ruling on blind zombies"
+    blind: Literal["in_the_way", "harmless"] = option(
+        "in_the_way", "whether a blind zombie is still a target", label="the ruling on blind zombies"
     )
     horror: Literal["once", "every_turn"] = option(
         "once", "how often taunts and groans cause checks", label="the ruling on taunts and groans"
@@ -112,10 +112,10 @@ class Assumed(Model):
     stagger_penalty: int = number(1, 0, 50, "Defence lost by staggering", label="the penalty for staggering")
     helpless_defense: int = number(2, 0, 50, "Defence of a helpless PC", label="a helpless PC's Defence")
     finish_off: bool = option(
-        False, "the party finishes off the blind and the stranded", label="finishing off"
+        True, "the party finishes off the blind and the stranded", label="finishing off"
     )
     turned_attack: bool = option(
-        False, "a PC that turns joins that scene as a shambler", label="the attack of the turned"
+        True, "a PC that turns joins that scene as a shambler", label="the attack of the turned"
     )
     first_aid_for_others: bool = option(
         False, "the best at Brains treats everyone, with anyone's bandages", label="first aid for others"

@@ -4,7 +4,8 @@ from ...engine import Side
 from . import choices
 
 SENSIBLE = {
-    "target": "wounds * (danger + 0.1 + leader * directs) / (1 + patience * turns_away) * if(hostile, 1, idle)",
+    "target": "wounds * (danger + 0.1 + leader * directs) / (1 + patience * turns_away) "
+    "* if(hostile, 1, idle)",
     "leader": 3.0,
     "patience": 0.2,
     "idle": 0.5,
@@ -27,7 +28,7 @@ PARTY = Side(
         choices.choose_flight,
     ],
     aim="survivors + scenes_won",
-    tactics={"nearest": NEAREST, "sensible": SENSIBLE},
+    tactics={"sensible": SENSIBLE, "nearest": NEAREST},
     careless="nearest",
 )
 HORDE = Side(
