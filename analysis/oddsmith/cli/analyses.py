@@ -15,7 +15,7 @@ from oddsmith_sim.engine import BadInput
 from ..analyses import ANALYSES
 from ..analyses.definition import Analysis, Forecast, Kind, Named, definition_of
 from ..analyses.results import Result
-from ..analyses.run import Summary
+from ..analyses.run.summary import Summary
 from ..io.loading import set_with_sheets
 from ..io.watching import Watch
 from ..render.terminal import print_json, print_table, print_text, say
@@ -34,7 +34,7 @@ from .options import (
     Source,
     settings,
 )
-from .watch import at_each_save, change_since, get_ready
+from .watch import at_each_save, changes_since, get_ready
 
 TYPES: dict[Kind, Any] = {
     "text": str | None,
@@ -187,7 +187,7 @@ class Call:
 
 def _watch(call: Call) -> NoReturn:
     files = Watch(call.source.load_plugins, lambda: call.load(replace(call.source, plugin=[])))
-    runs: list[tuple[Named, Result]] = []
+    runs: list[tuple[list[Named], Summary]] = []
 
     def once() -> None:
         arguments = files.load()
@@ -195,9 +195,10 @@ def _watch(call: Call) -> NoReturn:
             raise BadInput(f"--watch: {call.scenario} is not a file. `oddsmith init` gives you one to edit.")
         result = call.answer(arguments)
         assert isinstance(result, Summary)
+        scenarios = [arguments["scenario"], *arguments.get("also", ())]
         with call.cluster.keywords() as keywords:
-            change = change_since(*runs.pop(), result, arguments | keywords) if runs else []
-        runs.append((arguments["scenario"], result))
+            change = changes_since(*runs.pop(), scenarios, result, arguments | keywords) if runs else []
+        runs.append((scenarios, result))
         call.show(result, change)
         if not call.cluster.cluster:
             get_ready(arguments["scenario"].scenario)

@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -11,8 +11,7 @@ from oddsmith_sim.engine import BadInput, Scenario, ready_for_house_rules
 
 from ..analyses.compare import Comparison, compare
 from ..analyses.definition import Named
-from ..analyses.results import Result
-from ..analyses.run import Summary
+from ..analyses.run.summary import SideBySide, Summary
 from ..io.files import stamp
 from ..io.watching import Watch
 from ..render.terminal import say
@@ -49,9 +48,24 @@ def get_ready(scenario: Scenario) -> None:
         log.removeFilter(with_why)
 
 
-def change_since(before: Named, last: Result, now: Summary, arguments: Mapping[str, Any]) -> list[str]:
-    """What moved since the last good run: on the same dice, wherever both can still be played."""
-    after = arguments["scenario"]
+def changes_since(
+    before: Sequence[Named], last: Summary, after: Sequence[Named], now: Summary, arguments: Mapping[str, Any]
+) -> list[str]:
+    """What moved since the last good run. Of several scenarios, only those that changed are spoken of."""
+    if not (isinstance(last, SideBySide) and isinstance(now, SideBySide)):
+        return _change(before[0], last, after[0], now, arguments)
+    lines = []
+    for old, new in zip(before, after, strict=True):
+        if old.scenario != new.scenario:
+            first, *rest = _change(old, last.parts()[old.name], new, now.parts()[new.name], arguments)
+            lines += [f"{new.name}: {first}", *rest]
+    return lines or ["No scenario has changed."]
+
+
+def _change(
+    before: Named, last: Summary, after: Named, now: Summary, arguments: Mapping[str, Any]
+) -> list[str]:
+    """On the same dice, wherever both can still be played."""
     if type(before.scenario) is type(after.scenario):
         same = {key: arguments[key] for key in ("metric", "seed", "threads", "client") if key in arguments}
         with suppress(BadInput):  # as when a side has been renamed, and its columns with it

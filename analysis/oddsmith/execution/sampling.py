@@ -13,6 +13,7 @@ from typing import NamedTuple
 from oddsmith_sim.engine import BadInput, Runner, Scenario, fingerprint
 from oddsmith_sim.rules import Columns, Metric
 
+from ..stats.histograms import Histogram
 from ..stats.intervals import LEVEL, Estimate, Tally
 from ..stats.pairing import Groups
 from ..stats.timeouts import Timeouts
@@ -26,6 +27,8 @@ FIRST_LOOK = 1000
 """The trials drawn before a precision is first judged."""
 SHARING = 8
 """So many paired samples share one playing of their base. More would leave too few jobs for the cores."""
+SORTED = 2**20
+"""A histogram of fractions is of so many trials at most, since sorting them can cost more than playing."""
 
 Tallies = dict[str, Tally]
 
@@ -34,7 +37,7 @@ class Sample:
     """The trials of one scenario drawn so far, from trial 0 of a seed.
 
     A `paired` one can be compared with any other of its seed. With `against`, that scenario is its `base`,
-    and is drawn along with it.
+    and is drawn along with it. One that is `counted` keeps a histogram of each metric.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Sample:
         against: Scenario | None = None,
         paired: bool = False,
         detail: bool = False,
+        counted: bool = False,
     ) -> None:
         self.scenario = scenario
         self.seed = whole("seed", seed, 0, MAX_SEED)
@@ -54,6 +58,8 @@ class Sample:
         self.paired = paired or against is not None
         self._timeouts: dict[str, Timeouts] = {}
         self.tallies: Tallies = {}
+        self.counted = counted
+        self.histograms: dict[str, Histogram] = {}
         self.fingerprint = cache(partial(fingerprint, scenario))
 
     @property
@@ -97,12 +103,18 @@ class Sample:
         runner = Runner(self.scenario, detail=self._detail)
         base_measures = self.base.measures if self.base else {}
         for start, count in batches(self.trials, trials):
-            yield Batch(runner, self.measures, base, base_measures, self.paired, self.seed, start, count)
+            yield Batch(
+                runner, self.measures, base, base_measures, self.paired, self.seed, start, count, self.counted
+            )
 
     def _add(self, played: "Played", base: "Played | None" = None) -> None:
         for name, tally in played.tallies.items():
             self.tallies[name] = self.tallies.get(name, Tally()) + tally
             self._timeouts[name] = self._timeouts.get(name, Timeouts()).plus(played.timeouts[name])
+        for name, histogram in played.histograms.items():
+            self.histograms[name] = (
+                self.histograms[name] + histogram if name in self.histograms else histogram
+            )
         if self.base and base:
             self.base._add(base)
 
@@ -111,6 +123,7 @@ class Played(NamedTuple):
     trials: int
     timeouts: dict[str, Timeouts]
     tallies: Tallies
+    histograms: dict[str, Histogram]
 
 
 @dataclass(frozen=True)
@@ -125,6 +138,7 @@ class Batch:
     seed: int
     start: int
     count: int
+    counted: bool = False
 
     def play(self, base_rows: Columns, stop: threading.Event | None) -> tuple[Played, Played | None]:
         own = self._tally(
@@ -133,13 +147,15 @@ class Batch:
         return own, self._tally(self.base, self.base_measures, base_rows) if self.base else None
 
     def _tally(self, runner: Runner, measures: Mapping[str, Measure], rows: Columns) -> Played:
-        tallies, timeouts = {}, {}
+        tallies, timeouts, histograms = {}, {}, {}
         whole_trials = Timeouts.among(rows, runner.metrics.values(), self.count)
         for name, measure in measures.items():
             values = measure.values(rows)
             tallies[name] = Tally.of(values, Groups.of(values, self.start) if self.paired else None)
             timeouts[name] = Timeouts.cutting(rows, measure.metric, self.count) or whole_trials
-        return Played(self.count, timeouts, tallies)
+            if self.counted and (values.dtype.kind != "f" or self.start < SORTED):
+                histograms[name] = Histogram.of(values)
+        return Played(self.count, timeouts, tallies, histograms)
 
 
 @dataclass(frozen=True)

@@ -199,6 +199,8 @@ class Simulator(Generic[S, T]):
     """What it opens to house rules. Its scenario is then an `OpenScenario`, and its trial an `OpenTrial`."""
     sides: Sequence[Side] = ()
     """Who makes its choices. Its scenario is then a `TacticalScenario`, and its trial a `TacticalTrial`."""
+    highlights: Sequence[str] | Callable[[S], Sequence[str]] = ()
+    """The few columns that tell how one trial went, or a function for them. Default: the first that vary."""
     serial: int = field(default_factory=itertools.count().__next__, init=False, repr=False)
     """Which of two games was made later."""
 
@@ -259,6 +261,9 @@ class Simulator(Generic[S, T]):
 
     def headline_of(self, scenario: S) -> str | None:
         return self.headline(scenario) if callable(self.headline) else self.headline
+
+    def highlights_of(self, scenario: S) -> Sequence[str]:
+        return self.highlights(scenario) if callable(self.highlights) else self.highlights
 
     def preset_files(self) -> dict[str, Path]:
         """A variant of a game inherits its folder, whose files would play the original."""

@@ -41,7 +41,15 @@ def test_json_has_every_column_and_agrees_with_the_data_set(command):
     result = command("run", "zombies", "--trials", "70,001", "--seed", 3, "--json").json
     rows = oddsmith.simulate("zombies", 70_001, seed=3)
     assert (result["system"], result["trials"], result["seed"]) == ("zombies", 70_001, 3)
-    assert result["metrics"] == oddsmith.summarize(rows)[["mean", "low", "high"]].to_dict("index")
+    assert result["metrics"] == {
+        name: {
+            "mean": row["mean"],
+            "low": row.low,
+            "high": row.high,
+            "usual": [row.usual_low, row.usual_high],
+        }
+        for name, row in oddsmith.summarize(rows).iterrows()
+    }
     assert result["metrics"]["survivors"]["mean"] == rows["survivors"].mean()  # lost fights count too
 
 

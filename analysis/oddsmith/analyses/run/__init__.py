@@ -1,103 +1,42 @@
 """`run` and `summarize`: what happens, and how often."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import cache, reduce
+from operator import add
+from typing import Annotated, Any, Unpack
 
 import pandas as pd
 
-from oddsmith_sim.engine import Scenario, metrics_of
+from oddsmith_sim.engine import BadInput, Scenario, metrics_of
+from oddsmith_sim.wording import listed
 
-from ...execution.measures import headline, measures_of
+from ...errors import located
+from ...execution.measures import headline, measures_of, noun_of
 from ...execution.sampling import Sample
 from ...execution.workers import batches
 from ...io.datasets import Provenance
-from ...render.tables import TextTable
+from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
 from ...stats.timeouts import Timeouts
 from ...stats.verdicts import Mean
-from ..definition import Argument, Asked, Forecast, Playing, Trials, analysis
-from ..distributions import distributions
-from ..estimates import mean_cells
+from ..definition import Argument, Asked, Forecast, Playing, Trials, analysis, named
 from ..lab import Lab
-from ..results import Result
 from ..simulate import check_rows, data_set, metrics_in, simulate
-from .chart import Distributions, summary_chart
+from .one_trial import highlights, shares_of
+from .summary import SideBySide, Summary
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-CHARTED_TRIALS = 1_000_000
-STRIKING = 0.01
-"""From this share on, time-outs belong in the first line."""
-
-
-@dataclass(kw_only=True)
-class Summary(Result):
-    columns = ("mean", "label", "is_chance")
-    trials: int = 0
-    timed_out: int = 0
-    capped: list[str] = field(default_factory=list)
-    rows: Callable[[int], pd.DataFrame] | None = field(default=None, repr=False)
-    """Plays so many of its trials again, to keep them."""
-
-    @property
-    def _late(self) -> Timeouts:
-        return Timeouts(self.trials, self.timed_out)
-
-    def _cells(self) -> list[tuple[str, ...]]:
-        late = self.frame.index.isin(self.capped if self.timed_out else [])
-        rows = self.frame.assign(capped=late).to_dict("index")
-        return [(row["label"], *mean_cells(row), str(metric)) for metric, row in rows.items()]
-
-    def lead(self) -> str:
-        """The first metric, unless it shows only the cap."""
-        label, mean, interval, metric = self._cells()[0]
-        if metric in self.capped:
-            return f"most {self.noun} timed out, so there is no answer for '{label}'"
-        if self._late.share >= STRIKING and not self.capped:
-            interval += f", but {self._late.in_words(self.noun).lower()}"
-        if self.frame["is_chance"].iloc[0]:
-            return f"{label} in {mean} of {self.noun}, {interval}"
-        return f"{label}: {mean} on average, {interval}"
-
-    def tables(self, everything: bool) -> list[TextTable]:
-        return [TextTable(["", "average", "likely range", "metric"], self._cells(), [1])]
-
-    def footnote(self) -> str:
-        seed = f", seed {self.seed}" * (self.seed is not None)
-        return f"{self.trials:,} {self.noun}{seed}. A likely range is a 95% interval."
-
-    def json(self) -> dict[str, Any]:
-        return {
-            "system": self.system,
-            "trials": self.trials,
-            "seed": self.seed,
-            "timed_out": self.timed_out,
-            "capped": self.capped,
-            "metrics": self.frame[["mean", "low", "high"]].to_dict("index"),
-        }
-
-    def to_save(self) -> pd.DataFrame:
-        assert self.rows
-        return self.rows(self.trials)
-
-    def picture(self) -> Sequence["Axes"]:
-        assert self.rows
-        return Distributions.of(distributions(self.rows(min(self.trials, CHARTED_TRIALS)))).chart()
-
-    def chart(self, ax: "Axes | None" = None) -> Sequence["Axes"]:
-        """The chances, and the averages."""
-        return summary_chart(self.frame, self.system, self.trials, self.noun, ax)
+MAX_SCENARIOS = 20
 
 
 def _forecast(scenario: Scenario, arguments: Mapping[str, Any], saved: bool, charted: bool) -> Forecast:
     if not saved:
         return Forecast()
-    metrics, rows = metrics_of(scenario), arguments.get("trials", 0)
+    metrics, also = metrics_of(scenario), arguments.get("also", ())
+    rows = arguments.get("trials", 0) * (1 + len(also))
     check_rows([each for each in metrics.values() if arguments.get("detail") or not each.detail], rows)
-    return Forecast(rows, list(metrics))
+    return Forecast(rows, None if also else list(metrics))
 
 
 @analysis(
@@ -109,6 +48,9 @@ def run(
     scenario: Asked,
     trials: Trials = None,
     *,
+    also: Annotated[
+        Sequence[Asked], Argument("More scenarios, to show side by side.", "scenarios", positional=True)
+    ] = (),
     metric: Annotated[
         str | Sequence[str] | None,
         Argument(
@@ -123,49 +65,121 @@ def run(
 ) -> Summary:
     """The `summarize` of `simulate`, with no rows kept. Each `metric` comes first, and may be a condition.
 
-    `attrs["timed_out"]` is the number of trials that hit a cap on their length.
+    `attrs["timed_out"]` is the number of trials that hit a cap on their length. With more scenarios in
+    `also`, each has its own rows, and its name in the column `scenario`.
     """
     lab = Lab(scenario, trials, **playing)
-    played = lab.scenario
-    first = list(measures_of(played, metric)) if metric else [headline(played).name]
-    shown = list(dict.fromkeys([*first, *measures_of(played, detail=detail)]))
-    sample = Sample(played, shown, seed=lab.seed)  # not the lab's, which would take time to pair it
-    lab.play([sample], on=first)
+    scenarios = _by_name(lab, also)
+    plans = {}
+    for name, each in scenarios.items():
+        with located(name) if also else nullcontext():
+            first = list(measures_of(each, metric)) if metric else [headline(each).name]
+        with located(f"the highlights of {each.system}"):
+            declared = list(measures_of(each, each.simulator.highlights_of(each)))
+        shown = list(dict.fromkeys([*first, *measures_of(each, detail=detail), *declared]))
+        # Not the lab's, which would take time to pair it.
+        plans[name] = Sample(each, shown, seed=lab.seed, counted=True), first, declared
+    parts = {}
+    for name, (sample, first, declared) in plans.items():
+        lab.play([sample], on=first)
+        means = {each: sample.mean(each) for each in sample.measures}
+        facts = lab.facts(f"What happens in {name}", [])
+        facts["noun"] = noun_of(sample.scenario)
+        part = _summary(
+            means, sample.histograms, sample.timeouts, highlights(first, declared, means), **facts
+        )
+        parts[name] = replace(part, rows=_player(lab, sample.scenario, detail))
+    return _side_by_side(parts) if also else parts.popitem()[1]
 
+
+def _by_name(lab: Lab, also: Sequence[Asked]) -> dict[str, Scenario]:
+    if not isinstance(also, list | tuple):
+        raise BadInput('give the other scenarios as a list, as in also=["zombies/boss"].')
+    if len(also) >= MAX_SCENARIOS:
+        raise BadInput(f"at most {MAX_SCENARIOS} scenarios fit side by side. `sweep` takes many more.")
+    found: dict[str, Scenario] = {}
+    for place, each in enumerate([lab.asked, *map(named, also)], 1):
+        if each.scenario.system != lab.scenario.system:
+            raise BadInput(
+                f"a scenario of {each.scenario.system} has nothing to set beside one of "
+                f"{lab.scenario.system}. Run each game by itself."
+            )
+        name = each.name or (f"scenario {place}" if also else each.scenario.system)
+        if name in found:
+            raise BadInput(f"{name} is named twice. To see what a change does to it, use `compare`.")
+        found[name] = each.scenario
+    return found
+
+
+def _player(lab: Lab, scenario: Scenario, detail: bool) -> Callable[[int], pd.DataFrame]:
     @cache
     def rows(count: int) -> pd.DataFrame:
         threads, client = lab.workers.threads, lab.workers.client
-        return simulate(played, count, seed=lab.seed, threads=threads, client=client, detail=detail)
+        return simulate(scenario, count, seed=lab.seed, threads=threads, client=client, detail=detail)
 
-    facts = lab.facts(f"What happens in {lab.asked.name or played.system}", [])
-    return _summary([sample.mean(name) for name in shown], sample.timeouts, rows=rows, **facts)
+    return rows
+
+
+def _side_by_side(parts: Mapping[str, Summary]) -> SideBySide:
+    def data_sets() -> pd.DataFrame:
+        rows = pd.concat({name: part.to_save() for name, part in parts.items()}, names=["scenario"])
+        rows.attrs = {}  # those of one scenario would be false of the others
+        return rows.reset_index("scenario", allow_duplicates=True).reset_index(drop=True)
+
+    first, nouns = next(iter(parts.values())), {part.noun for part in parts.values()}
+    return SideBySide(
+        frame=pd.concat([part.frame.assign(scenario=name) for name, part in parts.items()]),
+        title=f"What happens in {listed(parts, 4)}",
+        findings=[f"{name}: {finding}" for name, part in parts.items() for finding in part.findings],
+        system=first.system,
+        noun=first.noun if len(nouns) == 1 else "trials",
+        seed=first.seed,
+        trials=min(part.trials for part in parts.values()),
+        highlights=list(dict.fromkeys(name for part in parts.values() for name in part.highlights)),
+        each={name: part.facts() for name, part in parts.items()},
+        data_sets=data_sets,
+    )
 
 
 def summarize(trials: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
-    """The `mean` of each numeric or true/false column, with its 95% interval from `low` to `high`."""
+    """The `mean` of each numeric or true/false column, with its 95% interval from `low` to `high`. Nine
+    trials in ten lie from `usual_low` to `usual_high`."""
     trials = data_set(trials)
     metrics = metrics_in(trials)
     timeouts = Timeouts.among(trials, metrics.values(), len(trials))
-    means = []
+    means, histograms = {}, {}
     for name, metric in zip(trials, metrics.values(), strict=True):
         values = trials[name].dropna().to_numpy()
         if metric.kind != "text" and len(values):
-            parts = (Tally.of(values[start : start + count]) for start, count in batches(0, len(values)))
-            means.append(
-                Mean(metric, sum(parts, Tally()), Timeouts.cutting(trials, metric, len(trials)) or timeouts)
-            )
+            parts = [values[start : start + count] for start, count in batches(0, len(values))]
+            late = Timeouts.cutting(trials, metric, len(trials)) or timeouts
+            means[metric.name] = Mean(metric, sum(map(Tally.of, parts), Tally()), late)
+            histograms[metric.name] = reduce(add, map(Histogram.of, parts))
     about = Provenance.of(trials).handed_on()
-    return _summary(means, timeouts, title="What happens", **about).for_python()
+    chosen = highlights([], [], means)
+    return _summary(means, histograms, timeouts, chosen, title="What happens", **about).for_python()
 
 
-def _summary(means: Sequence[Mean], late: Timeouts, **facts: Any) -> Summary:
-    rows = [(*mean.estimate(), mean.metric.label, mean.metric.is_chance) for mean in means]
-    index = pd.Index([mean.metric.name for mean in means], name="metric")
+def _summary(
+    means: Mapping[str, Mean],
+    histograms: Mapping[str, Histogram],
+    late: Timeouts,
+    chosen: list[str],
+    **facts: Any,
+) -> Summary:
+    rows = [
+        (*mean.estimate(), mean.metric.label, mean.metric.is_chance, *histograms[name].usual())
+        for name, mean in means.items()
+    ]
+    columns = ["mean", "low", "high", "label", "is_chance", "usual_low", "usual_high"]
+    shares = {name: shares_of(mean.metric, histograms[name]) for name, mean in means.items()}
     summary = Summary(
-        frame=pd.DataFrame(rows, index, ["mean", "low", "high", "label", "is_chance"]),
+        frame=pd.DataFrame(rows, pd.Index(list(means), name="metric"), columns),
         trials=late.trials,
         timed_out=late.timed_out,
-        capped=[mean.metric.name for mean in means if mean.capped],
+        capped=[name for name, mean in means.items() if mean.capped],
+        highlights=chosen,
+        shares={name: found for name, found in shares.items() if found},
         **facts,
     )
     if late.timed_out:

@@ -75,6 +75,7 @@ CAMPAIGN = Simulator(
     about="Four players fight twelve rounds for territories.",
     noun="campaigns",
     headline=_headline,
+    highlights=("leader_share", "lead_changes", "raids"),
     worst="highest leader_share",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,

@@ -18,6 +18,7 @@ MORALE = Simulator(
     version=2,
     noun="battles",
     headline="red_wins",
+    highlights=("blue_wins", "turns", "red_stands_lost", "blue_stands_lost"),
     worst="highest red_worst_turn",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,

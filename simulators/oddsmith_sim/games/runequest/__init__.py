@@ -40,6 +40,7 @@ RUNEQUEST = Simulator(
     version=2,
     noun="fights",
     headline="red_wins",
+    highlights=("blue_wins", "rounds", "red_killed", "blue_killed"),
     worst="highest red_killed",
     presets=Path(__file__).parent / "presets",
     bounds=_bounds,

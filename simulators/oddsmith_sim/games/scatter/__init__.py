@@ -93,6 +93,7 @@ SCATTER = Simulator(
     about="A large blast on ten models at level 0, where nothing scatters.",
     noun="shots",
     headline=lambda scenario: "friends_killed" if scenario.friends else "models_killed",
+    highlights=("models_killed", "friends_killed", "direct_hit", "distance"),
     worst="highest distance",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,

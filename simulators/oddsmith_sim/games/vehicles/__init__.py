@@ -106,6 +106,7 @@ VEHICLES = Simulator(
     version=2,
     noun=_noun,
     headline=lambda scenario: "knocked_out" if scenario.is_salvo else "shots",
+    highlights=("shots", "exploded", "crew_lost", "passengers_lost"),
     worst="highest shots",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,

@@ -78,6 +78,7 @@ VETERANS = Simulator(
     about="A regiment of 20 and its hero go through ten battles.",
     noun="careers",
     headline="hero_alive",
+    highlights=("injuries", "feats", "elite_level"),
     worst="highest injuries",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,

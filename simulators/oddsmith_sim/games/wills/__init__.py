@@ -72,6 +72,7 @@ WILLS = Simulator(
     version=2,
     noun="battles",
     headline="red_wins",
+    highlights=("blue_wins", "turns", "red_fled", "blue_fled"),
     worst="highest red_fled",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,
