@@ -10,13 +10,14 @@ from typing import Annotated, Any, NoReturn
 
 from cyclopts import Parameter
 
-from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine import BadInput, metrics_of
+from oddsmith_sim.names import match
 
 from ..analyses import ANALYSES
 from ..analyses.definition import Analysis, Forecast, Kind, Named, definition_of
 from ..analyses.results import Result
 from ..analyses.run.summary import Summary
-from ..io.loading import set_with_sheets
+from ..io.loading import load, set_with_sheets
 from ..io.watching import Watch
 from ..render.terminal import print_json, print_table, print_text, say
 from ..render.wording import printable
@@ -152,7 +153,7 @@ class Call:
             case "scenario":
                 return Named(value, source.scenario(value))
             case "scenarios":
-                return [Named(each, source.scenario(each)) for each in value]
+                return [self._further(each, source) for each in value]
             case "suite":
                 if source.set:
                     raise BadInput("--set cannot go with --suite. To hold a stat, use --vary PATH=VALUE.")
@@ -160,6 +161,14 @@ class Call:
                 with suppress(BadInput):
                     return load_suite(value)
         return value
+
+    def _further(self, name: str, source: Source) -> Named:
+        try:
+            return Named(name, source.scenario(name))
+        except BadInput:
+            if "metric" in self.given and self.scenario and match(name, metrics_of(load(self.scenario))):
+                raise BadInput(f"'{name}' belongs to no option. Write --metric before each metric.") from None
+            raise
 
     def answer(self, arguments: dict[str, Any]) -> Result:
         """Do the work, and save what was asked for."""

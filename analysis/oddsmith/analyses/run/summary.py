@@ -77,10 +77,9 @@ class Summary(Result):
             for name, row in rows.items()
         ]
         header = ["", f"9 {self.noun} in 10", "average", "the average's likely range", "metric"]
-        return [
-            TextTable(["", ""], [(row["label"], told(row, self.noun)) for row in shown if not row["capped"]]),
-            TextTable(header, averages, [2]),
-        ]
+        expected = [(row["label"], told(row, self.noun)) for row in shown if not row["capped"]]
+        lumps = [TextTable(["", "what to expect"], expected)] * bool(expected)
+        return [*lumps, TextTable(header, averages, [2])]
 
     def footnote(self) -> str:
         seed = f", seed {self.seed}" * (self.seed is not None)
