@@ -92,7 +92,7 @@ from .fingerprints import fingerprint
 from .game import REGISTRY, Changes, Game, Scenario, Simulator, register, simulator, systems
 from .html import framed, html_table
 from .open_scenario import OpenScenario
-from .replay import Line, Recorder, Replay, replay_of
+from .replay import Line, Recorder, Replay, play_uncompiled, replay_of
 from .runner import Runner, metrics_of, ready_for_house_rules, rules_digest
 from .spot_checks import agree, spot_check
 from .start import checked_start, set_up
@@ -133,6 +133,6 @@ __all__ += ["REGISTRY", "Game", "TopLevel", "explain", "framed", "html_table", "
 # and to play it.
 __all__ += [
     "HEARTBEAT", "Allowance", "Control", "Job", "Line", "Recorder", "Replay", "Report", "Runner", "agree",
-    "checked_start", "fingerprint", "metrics_of", "ready_for_house_rules",
+    "checked_start", "fingerprint", "metrics_of", "play_uncompiled", "ready_for_house_rules",
     "replay_of", "rules_digest", "set_up", "spot_check",
 ]  # fmt: skip

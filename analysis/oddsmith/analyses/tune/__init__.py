@@ -19,10 +19,10 @@ from ...io.loading import load, set_with_sheets
 from ...stats import timeouts
 from ...suites.reading import SuiteLike, load_suite
 from ..definition import Argument, Asked, Threads, analysis, named
-from .goals import Encounter, Goal, Targets, goals_in, read_goals
+from ..saving import Destination, Encounter
+from .goals import Goal, Targets, goals_in, read_goals
 from .racing import Resolution, Samples
 from .result import Solution, Tuning
-from .saving import Destination
 from .search import Tuner
 from .space import AS_IT_IS, Point, Space
 

@@ -3,8 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from oddsmith_sim.engine import BadInput, Scenario
@@ -14,23 +13,12 @@ from ...errors import located
 from ...execution.measures import headline
 from ...io.loading import ScenarioLike, load
 from ...suites.reading import Suite
+from ..saving import Encounter
 
 Band: TypeAlias = str | Sequence[float | None]
 Targets: TypeAlias = "str | Mapping[str, Band] | Sequence[str | tuple[ScenarioLike, str]]"
 
 _FORM = 'Write METRIC=LOW..HIGH, as in "wipe=0.1..0.2" or "wipe=10%..20%"'
-
-
-@dataclass(frozen=True, eq=False)
-class Encounter:
-    """A scenario that targets are on."""
-
-    scenario: Scenario
-    source: str | None = None
-    """Its file, from `folder`, or its preset."""
-    folder: Path = Path()
-    pinned: Mapping[str, Any] = field(default_factory=dict)
-    """What a suite's target sets. That is its question, such as "a dozen shamblers"."""
 
 
 @dataclass(frozen=True, eq=False)

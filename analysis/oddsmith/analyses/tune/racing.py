@@ -9,7 +9,8 @@ from oddsmith_sim.engine import BadInput, RuleError
 from ...execution.sampling import Effort, Sample, draw
 from ...execution.workers import MAX_TRIALS, Workers
 from ...stats.verdicts import Mean, Outcome
-from .goals import Encounter, Goal
+from ..saving import Encounter
+from .goals import Goal
 from .space import Point, Space, moved
 
 FIRST_LOOK = 100

@@ -15,7 +15,7 @@ from oddsmith_sim.scenario import Parameter, parameters_at, split_path
 
 from ...execution.differences import out_of_play
 from ...execution.values import NUMBERS, Values, axes_for, size_of_value, spelling
-from .goals import Encounter
+from ..saving import Encounter
 
 Point = tuple[int, ...]
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 import oddsmith
-from oddsmith.analyses.tune import saving
-from oddsmith.analyses.tune.goals import Encounter
-from oddsmith.analyses.tune.saving import Destination
+from oddsmith.analyses import saving
+from oddsmith.analyses.saving import Destination, Encounter
 
 FIGHT = """\
 # My fight.

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import oddsmith
+from oddsmith.analyses.saving import Encounter
 from oddsmith.analyses.tune import search
-from oddsmith.analyses.tune.goals import Encounter
 from oddsmith.analyses.tune.space import Space
 from support.heist import exact
 

@@ -6,7 +6,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +18,30 @@ from oddsmith_sim.engine import BadInput, Scenario, join_path, simulator
 from oddsmith_sim.names import match
 from oddsmith_sim.scenario import name_of, parameters_at, plain, positions, split_path
 
-from ...io.files import Snapshot, read_text
-from ...io.loading import MAX_TOML_BYTES, Layer, layers, load
-from ...io.sheets.overrides import cell_under
-from ...io.sheets.reading import SheetList, SheetTable, locate, with_sheets
-from ...io.sheets.shapes import Stat
-from ...io.writing import Claim, Unwritable, claim
-from ...render.wording import printable
-from .goals import Encounter
+from ..io.files import Snapshot, read_text
+from ..io.loading import MAX_TOML_BYTES, Layer, layers, load
+from ..io.sheets.overrides import cell_under
+from ..io.sheets.reading import SheetList, SheetTable, locate, with_sheets
+from ..io.sheets.shapes import Stat
+from ..io.writing import Claim, Unwritable, claim
+from ..render.wording import printable
 
 Keys = tuple[str, ...]
 Edits = Sequence[tuple[Keys, Any]]
 
 _log = logging.getLogger("oddsmith")
+
+
+@dataclass(frozen=True, eq=False)
+class Encounter:
+    """A scenario that is tuned or searched, and where it came from."""
+
+    scenario: Scenario
+    source: str | None = None
+    """Its file, from `folder`, or its preset."""
+    folder: Path = Path()
+    pinned: Mapping[str, Any] = field(default_factory=dict)
+    """What a suite's target sets. That is its question, such as "a dozen shamblers"."""
 
 
 class _Item(str):
@@ -87,8 +98,8 @@ class Destination:
             )
         elif new.seen and file.stat().st_size:
             raise BadInput(
-                f"{file}: it is already there, and is not a scenario that is being tuned. Name another file, "
-                "or move that one away first."
+                f"{file}: it is already there, and is not a scenario that is being worked on. Name another "
+                "file, or move that one away first."
             )
         else:
             return cls(file, main.source or main.scenario.system, main, searched, new)
