@@ -19,7 +19,10 @@ KILL = (6, 6, 6, 6, 6)
 
 
 def before_scene(zombies=None, party=(COP,), scene=None, **rules):
-    """A fight about to play scene 1, with 10 HP for each PC."""
+    """A fight about to play scene 1, with 10 HP for each PC, and the first edition's settings."""
+    rules.setdefault("tactics", {"party": "nearest"})
+    rules["rulings"] = {"blind": "harmless", **rules.get("rulings", {})}
+    rules["assumed"] = {"finish_off": False, "turned_attack": False, **rules.get("assumed", {})}
     first = {"horde": {"shambler": 1} if zombies is None else zombies, **(scene or {})}
     fight = ZOMBIES.start(
         oddsmith.load({"system": "zombies", "party": list(party), "scenes": [first], **rules})
