@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from oddsmith_sim.dice import as_recorded
 from oddsmith_sim.engine import BadInput, Misfit, Scenario, find, fold, simulator, systems
 from oddsmith_sim.names import match, nearest
-from oddsmith_sim.scenario import Roster, merge, positions, split_path
+from oddsmith_sim.scenario import Roster, merge, parameters_at, positions, split_path
 
 from .files import looked_for, read_text, unfenced
 from .sheets.overrides import note_edits_in_vain
@@ -54,7 +54,8 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
     if not isinstance(source, str | os.PathLike | Mapping):
         from .datasets import Provenance  # pandas is slow to import
 
-        recorded = Provenance.of(source).scenario
+        provenance = Provenance.of(source)
+        recorded = provenance.scenario
         if recorded is None and hasattr(source, "columns"):
             raise BadInput(
                 "this table has no scenario with it. A CSV or TSV file keeps none: "
@@ -63,7 +64,8 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
         if recorded is None:
             raise BadInput(f"a scenario is a file, a preset's name or a dict, not a {type(source).__name__}.")
         with as_recorded():
-            return load(recorded)
+            scenario = load(recorded)
+            return scenario.set(_unrecorded(scenario, recorded, provenance.rules_version))
     chain = layers(source, folder)
     model = simulator(_system(chain)).scenario
     data: dict[str, Any] = {}
@@ -83,6 +85,24 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
         if depth and layer.file:
             note_edits_in_vain(layer.file, layer.data, [base.data for base in chain[:depth]])
     return scenario
+
+
+def former_defaults(scenario: Scenario, version: int) -> dict[str, Any]:
+    """Those of an earlier rules version that have changed since, at each path that the scenario has."""
+    former = {}
+    for path, value in scenario.simulator.defaults_of(version).items():
+        with suppress(Misfit):  # as of an entry that it has dropped
+            former |= {found.path: value for found in parameters_at(scenario, path)}
+    return former
+
+
+def _unrecorded(scenario: Scenario, recorded: Mapping[str, Any], version: int | None) -> dict[str, Any]:
+    """A data set was played as its own rules version played all that it does not record."""
+    return {
+        path: value
+        for path, value in former_defaults(scenario, version or scenario.simulator.version).items()
+        if _depth_in(recorded, keys := tuple(split_path(path))) < len(keys)
+    }
 
 
 def _place_in(layer: Layer, fault: Misfit) -> str:

@@ -201,6 +201,8 @@ class Simulator(Generic[S, T]):
     """Who makes its choices. Its scenario is then a `TacticalScenario`, and its trial a `TacticalTrial`."""
     highlights: Sequence[str] | Callable[[S], Sequence[str]] = ()
     """The few columns that tell how one trial went, or a function for them. Default: the first that vary."""
+    former_defaults: Mapping[int, Changes] = field(default_factory=dict)
+    """For each `version` that changed some defaults: the values that play the game as it was before."""
     serial: int = field(default_factory=itertools.count().__next__, init=False, repr=False)
     """Which of two games was made later."""
 
@@ -255,6 +257,11 @@ class Simulator(Generic[S, T]):
         hint = 'Name it in the `powers` of whoever has it, or give it an `owner`, such as "game".'
         own = self.remarks(scenario) if self.remarks else ()
         return [*own, *(f"nobody has the power {name}. {hint}" for name in idle)]
+
+    def defaults_of(self, version: int) -> dict[str, Any]:
+        """The defaults of an earlier rules version that have changed since, by path."""
+        later = sorted((each for each in self.former_defaults if each > version), reverse=True)
+        return {path: value for each in later for path, value in self.former_defaults[each].items()}
 
     def noun_of(self, scenario: S) -> str:
         return self.noun(scenario) if callable(self.noun) else self.noun

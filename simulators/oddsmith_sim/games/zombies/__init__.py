@@ -30,4 +30,12 @@ ZOMBIES = Simulator(
     wants_less=families.wants_less,
     vocabulary=VOCABULARY,
     sides=(PARTY, HORDE),
+    former_defaults={
+        3: {
+            "tactics.party": "nearest",
+            "rulings.blind": "harmless",
+            "assumed.finish_off": False,
+            "assumed.turned_attack": False,
+        }
+    },
 )
