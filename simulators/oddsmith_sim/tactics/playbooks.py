@@ -176,10 +176,7 @@ class Playbook:
         lines: list[_Line] = []
         never: list[_Line] = []
         for keys, tactic, _ in layers:
-            entries = {
-                key: str(value).lower() if isinstance(value, bool) else str(value)
-                for key, value in tactic.entries().items()
-            }
+            entries = {key: str(value) for key, value in tactic.entries().items()}
             if key := match(choice.name, entries):
                 lines = [*lines * _reads(entries[key], "usual"), _Line((*keys, key), "", entries[key])]
             for key, text in entries.items():

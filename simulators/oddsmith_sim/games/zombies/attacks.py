@@ -32,7 +32,7 @@ from .characters import (
 from .choices import pick_target, pick_weapon, spends_a_charge, take_stock
 from .freakouts import show_gore
 from .horde import blind, end_threat, nearest_threat, slow_to, threat_distance
-from .lookalikes import look_again
+from .lookalikes import list_the_nearest, look_again
 from .sheets import Wound
 from .state import Character, Fight, Weapon, Zombie
 
@@ -70,7 +70,7 @@ def _first_to_hand(fight: Fight, pc: Character, target: Zombie) -> Weapon | None
 def _take_aim(fight: Fight, pc: Character, given: Zombie | None) -> Weapon | None:
     """By the party's tactic. The target is left in the fight's `target`."""
     special = _charged(fight, pc)
-    take_stock(fight, pc, _usable(fight, pc, pc.melee), _usable(fight, pc, pc.ranged))
+    take_stock(fight, pc, _usable(fight, pc, pc.melee), _usable(fight, pc, pc.ranged), special)
     target = fight.target = pick_target(fight, pc) if given is None else given
     if target.distance == 0:
         return pick_weapon(fight, pc)
@@ -156,7 +156,7 @@ def attack(fight: Fight, pc: Character, given: Zombie | None = None) -> None:
     end_roll(fight)
     natural, doubles, earned, pc.earned = fight.natural, shows_doubles(fight), pc.earned, 0
     is_a_blast = weapon.explosive and not fight.blast
-    for place in range(_aim_blast(fight) if is_a_blast else 1):
+    for place in range(_aim_blast(fight, pc) if is_a_blast else 1):
         zombie = fight.blast[place] if is_a_blast else target
         if not zombie.destroyed:
             _strike(fight, pc, zombie, weapon, total, natural, doubles)
@@ -177,10 +177,15 @@ def attack_again(fight: Fight, pc: Character, target: Zombie | None = None) -> N
 
 
 @rule(inline=False)
-def _aim_blast(fight: Fight) -> int:
-    """An explosive's one roll is against the nearest few threats, which are fixed first."""
+def _aim_blast(fight: Fight, pc: Character) -> int:
+    """An explosive's one roll is against the nearest few threats, which are fixed first. Among those that
+    are equally near, the thrower chooses."""
     count = min(fight.rules.assumed.blast_targets, fight.threats)
-    shortlist(fight.horde, threat_distance, count, into=fight.blast)
+    if fight.is_careless:
+        shortlist(fight.horde, threat_distance, count, into=fight.blast)
+    while len(fight.blast) < count:
+        list_the_nearest(fight)
+        fight.blast.append(pick_target(fight, pc))
     return count
 
 

@@ -53,14 +53,14 @@ class Threat(NamedTuple):
     directs: Annotated[bool, "the zombie directs the horde"]
     bile: Annotated[bool, "the zombie has bile"]
     danger: _Danger
-    wounds: Annotated[float, "the wounds that this PC's best weapon gives it, on average, with no charge"]
+    wounds: Annotated[float, "the wounds that this PC's best weapon gives it, on average"]
 
 
 @rule
 def _threat(fight: Fight, pc: Character, zombie: Zombie) -> Threat:
     kind, best = zombie.kind, 0.0
     if zombie.distance > 0:
-        best = wounds_by(fight, pc, fight.gun, zombie)
+        best = max(wounds_by(fight, pc, fight.gun, zombie), wounds_by(fight, pc, fight.special, zombie))
     else:
         for weapon in fight.arms:
             best = max(best, wounds_by(fight, pc, weapon, zombie))
@@ -82,10 +82,13 @@ choose_target = choice("target", "which zombie to attack", Situation, looks=_thr
 
 
 @rule
-def take_stock(fight: Fight, pc: Character, melee: Weapon | None, gun: Weapon | None) -> None:
+def take_stock(
+    fight: Fight, pc: Character, melee: Weapon | None, gun: Weapon | None, special: Weapon | None
+) -> None:
     """Before an attack, with the weapons that it can use."""
     size_up(fight)
     arms, fight.gun = fight.arms, gun
+    fight.special = special if special is not None and nearest_threat(fight).distance > 0 else None
     arms.clear()
     if melee is not None:
         arms.append(melee)
@@ -93,9 +96,14 @@ def take_stock(fight: Fight, pc: Character, melee: Weapon | None, gun: Weapon | 
         arms.append(gun)
     arms.append(fight.punch)
     scores = (((pc.shoot * 256 + pc.brawl) * 256 + pc.brains) * 256 + pc.cool) * 256 + pc.run
-    held = u64(u64("" if melee is None else melee.name) * u64(3) + u64("" if gun is None else gun.name))
+    held = u64(_key_of(melee) + _key_of(gun) * u64(3) + _key_of(fight.special) * u64(7))
     numbers = (scores * 64 + shakes(fight, pc)) * 1024 + fight.defence
     fight.stance = int(u64(held * u64(_STIR) + u64(numbers) * u64(0x56E8FEB86659FD93)) >> u64(1))
+
+
+@rule
+def _key_of(weapon: Weapon | None) -> int:
+    return u64("" if weapon is None else weapon.name)
 
 
 @rule
@@ -156,7 +164,8 @@ choose_charge = choice(
 @rule(inline=False)
 def spends_a_charge(fight: Fight, pc: Character, special: Weapon, target: Zombie) -> bool:
     """An explosive falls on the nearest few, whoever the target is, so none may be in contact."""
-    zombie = nearest_threat(fight) if special.explosive else target
+    nearest = nearest_threat(fight)
+    zombie = nearest if special.explosive and nearest.distance < target.distance else target
     if zombie.distance == 0:
         return False
     count = min(fight.rules.assumed.blast_targets, fight.threats) if special.explosive else 1
@@ -176,7 +185,8 @@ class Job(NamedTuple):
     best_at_it: Annotated[bool, "this PC is the best of the able at the task"]
     success: Annotated[float, "the chance that its attempt succeeds"]
     successes_left: Annotated[int, "the successes that the task still takes"]
-    needed: Annotated[bool, "the scene is won by its tasks"]
+    needed: Annotated[bool, "the scene is won by its tasks, or a house rule may reward them"]
+    can_fight: Annotated[bool, "this PC could now wound a threat that is not blind"]
     turns_left: Annotated[int, "the turns that the scene still allows, after this one"]
 
 
@@ -195,10 +205,22 @@ def works_at_task(fight: Fight, pc: Character, task: Task) -> bool:
         best_at_it=pc is best_at(fight, task.score),
         success=chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty),
         successes_left=left,
-        needed=sheet.objective == "tasks",
+        needed=sheet.objective == "tasks" or fight.house is not None,
+        can_fight=_can_fight(fight, pc),
         turns_left=(fight.rules.max_turns if sheet.turns is None else sheet.turns + 0) - fight.turn,
     )
     return choose_task(fight, "party", ("fight", "work"), sees, pc) == "work"
+
+
+@rule
+def _can_fight(fight: Fight, pc: Character) -> bool:
+    for zombie in fight.distinct:
+        wounds = wounds_by(fight, pc, pc.ranged, zombie)
+        if zombie.distance == 0:
+            wounds += wounds_by(fight, pc, pc.melee, zombie) + wounds_by(fight, pc, fight.punch, zombie)
+        if wounds > 0 and not zombie.blind:
+            return True
+    return False
 
 
 choose_flight = choice(

@@ -1,6 +1,7 @@
 """Sizing up the scene for a choice. Zombies that look alike are one option, however many they are."""
 
 from ...engine import rule
+from .horde import FAR
 from .state import Fight, Zombie
 
 _GONE = -1
@@ -51,6 +52,18 @@ def _look_round(fight: Fight) -> None:
             if not is_known:
                 distinct.append(zombie)
     fight.biters = biters
+
+
+@rule(inline=False)
+def list_the_nearest(fight: Fight) -> None:
+    """In place of all the threats, the nearest that a blast has not yet taken in."""
+    distinct, nearest, fight.is_sized_up = fight.distinct, FAR, False
+    for zombie in fight.horde:
+        if zombie.threat and zombie.distance <= nearest and zombie not in fight.blast:
+            if zombie.distance < nearest:
+                distinct.clear()
+            nearest = zombie.distance
+            _list(distinct, zombie)
 
 
 @rule

@@ -245,6 +245,7 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     weakest_hp: int = 0
     biters: int = 0
     gun: Weapon | None = None
-    """What the PC that is choosing can use at range."""
+    """What the PC that is choosing can use at range; the next, while nothing is in contact."""
+    special: Weapon | None = None
     stance: int = 0
     """A key of all that its odds depend on, on its side."""

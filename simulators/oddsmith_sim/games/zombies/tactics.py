@@ -4,14 +4,10 @@ from ...engine import Side
 from . import choices
 
 SENSIBLE = {
-    "target": "wounds * (danger + 0.1 + leader * directs) / (1 + patience * turns_away) "
-    "* if(hostile, 1, idle)",
-    "leader": 3.0,
-    "patience": 0.2,
-    "idle": 0.5,
+    "target": "wounds * (danger + 0.05 + directs) / (1 + turns_away) * if(hostile, 1, 0.5)",
     "weapon": "wounds",
     "charge": "option <> save and gain > 0",
-    "work": "for_each or best_at_it",
+    "work": "needed and (successes_left * if(for_each, pcs, 1) <= 2 * success * threats or not can_fight)",
     "power": "option <> pass and (limited or not instead)",
 }
 NEAREST = {"target": "-distance", "charge": "option <> save", "work": "for_each or best_at_it"}
