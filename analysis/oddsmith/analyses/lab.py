@@ -101,6 +101,10 @@ class Lab:
             subject=self.asked.name,
         )
 
+    def saw(self, late: Timeouts) -> None:
+        """Among trials of its scenario that were played in some other way."""
+        self._played.append(("", self.scenario, late))
+
     def _case(self, scenario: Scenario) -> str:
         if scenario == self.scenario:
             return "as it is"

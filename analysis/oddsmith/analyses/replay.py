@@ -1,5 +1,6 @@
 """`replay`: one trial, told roll by roll."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -22,7 +23,7 @@ from oddsmith_sim.house import POWER
 from oddsmith_sim.rules import Report
 from oddsmith_sim.scenario import split_path
 
-from ..execution.conditions import parse_condition
+from ..execution.counts import EventCount, parse_with_counts, rows_with, runner_for
 from ..execution.expressions import Expression
 from ..execution.progress import showing_progress
 from ..execution.workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
@@ -104,11 +105,11 @@ def replay(
 
 
 def _search(scenario: Scenario, where: str, seed: int, trials: int, workers: Workers) -> int:
-    condition = parse_condition(where, metrics_of(scenario))
-    runner = Runner(scenario, detail=True)
+    condition, counts = parse_with_counts(where, metrics_of(scenario), scenario)
+    runner = runner_for(scenario, counts, detail=True)
     # Most conditions fit early, and a large scenario's trials are slow.
     parts = [batches(0, min(trials, 4096), 128), batches(4096, trials, BATCH)]
-    jobs = (partial(_first, runner, condition, seed, *batch) for part in parts for batch in part)
+    jobs = (partial(_first, runner, condition, counts, seed, *batch) for part in parts for batch in part)
     with showing_progress(trials) as progress:
         for count, found in workers.map(jobs):
             if found is not None:
@@ -122,7 +123,13 @@ def _search(scenario: Scenario, where: str, seed: int, trials: int, workers: Wor
 
 
 def _first(
-    runner: Runner, condition: Expression, seed: int, start: int, count: int, stop: Event | None
+    runner: Runner,
+    condition: Expression,
+    counts: Sequence[EventCount],
+    seed: int,
+    start: int,
+    count: int,
+    stop: Event | None,
 ) -> tuple[int, int | None]:
-    fits = condition.holds(runner.rows(seed, start, count, stop))
+    fits = condition.holds(rows_with(runner, counts, seed, start, count, stop))
     return count, start + int(fits.argmax()) if fits.any() else None

@@ -1,6 +1,6 @@
 """`simulate`: the data set, one row a trial."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Job, Runner
+from oddsmith_sim.engine import BadInput, Job, Listener, Runner
 from oddsmith_sim.rules import DTYPES, Columns, Metric
 
-from ..execution.measures import headline, noun_of
+from ..execution.counts import EventCount, rows_with
+from ..execution.measures import headline, measures_of, noun_of
 from ..execution.progress import showing_progress
 from ..execution.sampling import Effort, Sample
 from ..execution.workers import BATCH, MAX_SEED, Workers, whole
@@ -37,29 +38,30 @@ def simulate(
 ) -> pd.DataFrame:
     """Play `trials` (100,000), or enough to know `metric` to within `precision`. Row i is trial i.
 
+    Any count of events in `metric` is a column too.
     `detail` adds the columns of single characters or units. `compiled=False` runs the rules as plain
     Python, for a debugger. The frame's `attrs` record the scenario, the seed and the rules version.
     """
     scenario, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
     seed, count = whole("seed", seed, 0, MAX_SEED), int(trials or effort.default)
     name = headline(scenario, metric).name
+    counts = measures_of(scenario, name)[name].counts
     if precision is not None:
         sample = Sample(scenario, name, seed=seed)
         effort.spend([sample], workers)
         count = sample.trials
-    runner = Runner(scenario, detail=detail, compiled=compiled)
-    check_rows(runner.metrics.values(), count)
-    columns = _play(runner, seed, count, workers)
-    frame = pd.DataFrame(
-        {name: _as_column(runner.metrics[name], v) for name, v in columns.items()}, copy=False
-    )
+    runner = (Listener if counts else Runner)(scenario, detail=detail, compiled=compiled)
+    metrics = runner.metrics | {each.metric.name: each.metric for each in counts}
+    check_rows(metrics.values(), count)
+    columns = _play(runner, counts, seed, count, workers)
+    frame = pd.DataFrame({name: _as_column(metrics[name], v) for name, v in columns.items()}, copy=False)
     frame.attrs = Provenance(
         system=scenario.system,
         rules_version=scenario.simulator.version,
         noun=noun_of(scenario),
         seed=seed,
         scenario=scenario.to_data(),
-        metrics=tuple(runner.metrics.values()),
+        metrics=tuple(metrics.values()),
     ).as_attrs()
     return frame
 
@@ -72,8 +74,10 @@ def check_rows(metrics: Iterable[Metric], count: int) -> None:
         )
 
 
-def _play(runner: Runner, seed: int, count: int, workers: Workers) -> Columns:
-    columns = runner.empty(count)
+def _play(runner: Runner, counts: Sequence[EventCount], seed: int, count: int, workers: Workers) -> Columns:
+    columns = runner.empty(count) | {
+        each.metric.name: np.empty(count, DTYPES[each.metric.kind]) for each in counts
+    }
     size = max(BATCH // 8, min(count // 64, 8 * BATCH))
 
     def spans() -> Iterator[tuple[int, int]]:
@@ -85,8 +89,8 @@ def _play(runner: Runner, seed: int, count: int, workers: Workers) -> Columns:
             start += n
 
     def job(start: int, n: int) -> Job[Columns | None]:
-        if workers.client is not None:
-            return partial(runner.rows, seed, start, n)
+        if counts or workers.client is not None:
+            return partial(rows_with, runner, counts, seed, start, n)
         places = {name: column[start : start + n] for name, column in columns.items()}
         return partial(runner.fill, places, seed, start)  # threads write in place
 

@@ -33,25 +33,26 @@ _HYPHENED = re.compile(r"\w+(?:-\w+)+")
 
 
 def parse_condition(text: str, metrics: Mapping[str, Metric]) -> Expression:
-    text = re.sub(r"\s", " ", text)
-    reader = _Reader(text, metrics)
-    try:
-        found = reader.number(parse_with_names(text, reader.name_end))
-        if not found.columns:
-            raise Unreadable("it names no column, so it is the same in every trial.", 0)
-    except Unreadable as fault:
-        is_an_effect = text.startswith(("+=", "-=", "*="), fault.at)
-        raise (Unreadable(_ONLY_COLUMNS, fault.at) if is_an_effect else fault).within(text) from None
-    return found
+    return ConditionReader(text, metrics).read()
 
 
-class _Reader:
+class ConditionReader:
     def __init__(self, text: str, metrics: Mapping[str, Metric]) -> None:
-        self.text, self.metrics = text, metrics
+        self.text, self.metrics = re.sub(r"\s", " ", text), metrics
         self.folded = {fold(name): name for name in reversed(list(metrics))}
         self.longest = max(map(len, self.folded), default=0)
         self.last: Metric | None = None
         """The column that was last met in this comparison."""
+
+    def read(self) -> Expression:
+        try:
+            found = self.number(parse_with_names(self.text, self.name_end))
+            if not found.columns:
+                raise Unreadable("it names no column, so it is the same in every trial.", 0)
+        except Unreadable as fault:
+            is_an_effect = self.text.startswith(("+=", "-=", "*="), fault.at)
+            raise (Unreadable(_ONLY_COLUMNS, fault.at) if is_an_effect else fault).within(self.text) from None
+        return found
 
     # Names, which may hold anything. So they are found before the text is cut up at signs.
 
@@ -61,7 +62,7 @@ class _Reader:
             self.last = None
         choices = self.last.choices if self.last else ()
         value = self.last and before in COMPARISONS and _VALUE.match(text, at)
-        if value and (match(value[0], choices) if choices else _number(value[0])) is not None:
+        if value and (match(value[0], choices) if choices else as_number(value[0])) is not None:
             return value.end()
         if text[at] == '"':
             self.last = self.column(text[at + 1 :].partition('"')[0]) or self.last
@@ -118,12 +119,12 @@ class _Reader:
         return found
 
     def meaning(self, node: Node) -> Expression:
-        if _is_a_name(node) and (metric := self.column(node.text)):
+        if is_a_name(node) and (metric := self.column(node.text)):
             return Expression("column", metric.kind, metric.label, column=metric.name)
-        if _is_a_name(node) or node.form == "number":
-            if (number := _number(node.text)) is None:
+        if is_a_name(node) or node.form == "number":
+            if (number := as_number(node.text)) is None:
                 raise self.unknown(node, self.metrics, "column")
-            found = _constant(number)
+            found = constant(number)
             return replace(found, kind="bool", words=node.text) if fold(node.text) in _TRUTHS else found
         if node.form != "call" or node.is_call("where"):
             raise Unreadable(_ONLY_COLUMNS, node.at)
@@ -138,7 +139,7 @@ class _Reader:
         parts = [self.number(part) for part in node.parts]
         if node.is_call("+", "-") and node.parts[0].text == "0" and node.parts[0].at == node.at:
             if parts[1].operation == "number":
-                return _constant(parts[1].number if node.text == "+" else 0.0 - parts[1].number)
+                return constant(parts[1].number if node.text == "+" else 0.0 - parts[1].number)
             return self.made(node.text, node, *parts, words=node.text + _bracketed(parts[1], _STRENGTH["*"]))
         return self.made(node.text, node, *parts)
 
@@ -152,17 +153,17 @@ class _Reader:
             raise Unreadable(f"write it as {FUNCTIONS[name].written}.", node.at)
         first = node.parts[0]
         may_be_a_group = name in ("min", "max", "sum") and first.form == "name" and len(node.parts) == 2
-        if may_be_a_group and _number(first.text) is None and not nearest(first.text, self.metrics, 0.8):
+        if may_be_a_group and as_number(first.text) is None and not nearest(first.text, self.metrics, 0.8):
             raise Unreadable(f"'{first.text[:100]}' is no column. {_ONLY_COLUMNS}", first.at)
         parts = [self.number(part) for part in node.parts]
         words = _words(name, tuple(parts))
         if name == "if" and len(parts) == 2:
-            parts.append(replace(_constant(0.0), kind="bool"))
+            parts.append(replace(constant(0.0), kind="bool"))
         if name in ROUNDINGS and len(parts) == 2:  # a multiple, or else a count of digits
             if node.parts[1].form != "number":
                 raise Unreadable("this must be a plain number.", node.parts[1].at)
             size = parts[1].number
-            unit = _constant(size if node.text in ("floor", "ceiling", "ceil") else 10 ** -min(size, 9))
+            unit = constant(size if node.text in ("floor", "ceiling", "ceil") else 10 ** -min(size, 9))
             units = self.made(name, node, self.made("/", node, parts[0], unit))
             return self.made("*", node, units, unit, words=words)
         return self.made(name, node, *parts, words=words)
@@ -170,17 +171,17 @@ class _Reader:
     def comparison(self, node: Node) -> Expression:
         typed = _SIGN.match(self.text, node.at)
         sign = typed[0] if typed and typed[0] != "=" else node.text
-        left, right = (self.column(part.text) if _is_a_name(part) else None for part in node.parts)
+        left, right = (self.column(part.text) if is_a_name(part) else None for part in node.parts)
         if left and left.kind == "text":
             return self.choice(node, sign, left, node.parts[1])
-        if right and right.kind == "text" and not left and _is_a_name(node.parts[0]):
+        if right and right.kind == "text" and not left and is_a_name(node.parts[0]):
             return self.choice(node, sign, right, node.parts[0])
         first, other = self.number(node.parts[0]), node.parts[1]
-        number = _number(other.text) if _is_a_name(other) else None  # `yes` is a value, even if a column too
+        number = as_number(other.text) if is_a_name(other) else None  # `yes` is a value, even if a column too
         try:
-            second = self.number(other) if number is None else _constant(number)
+            second = self.number(other) if number is None else constant(number)
         except Unreadable as fault:
-            if not (left and _is_a_name(other)) or right:
+            if not (left and is_a_name(other)) or right:
                 raise
             wanted = "true or false" if left.kind == "bool" else "a number"
             raise Unreadable(
@@ -198,7 +199,7 @@ class _Reader:
     def choice(self, node: Node, sign: str, metric: Metric, other: Node) -> Expression:
         def compared(column: Metric, choice: str, operation: str = "=") -> Expression:
             named = Expression("column", "text", column.label, column=column.name)
-            index = _constant(column.choices.index(choice))
+            index = constant(column.choices.index(choice))
             return self.made(operation, node, named, index, words=f"{column.label} {sign} {choice}")
 
         if not node.is_call("=", "<>"):
@@ -221,11 +222,11 @@ class _Reader:
         return replace(found, words=f"{metric.label} {sign} {second.label}")
 
 
-def _is_a_name(node: Node) -> bool:
+def is_a_name(node: Node) -> bool:
     return node.form in ("name", "text")
 
 
-def _number(text: str) -> float | None:
+def as_number(text: str) -> float | None:
     try:
         number = float(_TRUTHS.get(fold(text), text.replace("−", "-")))
     except ValueError:
@@ -233,7 +234,7 @@ def _number(text: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def _constant(number: float) -> Expression:
+def constant(number: float) -> Expression:
     return Expression("number", "float" if number % 1 else "int", f"{number:.12g}", number=number)
 
 

@@ -1,4 +1,4 @@
-"""What a user can ask the mean of: a column, a formula on columns, or the chance that a condition holds."""
+"""What a user can ask the mean of: a column, a formula on columns and events, or a condition's chance."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from oddsmith_sim.engine import BadInput, Scenario, find, metrics_of
 from oddsmith_sim.names import match
 from oddsmith_sim.rules import Columns, Metric
 
-from .conditions import parse_condition
+from .counts import EventCount, parse_with_counts
 from .expressions import Expression
 
 
@@ -19,6 +19,8 @@ from .expressions import Expression
 class Measure:
     metric: Metric
     formula: Expression | None = None
+    counts: tuple[EventCount, ...] = ()
+    """The columns of its formula that are no columns of the game's."""
 
     def values(self, columns: Columns) -> NDArray[Any]:
         found: NDArray[Any] = self.formula.values(columns) if self.formula else columns[self.metric.name]
@@ -36,9 +38,10 @@ def measures_of(
     for text in [asked] if isinstance(asked, str) else asked:
         name = text
         if match(text, metrics) is None and not text.isidentifier():
-            formula = parse_condition(text, metrics)
-            if not (name := formula.column):
-                found[text] = Measure(_metric_of(text, formula, metrics), formula)
+            formula, counts = parse_with_counts(text, metrics, scenario)
+            if counts or not (name := formula.column):
+                known = metrics | {each.metric.name: each.metric for each in counts}
+                found[text] = Measure(_metric_of(text, formula, known), formula, counts)
                 continue
         metric = metrics[find(name, metrics, "metric")]
         if metric.kind == "text":

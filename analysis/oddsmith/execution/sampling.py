@@ -18,6 +18,7 @@ from ..stats.intervals import LEVEL, Estimate, Tally
 from ..stats.pairing import Groups
 from ..stats.timeouts import Timeouts
 from ..stats.verdicts import Change, Mean
+from .counts import EventCount, rows_with, runner_for
 from .measures import Measure, measures_of
 from .progress import showing_progress
 from .workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
@@ -99,8 +100,15 @@ class Sample:
     def _detail(self) -> bool:
         return any(measure.metric.detail for measure in self.measures.values())
 
+    @property
+    def _counts(self) -> tuple[EventCount, ...]:
+        return _counts_in(self.measures)
+
+    def _runner(self) -> Runner:
+        return runner_for(self.scenario, self._counts, self._detail)
+
     def _batches(self, trials: int, base: Runner | None) -> Iterator["Batch"]:
-        runner = Runner(self.scenario, detail=self._detail)
+        runner = self._runner()
         base_measures = self.base.measures if self.base else {}
         for start, count in batches(self.trials, trials):
             yield Batch(
@@ -117,6 +125,10 @@ class Sample:
             )
         if self.base and base:
             self.base._add(base)
+
+
+def _counts_in(measures: Mapping[str, Measure]) -> tuple[EventCount, ...]:
+    return tuple(dict.fromkeys(count for measure in measures.values() for count in measure.counts))
 
 
 class Played(NamedTuple):
@@ -141,10 +153,11 @@ class Batch:
     counted: bool = False
 
     def play(self, base_rows: Columns, stop: threading.Event | None) -> tuple[Played, Played | None]:
-        own = self._tally(
-            self.runner, self.measures, self.runner.rows(self.seed, self.start, self.count, stop)
-        )
+        own = self._tally(self.runner, self.measures, self.rows(self.runner, self.measures, stop))
         return own, self._tally(self.base, self.base_measures, base_rows) if self.base else None
+
+    def rows(self, runner: Runner, measures: Mapping[str, Measure], stop: threading.Event | None) -> Columns:
+        return rows_with(runner, _counts_in(measures), self.seed, self.start, self.count, stop)
 
     def _tally(self, runner: Runner, measures: Mapping[str, Measure], rows: Columns) -> Played:
         tallies, timeouts, histograms = {}, {}, {}
@@ -166,9 +179,9 @@ class Bundle:
 
     def __call__(self, stop: threading.Event | None) -> list[tuple[Played, Played | None]]:
         results = []
-        for (start, count), same in groupby(self.batches, lambda batch: (batch.start, batch.count)):
-            first = self.batches[0]
-            base_rows = first.base.rows(first.seed, start, count, stop) if first.base else {}
+        for _, grouped in groupby(self.batches, lambda batch: (batch.start, batch.count)):
+            first, *_ = same = list(grouped)
+            base_rows = first.rows(first.base, first.base_measures, stop) if first.base else {}
             results += [batch.play(base_rows, stop) for batch in same]
         return results
 
@@ -181,13 +194,13 @@ def draw(targets: Mapping[Sample, int], workers: Workers) -> None:
     def jobs() -> Iterator[Bundle]:
         for group in _sharing(list(wanted)):
             first = group[0]
-            base = Runner(first.base.scenario, detail=first._detail) if first.base else None
+            base = runner_for(first.base.scenario, first._counts, first._detail) if first.base else None
             for together in zip_longest(*(sample._batches(wanted[sample], base) for sample in group)):
                 owners.extend(sample for sample, batch in zip(group, together, strict=True) if batch)
                 yield Bundle(tuple(batch for batch in together if batch))
 
     if wanted:
-        Runner(next(iter(wanted)).scenario)  # compile now, or it would count towards the time left
+        next(iter(wanted))._runner()  # compile now, or it would count towards the time left
     with showing_progress(sum(trials - sample.trials for sample, trials in wanted.items())) as progress:
         for results in workers.map(jobs()):
             for played in results:
@@ -198,7 +211,7 @@ def draw(targets: Mapping[Sample, int], workers: Workers) -> None:
 def _sharing(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
     """Runs of samples for which the base has the same rows."""
     for _, same in groupby(
-        samples, lambda each: (id(each.base and each.base.scenario), each.seed, each._detail)
+        samples, lambda each: (id(each.base and each.base.scenario), each.seed, each._detail, each._counts)
     ):
         run = list(same)
         size = 1 if run[0].base is None else SHARING

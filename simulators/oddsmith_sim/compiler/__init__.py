@@ -4,8 +4,9 @@ from .hooks import NumbaMismatch
 
 try:
     from . import methods  # noqa: F401  (importing it teaches numba)
-    from .kernel import digest_of, kernel_for, names_only_in
+    from .kernel import digest_of, kernel_for, names_only_in, survey
+    from .logs import Desk
 except (ImportError, AttributeError) as error:
     raise NumbaMismatch(str(error).rstrip(".")) from error
 
-__all__ = ["digest_of", "kernel_for", "names_only_in"]
+__all__ = ["Desk", "digest_of", "kernel_for", "names_only_in", "survey"]

@@ -18,12 +18,27 @@ import llvmlite
 import numba
 import numpy as np
 
+from ..dice import deal, fresh_luck
 from ..errors import at_line
 from ..house import closed, perform
-from ..rules import Event, FieldType, Record, Trial, is_record, is_rule, records_under, slots
+from ..rules import (
+    OWN_FIELDS,
+    Event,
+    FieldType,
+    Record,
+    Trial,
+    column_field,
+    is_record,
+    is_rule,
+    name_route,
+    plain_name,
+    records_under,
+    slots,
+)
 from .diagnostics import Places, codes_in
 from .keys import checks_keys
 from .primitives import STAND_INS
+from .reports import details_of, events_in
 
 _LIBRARIES = ("builtins", "math", "numpy", "operator", "_operator")
 _ADVICE = {  # by built-in name or instruction
@@ -40,8 +55,13 @@ _ADVICE = {  # by built-in name or instruction
 
 
 class Dependencies:
-    def __init__(self, play: Any, trial: type[Trial], is_open: bool = False) -> None:
-        self.is_open = is_open
+    def __init__(self, play: Any, trial: type[Trial], is_open: bool = False, has_log: bool = False) -> None:
+        self.is_open, self.has_log = is_open, has_log
+        self.texts: set[str] = set()
+        """Those that the rules hold as constants."""
+        self.events: dict[int, Event[Any, Any]] = {}
+        """Those that the rules can report, by `id`: two of one name are equal."""
+        self._events_called: dict[str, set[str]] = {}
         self.lasting = True
         """False if the rules use something whose changes cannot be seen; they are then never kept on disk."""
         self.checks_keys = checks_keys(play, trial)
@@ -59,6 +79,10 @@ class Dependencies:
             ]
             self._facts.append((record.__name__, issubclass(record, Record), fields))
         self._facts.append(self._describe(play, ()))
+        if has_log:
+            self._facts += [self.fields, [(name_route(each), plain_name(each)) for each in records]]
+            self._facts.append(self._describe((deal, fresh_luck), ()))
+            self.texts |= set(map(plain_name, records))
         self.digest = hashlib.sha256(repr(self._facts).encode()).hexdigest()[:20]
         self.places = Places(self._numbers)
 
@@ -73,10 +97,24 @@ class Dependencies:
         """The names that each rule uses, those of fields among them."""
         return {rule.__code__: set(names_in(rule.__code__)) for rule in self._numbers}
 
+    @cached_property
+    def details(self) -> dict[str, set[str]]:
+        """Those that each event may have, by its name."""
+        return details_of(self._numbers, self._events_called)
+
+    @cached_property
+    def fields(self) -> list[str]:
+        """Of its log."""
+        columns = (column_field(name) for name, slot in slots(self._trial).items() if slot.column)
+        return list(dict.fromkeys([*OWN_FIELDS, *sorted(set().union(*self.details.values())), *columns]))
+
     def _describe(self, value: Any, names: tuple[str, ...]) -> Any:
         if isinstance(value, str):
+            self.texts.add(str.__str__(value))
             return "text", str.__str__(value)  # not an enum's name
         if isinstance(value, Event):
+            self.events[id(value)] = value
+            self.texts.add(value.name)
             return "event", value.name
         if isinstance(value, Enum):
             return type(value).__name__, value.name, self._describe(value.value, ())
@@ -96,6 +134,7 @@ class Dependencies:
         if isinstance(value, slice):  # a constant, from Python 3.14
             return "slice", self._describe((value.start, value.stop, value.step), ())
         if isinstance(value, frozenset):
+            self.texts.update(each for each in value if isinstance(each, str))
             return sorted(map(repr, value))
         if isinstance(value, CodeType):
             constants = [self._describe(constant, ()) for constant in value.co_consts]
@@ -136,6 +175,8 @@ class Dependencies:
     def _follow(self, owner: Any, name: str, names: tuple[str, ...]) -> Any:
         value = _get(owner, name)
         self._bindings.append((owner, name, value))
+        for event in events_in(value):
+            self._events_called.setdefault(name, set()).add(event.name)
         # A module can be reached again through its own members.
         return self._describe(
             value, tuple(other for other in names if other != name or not is_namespace(value))

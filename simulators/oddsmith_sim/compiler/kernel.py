@@ -26,6 +26,7 @@ from .guards import KEY_TABLE, STATUS
 from .hooks import NumbaMismatch, require
 from .keys import KEY_CHECKS, key_table, with_keys_checked
 from .linking import Build
+from .logs import Desk, stand_ins, with_a_log
 from .loop import loop_over
 
 _ANY_STACK = 64 * 2**10  # the bytes that recursion may take of any thread's stack
@@ -35,7 +36,7 @@ _log = logging.getLogger("oddsmith")
 _lock = threading.RLock()
 _stack_lock = threading.Lock()
 _surveyed: dict[tuple[Any, type], Dependencies] = {}
-_latest: dict[tuple[Any, type, bool], "Kernel"] = {}
+_latest: dict[tuple[Any, type, bool, bool], "Kernel"] = {}
 _kernels: dict[str, Any] = {}  # their entries, by digest
 _loop: Any = None  # each build's copy of `_entry` has its own
 
@@ -50,14 +51,15 @@ class Kernel:
     def __call__(
         self, image: Image, seed: int, start: int, count: int,
         own: Sequence[Any], places: Sequence[int], others: NDArray[np.int64],
-        *, halt: NDArray[np.int64] | None = None,
+        *, halt: NDArray[np.int64] | None = None, desk: Desk | None = None,
     ) -> bool:  # fmt: skip
         """Fill the trial's `own` columns, and `others` with the words at `places`. True if all fitted.
 
         A rule that fails raises a RuleError at its line. Once another thread sets the one word of `halt`,
-        the rules give up, with an InterruptedError.
+        the rules give up, with an InterruptedError. One that keeps a log writes it at the `desk`.
         """
         halt = np.zeros(1, np.int64) if halt is None else halt
+        desk = desk or (Desk(self.dependencies.fields) if self.dependencies.has_log else None)
 
         def play(stack: int) -> bool:
             words = image.placed()
@@ -65,7 +67,9 @@ class Kernel:
             pristine, where = changing.copy(), np.array(places, np.int64)
             order = [halt.ctypes.data, 0, stack, 0]
             order += [words.ctypes.data, changing.ctypes.data, pristine.ctypes.data, pristine.nbytes]
-            order += [where.ctypes.data, len(where), others.ctypes.data, *(each.ctypes.data for each in own)]
+            order += [where.ctypes.data, len(where), others.ctypes.data]
+            order.append(0 if desk is None else desk.clear())
+            order += [each.ctypes.data for each in own]
             written = np.array(order, np.int64)
             try:
                 with key_table(self.dependencies.checks_keys) as table:
@@ -104,22 +108,25 @@ def _on_our_own_stack(play: Callable[[int], bool], halt: NDArray[np.int64]) -> b
             raise
 
 
-def kernel_for(name: str, play: Any, trial_class: type[Trial], is_open: bool = False) -> Kernel:
+def kernel_for(
+    name: str, play: Any, trial_class: type[Trial], is_open: bool = False, has_log: bool = False
+) -> Kernel:
     """The compiled code of the game's rules as they are now.
 
     One that `is_open` plays any house rules. The other has no trace of them, and is a quarter faster.
+    Likewise, only one that `has_log` knows of events.
     """
     if not is_rule(play):
         raise RuleError(f"the play function of {name} must be marked with @rule.")
     with _lock:
-        if known := _current(play, trial_class, is_open):
+        if known := _current(play, trial_class, is_open, has_log):
             return known
-        dependencies = Dependencies(play, trial_class, is_open)
+        dependencies = Dependencies(play, trial_class, is_open, has_log)
         build = partial(_build, name, play, trial_class, dependencies)
         if dependencies.lasting and dependencies.digest not in _kernels:
             _kernels[dependencies.digest] = through_cache(name, dependencies.digest, build)
         entry = _kernels[dependencies.digest] if dependencies.lasting else build(None)
-        kernel = _latest[play, trial_class, is_open] = Kernel(entry, dependencies)
+        kernel = _latest[play, trial_class, is_open, has_log] = Kernel(entry, dependencies)
         return kernel
 
 
@@ -128,11 +135,17 @@ def digest_of(play: Any, trial_class: type[Trial], is_open: bool) -> str:
     return (_current(play, trial_class, is_open) or Dependencies(play, trial_class, is_open)).digest
 
 
-def names_only_in(rules: Collection[Any], play: Any, trial_class: type[Trial]) -> set[str]:
-    """Those that these rules use, and no other rule of the game does. It compiles nothing."""
+def survey(play: Any, trial_class: type[Trial]) -> Dependencies:
+    """Of the game with all that house rules can set off. It compiles nothing."""
     known = _surveyed.get((play, trial_class))
     if not (known and known.holds()):
-        known = _surveyed[play, trial_class] = Dependencies(play, trial_class, is_open=True)
+        known = _surveyed[play, trial_class] = Dependencies(play, trial_class, is_open=True, has_log=True)
+    return known
+
+
+def names_only_in(rules: Collection[Any], play: Any, trial_class: type[Trial]) -> set[str]:
+    """Those that these rules use, and no other rule of the game does. It compiles nothing."""
+    known = survey(play, trial_class)
     own = {rule.__code__ for rule in rules}
     inside, outside = (
         {name for code, names in known.names.items() if (code in own) == wanted for name in names}
@@ -141,8 +154,8 @@ def names_only_in(rules: Collection[Any], play: Any, trial_class: type[Trial]) -
     return inside - outside if known.lasting else set()
 
 
-def _current(play: Any, trial_class: type[Trial], is_open: bool) -> Kernel | None:
-    known = _latest.get((play, trial_class, is_open))
+def _current(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool = False) -> Kernel | None:
+    known = _latest.get((play, trial_class, is_open, has_log))
     return known if known and known.dependencies.holds() else None
 
 
@@ -178,7 +191,9 @@ def _no_collections() -> Iterator[None]:
 def _build(
     name: str, play: Any, trial_class: type[Trial], dependencies: Dependencies, anchor: Path | None
 ) -> Any:
-    build = Build(trial_class, dependencies.places, dependencies.is_open)
+    has_log = dependencies.has_log
+    primitives = stand_ins(dependencies.fields) if has_log else {}
+    build = Build(trial_class, dependencies.places, dependencies.is_open, primitives)
     if dependencies.is_open:
         build.stand_in(perform, trial_class.__perform__)  # type: ignore[attr-defined]
         play = with_house_rules_first(play)
@@ -186,12 +201,15 @@ def _build(
         play = with_keys_checked(play)
         for primitive, check in KEY_CHECKS.items():
             build.stand_in(primitive, check)
-    loop = build.callable(loop_over(play, trial_class, dependencies.is_open), outermost=True)
+    if has_log:
+        play = with_a_log(play)
+    loop = build.callable(loop_over(play, trial_class, dependencies.is_open, has_log), outermost=True)
     code = _entry.__code__.replace(co_filename=str(anchor or __file__))
     entry: Any = FunctionType(code, {"__name__": __name__, "_loop": loop})
     message = (
         f"{name}: compiling"
-        + " for house rules" * dependencies.is_open
+        + (" for house rules and events" if has_log else " for house rules") * dependencies.is_open
+        + " for events" * (has_log and not dependencies.is_open)
         + (", first run only" if anchor else "")
     )
     try:

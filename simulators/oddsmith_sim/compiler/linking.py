@@ -8,6 +8,7 @@ import inspect
 import math
 import sys
 import uuid
+from collections.abc import Mapping
 from enum import Enum
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, cast
@@ -41,14 +42,20 @@ _UNLIKELY = '"branch_weights", i32 1, i32 99 ', '"branch_weights", i32 1, i32 10
 class Build:
     """One compilation of one game. A rule is compiled when numba first types a call of it."""
 
-    def __init__(self, trial_class: type[Trial], places: Places, is_open: bool = False) -> None:
+    def __init__(
+        self,
+        trial_class: type[Trial],
+        places: Places,
+        is_open: bool = False,
+        primitives: Mapping[Any, Any] | None = None,
+    ) -> None:
         self._is_open = is_open
         self._records = records_under(cast(type, trial_class))
         self._trial_class = trial_class
         self._places = places
         self.error: RuleError | None = None
         """The innermost one, which numba would bury in its report on the outermost call."""
-        self._callables: dict[Any, Any] = dict(STAND_INS)
+        self._callables: dict[Any, Any] = {**STAND_INS, **(primitives or {})}
         self._symbols: dict[tuple[Any, tuple[Any, ...]], SimpleNamespace] = {}
         self._failures: dict[tuple[Any, tuple[Any, ...]], str] = {}
         self._bodies: dict[str, Any] = {}

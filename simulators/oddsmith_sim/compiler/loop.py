@@ -11,14 +11,17 @@ from ..dice import deal
 from ..house import OpenTrial
 from ..rules import FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
 from .guards import STATUS
+from .logs import hand_over_desk
 from .operations import field_tag, get_field
 from .record_types import ADDRESS, WORD, Ref, is_finite, load, numba_type, store, tagged, word_at
 
 # The rest of an order. The addresses of the trial's own columns come last.
-IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, COLUMNS = range(STATUS + 1, STATUS + 9)
+IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, DESK, COLUMNS = range(
+    STATUS + 1, STATUS + 10
+)
 
 
-def loop_over(play: Any, trial_class: type[Trial], is_open: bool) -> Any:
+def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool) -> Any:
     """The rule that plays `count` trials. It returns whether every value fitted its column."""
     ref = Ref(trial_class)
     fields = slots(trial_class)
@@ -32,7 +35,11 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool) -> Any:
                 target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
                 cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
             # On the stack, LLVM can keep the trial's own fields in registers.
-            trial, image = cgutils.alloca_once(builder, WORD, len(fields)), _address(builder, args[0], IMAGE)
+            trial = cgutils.alloca_once(builder, WORD, len(fields) + has_log)
+            image = _address(builder, args[0], IMAGE)
+            if has_log:
+                trial = word_at(builder, trial, 1)
+                hand_over_desk(builder, trial, _word(builder, args[0], DESK))
             for name, slot in fields.items():
                 kind = numba_type(slot.type)
                 value = load(context, builder, word_at(builder, image, slot.index), kind, None)
@@ -81,7 +88,7 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool) -> Any:
     def loop(order: int, seed: int, start: int, count: int) -> bool:
         return rows(order, own_columns(order), seed, start, count)
 
-    vars(rows)["rule_tuning"] = partial(_tune, lanes=trial_class.__simd__)
+    vars(rows)["rule_tuning"] = partial(_tune, lanes=trial_class.__simd__ and not has_log)
     return loop
 
 

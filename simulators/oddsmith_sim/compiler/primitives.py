@@ -9,7 +9,19 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin
 
-from ..rules import LIST_HEADER, SCRATCH_SIZE, clamped, note, rekeyed, report, rule, scratch, u64, witnessed
+from ..rules import (
+    LIST_HEADER,
+    SCRATCH_SIZE,
+    clamped,
+    is_heard,
+    note,
+    rekeyed,
+    report,
+    rule,
+    scratch,
+    u64,
+    witnessed,
+)
 from .cells import CELLS
 from .operations import item_at, length
 from .record_types import TEXT, WORD, Items, Scratch, bare, word_at
@@ -22,7 +34,7 @@ def nothing(typing: Any, trial: Any, wording: Any, *details: Any) -> Any:
 
 
 @infer_global(report)
-class _Report(AbstractTemplate):
+class AnyKeywords(AbstractTemplate):
     """An intrinsic cannot take any keyword, as this must."""
 
     def generic(self, args: Any, keywords: Any) -> Any:
@@ -32,6 +44,11 @@ class _Report(AbstractTemplate):
 
 
 lower_builtin(report, types.VarArg(types.Any))(lambda context, *_: context.get_dummy_value())
+
+
+@intrinsic
+def _unheard(typing: Any, trial: Any, event: Any) -> Any:
+    return types.boolean(trial, event), lambda *_: cgutils.false_bit
 
 
 @intrinsic
@@ -107,6 +124,7 @@ BUILTINS: dict[str, Any] = {"sum": _sum, "any": _any, "all": _all}
 STAND_INS: dict[Any, Any] = {
     note: nothing,
     report: report,
+    is_heard: _unheard,
     rekeyed: nothing,
     witnessed: _witnessed,
     scratch: _scratch,

@@ -10,6 +10,7 @@ from .rolls import (
     die,
     die_if,
     die_openly,
+    fresh_luck,
     joined_keys,
     pick,
     rekey,
@@ -25,7 +26,7 @@ from .spellings import DIE_LETTERS, as_digits, other_meanings
 
 __all__ = [
     "DIE_LETTERS", "MAX_TOTALS", "TERM", "Dice", "Span", "as_digits", "as_recorded", "chance", "chances",
-    "d6", "d20", "deal", "dice", "die", "die_if", "die_openly", "joined_keys", "odds",
+    "d6", "d20", "deal", "dice", "die", "die_if", "die_openly", "fresh_luck", "joined_keys", "odds",
     "other_meanings", "pick", "rekey", "roll", "roll_count", "roll_openly", "shuffle", "span",
     "two_d6", "uniform", "write_runs",
 ]  # fmt: skip

@@ -18,6 +18,14 @@ def deal(trial: Trial, seed: int, number: int) -> None:
 
 
 @rule
+def fresh_luck(trial: Trial, which: int) -> int:
+    """One of any number of other lucks, with which a trial can be played on from some moment."""
+    return mix(
+        u64(mix(u64(u64(trial.luck) + u64(0x632BE59BD9B4E019))) + u64(which) * u64(0x9E3779B97F4A7C15))
+    )
+
+
+@rule
 def rekey(trial: Trial, action: Key, when: Key = 0, who: Key = 0, which: Key = 0) -> None:
     """Start the dice of one action, such as `rekey(fight, "attack", turn, pc.name)`.
 

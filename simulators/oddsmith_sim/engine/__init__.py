@@ -50,6 +50,7 @@ from ..rules import (
     Search,
     Trial,
     clamped,
+    is_heard,
     join,
     keep,
     least,
@@ -91,11 +92,13 @@ from .families import Option
 from .fingerprints import fingerprint
 from .game import REGISTRY, Changes, Game, Scenario, Simulator, register, simulator, systems
 from .html import framed, html_table
+from .logs import Listener, Log, Reportable, reportable
 from .open_scenario import OpenScenario
 from .replay import Line, Recorder, Replay, play_uncompiled, replay_of
 from .runner import Runner, metrics_of, ready_for_house_rules, rules_digest
 from .spot_checks import agree, spot_check
 from .start import checked_start, set_up
+from .stories import Breakdown, Story
 from .tactical_scenario import TacticalScenario
 
 # What a game is written with: the game itself,
@@ -120,6 +123,8 @@ __all__ += [
     "Holder", "Kind", "OpenScenario", "OpenTrial", "Powers", "Value", "Vocabulary", "die_openly", "effect",
     "formula", "moment", "pick_up_dice", "renew", "roll_openly",
 ]  # fmt: skip
+# how its trials are told,
+__all__ += ["Breakdown", "Story", "is_heard"]
 # the choices that it offers,
 __all__ += ["Side", "TacticalScenario", "TacticalTrial", "choice", "u64"]
 # and the containers that rules can keep records in.
@@ -136,3 +141,4 @@ __all__ += [
     "checked_start", "fingerprint", "metrics_of", "play_uncompiled", "ready_for_house_rules",
     "replay_of", "rules_digest", "set_up", "spot_check",
 ]  # fmt: skip
+__all__ += ["Listener", "Log", "Reportable", "reportable"]

@@ -39,6 +39,7 @@ from .control import HEARTBEAT
 from .determinism import ChanceDetector
 from .html import scenario_html
 from .registry import Registry
+from .stories import Story
 
 GAMES: dict[type, "Simulator[Any, Any]"] = {}
 """The game of each scenario class. It is kept apart from the class, which may be sent to a cluster."""
@@ -203,6 +204,8 @@ class Simulator(Generic[S, T]):
     """The few columns that tell how one trial went, or a function for them. Default: the first that vary."""
     former_defaults: Mapping[int, Changes] = field(default_factory=dict)
     """For each `version` that changed some defaults: the values that play the game as it was before."""
+    story: Story | Callable[[S], Story] = field(default_factory=Story)
+    """How its trials are told, or a function for that."""
     serial: int = field(default_factory=itertools.count().__next__, init=False, repr=False)
     """Which of two games was made later."""
 
@@ -271,6 +274,9 @@ class Simulator(Generic[S, T]):
 
     def highlights_of(self, scenario: S) -> Sequence[str]:
         return self.highlights(scenario) if callable(self.highlights) else self.highlights
+
+    def story_of(self, scenario: S) -> Story:
+        return self.story(scenario) if callable(self.story) else self.story
 
     def preset_files(self) -> dict[str, Path]:
         """A variant of a game inherits its folder, whose files would play the original."""

@@ -82,6 +82,8 @@ class Recorder(Witness):
         return face
 
     def told(self, words: Callable[[], str], report: Report | None = None) -> None:
+        if report is not None and not report.event.wording:
+            return
         if len(self.lines) == MAX_LINES:
             raise BadInput(
                 f"this trial takes more than {MAX_LINES:,} lines to tell. Replay a smaller scenario."
@@ -110,6 +112,8 @@ def play_uncompiled(
             trial: Trial = game.start(scenario)
         trial.witness = _KeyChecker(trial, witness, when) if strict or not game.is_built_in else witness
         deal(trial, seed, number)
+        if witness is not None:
+            witness.began(trial)
         game.play(trial)
     trial.witness = witness
     return trial

@@ -5,26 +5,40 @@ import math
 import os
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import RuleError
 from ..house import OpenTrial
-from ..rules import DTYPES, LIST_HEADER, ColumnField, Columns, Image, Metric, Trial, column_fields, slots
+from ..rules import (
+    DTYPES,
+    LIST_HEADER,
+    ColumnField,
+    Columns,
+    Image,
+    Metric,
+    Trial,
+    Witness,
+    column_fields,
+    slots,
+)
 from ..tactics import Plans, TacticalTrial
 from .control import Control, on_own_thread, stoppable
 from .game import Scenario
 from .replay import play_uncompiled
 from .spot_checks import spot_check
 from .start import checked_start, set_up
+
+if TYPE_CHECKING:
+    from ..compiler import Desk
 
 _PIECE_SECONDS = 0.05  # how long a thread may go without saying how far it is
 _BLAME_SECONDS = 5
@@ -85,11 +99,14 @@ class Runner:
     With `compiled` false, or ODDSMITH_UNCOMPILED=1, the rules run as plain Python and give the same rows.
     """
 
+    has_log = False
+
     def __init__(self, scenario: Scenario, *, detail: bool = False, compiled: bool | None = None) -> None:
         trial, self.image = checked_start(scenario)
         self._original, self._values = scenario, dict[str, float]()
         self._is_built_in = scenario.simulator.is_built_in
         self._value_places = _value_places(trial, self.image)
+        self._trial_class = type(trial)
         self.detail = detail
         self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         columns = column_fields(trial)
@@ -107,7 +124,7 @@ class Runner:
             from ..compiler import kernel_for  # numba is slow to import, and many commands play nothing
 
             self._kernel = kernel_for(
-                scenario.simulator.name, scenario.simulator.play, type(trial), _is_open(trial)
+                scenario.simulator.name, scenario.simulator.play, type(trial), _is_open(trial), self.has_log
             )
 
     @cached_property
@@ -140,20 +157,24 @@ class Runner:
         self.fill(columns, seed, start, stop)
         return columns
 
-    def fill(self, columns: Columns, seed: int, start: int, stop: threading.Event | None = None) -> None:
+    def fill(
+        self, columns: Columns, seed: int, start: int, stop: threading.Event | None = None,
+        play: Callable[[Columns, int, int, int, Control], None] | None = None, are_dealt: bool = True,
+    ) -> None:  # fmt: skip
         """Play trials from number `start` into `columns`, which are as `empty` makes them.
 
         A `stop` that is a `Control` is told how far they are, and may have time for a spot check.
+        A `Listener` has its own ways to `play` a piece, and not all of its rows `are_dealt` by number.
         """
         is_unproven = self.compiled and not self._is_built_in
         if stop is None and is_unproven:  # its rules may be endless
-            on_own_thread(partial(self.fill, columns, seed, start))
+            on_own_thread(partial(self.fill, columns, seed, start, play=play, are_dealt=are_dealt))
             return
         control = stop if isinstance(stop, Control) else Control()
-        allowance = control.allowance if is_unproven else None
+        allowance = control.allowance if is_unproven and are_dealt else None
         seconds = allowance.take(self, self._kernel.digest) if allowance else 0
         count, done = len(next(iter(columns.values()))), 0
-        play = self._play_compiled if self.compiled else self._play_uncompiled
+        play = play or (self._play_compiled if self.compiled else self._play_uncompiled)
         while done < count:
             if stop is not None and stop.is_set():
                 raise InterruptedError
@@ -169,25 +190,42 @@ class Runner:
             spent = spot_check(self.scenario, columns, seed, start, control, seconds)
             allowance.settle(seconds - spent, self._kernel.digest)
 
-    def _play_compiled(self, columns: Columns, seed: int, start: int, count: int, control: Control) -> None:
+    def _play_compiled(
+        self,
+        columns: Columns,
+        seed: int,
+        start: int,
+        count: int,
+        control: Control,
+        desk: "Desk | None" = None,
+    ) -> None:
+        def blame(error: Exception) -> RuleError:
+            if desk and desk.has_forks:  # no replay has those dice
+                return RuleError(
+                    f"{self.scenario.system} fails when it is played on with fresh dice: {error}"
+                )
+            return self._blame(seed, start, count, error, control)
+
         own = [
             columns.get(m.name) if m.name in columns else np.empty(count, DTYPES[m.kind]) for m in self._own
         ]
         others = np.empty((len(self._others), count), np.int64)
         places = list(self._others.values())
         try:
-            fits = self._kernel(self.image, seed, start, count, own, places, others, halt=control.halt)
+            fits = self._kernel(
+                self.image, seed, start, count, own, places, others, halt=control.halt, desk=desk
+            )
         except InterruptedError:
             raise
         except Exception as error:
-            raise self._blame(seed, start, count, error, control) from None
+            raise blame(error) from None
         for name, words in zip(self._others, others, strict=True):
             kind = self.metrics[name].kind
             columns[name][:] = words.view(np.float64) if kind == "float" else words
             fits &= kind != "int" or np.array_equal(columns[name], words)
             fits &= kind != "float" or bool(np.isfinite(columns[name]).all())
         if not fits:
-            raise self._blame(seed, start, count, OverflowError("a number does not fit its column"), control)
+            raise blame(OverflowError("a number does not fit its column"))
 
     def _blame(self, seed: int, start: int, count: int, error: Exception, control: Control) -> RuleError:
         """Find the first trial that fails. Plain Python says best why, if it fails too and does so soon."""
@@ -206,9 +244,11 @@ class Runner:
     def _play_uncompiled(self, columns: Columns, seed: int, start: int, count: int, control: Control) -> None:
         stoppable(partial(self._write_rows, columns, seed, start, count), control)
 
-    def _write_rows(self, columns: Columns, seed: int, start: int, count: int) -> None:
+    def _write_rows(
+        self, columns: Columns, seed: int, start: int, count: int, witness: Witness | None = None
+    ) -> None:
         for row in range(count):
-            for field in column_fields(play_uncompiled(self.scenario, seed, start + row)):
+            for field in column_fields(play_uncompiled(self.scenario, seed, start + row, witness)):
                 metric, value = field.metric, field.value()
                 if metric.kind == "text" and value not in metric.choices:
                     raise RuleError(

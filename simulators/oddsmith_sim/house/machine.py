@@ -9,11 +9,14 @@ from ..rules import (
     REAL,
     WHOLE,
     Event,
+    FieldType,
     box,
+    is_heard,
     is_none,
     item_of,
     mix,
     new_cells,
+    note,
     peek,
     report,
     rule,
@@ -28,6 +31,9 @@ from .arithmetic import blame, whole, worked_out
 from .steps import GAME, MAX_NESTING, USUAL, Filter, Holder, House, OpenTrial, Route, Step
 
 POWER = Event[Any, None]("power", "    {words}")
+"""A power's line in a replay. The next is what is counted, since a power may act with no line."""
+_ACTS = Event[str | None, None]("power")
+_TEXT = FieldType("text", optional=True)
 
 
 def perform(game: Any, index: int, cells: list[Any], first: int) -> float:
@@ -135,12 +141,16 @@ def run(game: OpenTrial, house: House, steps: tuple[Step, ...], cells: list[Any]
         elif what == op.CHANGE:
             value += unbox(cells[USUAL], REAL) * step.other
             _tell(game, step, cells, value)
+            if is_heard(game, _ACTS) and (step.number != 0 or value != unbox(cells[USUAL], REAL)):
+                _count_act(game, step, cells)
             cells[USUAL] = box(value)
         elif what == op.REPLACE:
             cells[USUAL] = box(1.0)
             break
         elif what == op.TELL:
             _tell(game, step, cells, value)
+            if is_heard(game, _ACTS) and step.text:
+                _count_act(game, step, cells)
         elif what == op.PICK_UP:
             pick_up_dice(game)
         elif what >= op.PERFORM:
@@ -275,12 +285,25 @@ def _toil(house: House, step: Step) -> None:
         raise ValueError("a house rule goes round too many times at one moment")
 
 
+@rule(inline=False)
+def _count_act(game: OpenTrial, step: Step, cells: list[Any]) -> None:
+    author, name = step.author, cells[step.holder]
+    for field in author.called:
+        name = peek(name, field.slot, field.name)
+    if not author.called:
+        name = box(author.kind) if author.kind else box(None)
+    report(game, _ACTS, unbox(name, _TEXT), power=step.text)
+
+
 @uncompiled
 def _tell(game: OpenTrial, step: Step, cells: list[Any], value: float) -> None:
     words: Callable[[OpenTrial, list[Any], float], str] = step.words  # type: ignore[assignment]
     if game.witness is not None and (told := words(game, cells, value)):
         holder = cells[step.holder]
-        report(game, POWER, None if holder is game else holder, words=told, power=step.author.name)
+        if step.text:
+            report(game, POWER, None if holder is game else holder, words=told, power=step.author.name)
+        else:  # it has failed to act
+            note(game, "    {}", told)
 
 
 @uncompiled

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import BadInput, Misfit, join_path
 from ..names import fold, match, unknown
-from ..rules import REAL, FieldType, room
+from ..rules import REAL, FieldType, name_route, plain_name, room
 from ..scenario import Model
 from . import steps as op
 from .assembly import Assembler, Lookup, Mark
@@ -21,7 +21,7 @@ from .hooks import Hook, hook_of, phrases, scope_of
 from .lines import failing_line, own_line, plain_line
 from .powers import Power
 from .scopes import Scope
-from .steps import Author, Holder, House, OpenTrial, Step
+from .steps import Author, Holder, House, OpenTrial, Route, Step
 from .syntax import Node, Unreadable, parse_effects, parse_formula
 from .vocabulary import Kind, OpenRule, open_rules
 
@@ -141,6 +141,9 @@ class _Programs:
         who = () if kind is self.vocabulary.game else tuple(holder.field(key).route for key in kind.keys)
         counter = self.context.counter("author", join_path(keys), size=2)
         author = Author(join_path(keys), counter, counters_at, who, has_own_dice, not has_own_dice)  # type: ignore[arg-type]
+        if kind is not self.vocabulary.game:
+            called = tuple(Route(*step, None) for step in name_route(kind.record))
+            author = replace(author, called=called, kind=plain_name(kind.record))
         code = self.codes.setdefault(number, Assembler(author, op.GAME))
         code.author, code.holder, code.free = author, op.GAME, op.FIRST_FREE
         return Effects(self.context, code)
@@ -247,7 +250,12 @@ class _Programs:
             subject = scope_of(context, hook.rule, None, hook.role).names["self"].cell
             plain = plain_line(name, hook.rule, myself.cell, subject)
             words = plain if power.say is None else own_line(power.say, code, scope)
-        code.emit(op.CHANGE if power.change else op.TELL, other=power.by is not None, words=words)
+        # One that leaves a number as it was has not acted, unless it does or says more, or spends a use.
+        does_more = float(bool(power.do or power.say or uses))
+        is_added = power.by is not None
+        code.emit(
+            op.CHANGE if power.change else op.TELL, other=is_added, number=does_more, text=name, words=words
+        )
         if (text := power.do or power.instead or "").strip():
             with _at(text, "do" if power.do else "instead"):
                 if fold(text) != "nothing":

@@ -56,6 +56,10 @@ class Author(Fixed):
     has_own_dice: bool
     rolls_openly: bool
     """Whether its dice are those that the game looks at, as for a natural 12."""
+    called: tuple[Route, ...] = ()
+    """The steps from a holder to its name in events."""
+    kind: str = ""
+    """What a holder with no name is called; nothing, for the game."""
 
 
 class Step(Fixed):

@@ -36,8 +36,23 @@ from .containers import (
     shortlist,
     take,
 )
-from .events import Event, Report, note, report
+from .events import Event, Report, is_heard, note, report
 from .layout import NOTHING, FieldType, Slot, field_type_of, is_record, records_under, slots
+from .logs import (
+    ANEW,
+    CODE_BITS,
+    END,
+    MISSING,
+    OWN_FIELDS,
+    SCENE,
+    TEXT_BITS,
+    TURN,
+    column_field,
+    logged_word,
+    name_route,
+    plain_name,
+    text_word,
+)
 from .packing import LIST_HEADER, Image, pack
 from .records import (
     SCRATCH_SIZE,
@@ -57,12 +72,20 @@ from .records import (
 )
 
 __all__ = [
+    "ANEW",
+    "CODE_BITS",
     "DTYPES",
+    "END",
     "LIST_HEADER",
     "MEMO_WORDS",
+    "MISSING",
     "NOTHING",
+    "OWN_FIELDS",
     "REAL",
+    "SCENE",
     "SCRATCH_SIZE",
+    "TEXT_BITS",
+    "TURN",
     "WHOLE",
     "Column",
     "ColumnField",
@@ -85,10 +108,12 @@ __all__ = [
     "choices_of",
     "clamped",
     "code_of",
+    "column_field",
     "column_fields",
     "field_type_of",
     "flattened",
     "has_columns",
+    "is_heard",
     "is_none",
     "is_record",
     "is_rule",
@@ -97,11 +122,14 @@ __all__ = [
     "keep",
     "least",
     "leave",
+    "logged_word",
     "mix",
+    "name_route",
     "new_cells",
     "note",
     "pack",
     "peek",
+    "plain_name",
     "rarely",
     "recall",
     "records_under",
@@ -119,6 +147,7 @@ __all__ = [
     "slots",
     "spread",
     "take",
+    "text_word",
     "u64",
     "unbox",
     "uncompiled",

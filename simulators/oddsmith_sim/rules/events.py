@@ -1,4 +1,4 @@
-"""What rules tell of a trial. It costs nothing when simulating: the compiler leaves it out."""
+"""What rules tell of a trial. The compiler leaves it out, unless events are asked for."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,11 +17,12 @@ class Event(Generic[A, B]):
 
         HIT = Event[Fighter, Fighter]("hit", "{actor} hits {target} for {amount}, with a {roll}.")
 
-    The wording is its line in a replay. Two events of one name are the same event, told in two ways.
+    The wording is its line in a replay. Two events of one name are the same event, told in two ways. One
+    with no wording has no line, and can still be counted.
     """
 
     name: str
-    wording: str = field(compare=False)
+    wording: str = field(default="", compare=False)
 
 
 class Report(NamedTuple):
@@ -61,6 +62,11 @@ def report(
     if trial.witness is not None:
         made = Report(event, actor, target, amount, details)
         trial.witness.told(made.__str__, made)
+
+
+def is_heard(trial: Trial, event: Event[Any, Any]) -> bool:
+    """False where nobody listens for the event, so that work can be left out which only its report needs."""
+    return trial.witness is not None
 
 
 def note(trial: Trial, wording: str, *details: object) -> None:

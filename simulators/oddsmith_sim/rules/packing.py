@@ -27,6 +27,7 @@ class Image:
     changing: slice
     places: dict[int, int]
     """The first word of each changing record or list, by its `id`."""
+    texts: Collection[str]
 
     def placed(self) -> NDArray[np.int64]:
         """A copy for one thread, with offsets turned into addresses."""
@@ -47,7 +48,7 @@ def pack(trial: Trial, without: Collection[str] = ()) -> Image:
     pointers = np.array([origins[region] + index for region, index, _ in packer.pointers], np.intp)
     words[pointers] = [8 * (origins[region] + start) for _, _, (region, start) in packer.pointers]
     places = {key: start for (key, _), (region, start) in packer.placed.items() if region == 0}
-    return Image(words, pointers, slice(len(slots(type(trial))), len(changing)), places)
+    return Image(words, pointers, slice(len(slots(type(trial))), len(changing)), places, packer.texts)
 
 
 def _capacity(items: Any) -> int:
@@ -69,6 +70,7 @@ class _Packer:
         self.without = without
         self.regions: tuple[list[int], list[int]] = [], []
         self.placed: dict[tuple[int, Any], tuple[int, int]] = {}
+        self.texts: set[str] = set()
         self.types: dict[int, FieldType] = {}
         self.waiting: list[tuple[Any, FieldType, int, int]] = []
         self.pointers: list[tuple[int, int, tuple[int, int]]] = []
@@ -135,6 +137,7 @@ class _Packer:
                     raise TypeError
             elif kind == "text":
                 word = code_of(value)
+                self.texts.add(value)
             elif kind == "float":
                 (word,) = struct.unpack("q", struct.pack("d", value + 0.0))  # -0.0 would be NOTHING
             else:

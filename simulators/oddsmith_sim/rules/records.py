@@ -38,6 +38,9 @@ class Fixed(_Named):
 class Witness:
     """Watches an uncompiled trial: a replay writes down what it sees, a test chooses the dice."""
 
+    def began(self, trial: "Trial") -> None:
+        """It has been dealt its luck."""
+
     def rolled(self, sides: int, face: Any) -> Any:
         """A die came up, or with 0 sides a number in [0, 1). Returns the one that counts."""
         return face

@@ -23,6 +23,7 @@ from oddsmith_sim.engine import BadInput, Game, Scenario, Simulator
 
 KEPT_GAMES = 16
 _TALLYING = (
+    "execution.counts",
     "execution.expressions",
     "execution.measures",
     "execution.sampling",

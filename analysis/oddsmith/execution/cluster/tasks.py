@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 import cloudpickle
 
-from oddsmith_sim.engine import Allowance, BadInput, Game, Job, Runner, rules_digest, set_up
+from oddsmith_sim.engine import Allowance, BadInput, Game, Job, Listener, Runner, rules_digest, set_up
 
 from .games import Parcel, wrap
 from .heartbeat import minded
@@ -36,6 +36,7 @@ class Recipe:
     game: Parcel
     scenario: str
     detail: bool
+    has_log: bool
     kernel: str | None
     """None if the rules run uncompiled."""
     start: str
@@ -75,7 +76,14 @@ class Packer:
             self._games[key] = wrap(key[0]), rules_digest(runner.scenario) if runner.compiled else None
         parcel, kernel = self._games[key]
         data = {name: value for name, value in runner.scenario.to_data().items() if name != "system"}
-        return Recipe(parcel, json.dumps(data), runner.detail, kernel, start_digest(set_up(runner.scenario)))
+        return Recipe(
+            parcel,
+            json.dumps(data),
+            runner.detail,
+            runner.has_log,
+            kernel,
+            start_digest(set_up(runner.scenario)),
+        )
 
 
 @dataclass(frozen=True)
@@ -133,7 +141,9 @@ def _runner(recipe: Recipe) -> Runner:
             raise _other_rules(name, "its rules differ")
         if start_digest(trial) != recipe.start:
             raise _other_rules(name, "its setup builds another trial from the same scenario")
-        return Runner(scenario, detail=recipe.detail, compiled=recipe.kernel is not None)
+        return (Listener if recipe.has_log else Runner)(
+            scenario, detail=recipe.detail, compiled=recipe.kernel is not None
+        )
 
 
 def _other_rules(game: str, how: str) -> OtherRules:

@@ -7,6 +7,7 @@ from . import families
 from .battle import play
 from .scenario import Morale, remarks_on
 from .setup import bounds_of, set_up
+from .story import story_of
 from .vocabulary import VOCABULARY
 
 MORALE = Simulator(
@@ -26,4 +27,5 @@ MORALE = Simulator(
     families={"troops": families.troops, "formations": families.formations, "fate": families.fate},
     wants_less=families.wants_less,
     vocabulary=VOCABULARY,
+    story=story_of,
 )

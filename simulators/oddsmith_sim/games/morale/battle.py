@@ -8,6 +8,7 @@ from .fate import fate_step
 from .lines import in_line
 from .orders import give_orders
 from .state import NEVER, Battle, Side
+from .story import mark_end, mark_turn
 from .units import current_morale, is_hesitant, is_quarrelsome, muster
 
 
@@ -57,7 +58,7 @@ def _end_turn(battle: Battle) -> None:
 @rule
 def play_turn(battle: Battle) -> None:
     battle.turn += 1
-    report(battle, events.TURN, amount=battle.turn)
+    mark_turn(battle)
     _start_turn(battle)
     fate_step(battle)
     sides = (battle.red, battle.blue)
@@ -129,6 +130,7 @@ def _restore_order(battle: Battle, side: Side) -> None:
 def conclude(battle: Battle) -> None:
     red, blue = battle.red, battle.blue
     battle.turns = battle.turn
+    mark_end(battle)
     if red.in_line > 0 and blue.in_line > 0:
         battle.timeout = True
         report(battle, events.TIMEOUT, amount=battle.turn)

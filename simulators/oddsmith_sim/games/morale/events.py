@@ -10,6 +10,10 @@ MUSTERS = _ByUnit(
     "takes_the_field", "  {actor} joins file {file}, with a morale score of {actor.score}. Stands: {amount}."
 )
 TURN = _OfBattle("turn", "Turn {amount}")
+END = _OfBattle("end")
+"""It and `TURN` have the stands that `red` and `blue` have in line."""
+IDLE = _ByUnit("idle")
+"""As a turn begins, the unit is no front that can fight or take an order, for some `cause`."""
 GOES_FIRST = Event[Side, None]("goes_first", "  The first go is {actor}'s.")
 WINS = Event[Side, Side]("win", "The end, in turn {turn}: {actor} wins, as {target} has no unit in line.")
 DRAW = _OfBattle("draw", "The end, in turn {turn}: a draw, as neither side has a unit in line.")
@@ -52,6 +56,8 @@ STANDS_LOST = _ToUnit(
 )
 DESTROYED = _ToUnit("destroyed", "    {target} is destroyed.")
 
+GIVES_WAY = _ByUnit("gives_way")
+"""With `how`, and the check that is its `cause`. One of the next tells it."""
 COMPELLED = _ByUnit("compelled", "    {actor} gives way with no check.")
 QUITS = _ByUnit("quits", "    {actor} leaves the field.")
 RETREATS = _ByUnit(

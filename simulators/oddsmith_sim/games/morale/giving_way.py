@@ -50,6 +50,7 @@ def may_rally_after(battle: Battle, unit: Unit, turns: Dice) -> None:
 def give_way(battle: Battle, unit: Unit, how: Way) -> None:
     """It quits, retreats, breaks, scatters or surrenders. A retreat has yet to run through friends."""
     _count(battle, unit)
+    report(battle, events.GIVES_WAY, unit, how=how, cause=battle.cause)
     if how == "retreats":
         _turn_tail(battle, unit)
     elif how == "breaks":

@@ -111,9 +111,18 @@ def _side(scenario: Morale, colour: str, army: Army, files: list[File]) -> Side:
         Unit(key, position, _sheet(scenario, unit), side, lines[unit.file])
         for position, (key, unit) in enumerate(zip(keys, army.units, strict=True), 1)
     ]
+    for unit in units:
+        unit.name = str(unit)
     side.units = room(len(units) + scenario.most_events(), units)
     reliefs = (
-        Unit(f"{colour} relief {n}", len(units) + n, units[0].sheet, side, units[0].line)
+        Unit(
+            f"{colour} relief {n}",
+            len(units) + n,
+            units[0].sheet,
+            side,
+            units[0].line,
+            name=f"{colour} relief",
+        )
         for n in range(1, scenario.most_events() + 1)
     )
     side.reliefs = Pool(tuple(reliefs))

@@ -124,6 +124,8 @@ class Unit(Holder):
     last_gave_way: int = -1
     fated_in: int = 0
     """The turn's Fate event picked this unit."""
+    name: str = ""
+    """In events."""
 
     def __str__(self) -> str:
         return f"{self.side} {self.sheet.name or self.sheet.troop.replace('_', ' ') + f' {self.number}'}"

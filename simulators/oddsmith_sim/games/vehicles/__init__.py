@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...engine import Changes, Option, Simulator, read
+from ...engine import Breakdown, Changes, Option, Simulator, Story, read
 from ..fists_of_dice import KINDS, MAX_STAT
 from ..sides import for_nobody
 from .rules import play
 from .scenario import RESULTS, TABLES, Vehicles
 from .state import set_up
 from .vocabulary import VOCABULARY
+
+SOON = 6
+"""Shots: about as many as one gun gets in a game."""
 
 
 def bounds_of(scenario: Vehicles) -> dict[str, tuple[float, float]]:
@@ -93,6 +96,28 @@ def wants_less(scenario: Vehicles, family: str, who: str | None) -> list[str]:
     return ["shots", "timeout", "repairs", *(f"first_result={r}" for r in ("miss", "glance", "no_effect"))]
 
 
+def story_of(scenario: Vehicles) -> Story:
+    """A gun that fires until the vehicle is out always wins, so the suspense is whether it does soon."""
+    soon = min(SOON, scenario.max_shots)
+    return Story(
+        turn="shot",
+        win="knocked_out" if scenario.is_salvo else f"knocked_out and shots <= {soon}",
+        winning="the vehicle is knocked out" + f" within {soon} shots" * (not scenario.is_salvo),
+        strengths={"crew": "crew left", "parts": "working drive and weapons"},
+        deeds=[
+            Breakdown("hits, by their result", "count(result)", by="result"),
+            Breakdown("people killed", "count(kill)", by="who"),
+            Breakdown("parts harmed and repaired", "count(damage or destruction or repair)", "event", "part"),
+            Breakdown("knock-outs", "count(knock_out)", by="how"),
+        ],
+        idle=Breakdown(
+            "shots after which it cannot fire back", "count(idle)", split="cause", among=["vehicle"]
+        ),
+        out="count(kill)",
+        first_out="the first of those aboard is killed",
+    )
+
+
 def _noun(scenario: Vehicles) -> str:
     return "shots" if scenario.max_shots == 1 else "salvos" if scenario.is_salvo else "engagements"
 
@@ -114,4 +139,5 @@ VEHICLES = Simulator(
     families={"tables": tables, "weapons": weapons, "upgrades": upgrades},
     wants_less=wants_less,
     vocabulary=VOCABULARY,
+    story=story_of,
 )

@@ -4,12 +4,16 @@ A single shot is played in SIMD lanes, many trials at once. So that the same rul
 `throw_if` where they could branch, and their loops can be given a fixed length.
 """
 
-from ...engine import Event, formula, note, read, rekey, report, rule
+from ...engine import Event, formula, is_heard, note, read, rekey, report, rule
 from ..fists_of_dice import throw, throw_if, total
 from .scenario import Vehicle
 from .state import DAMAGED, DESTROYED, Engagement, Gun, Result
 
 SHOT = Event[None, None]("turn", "Shot {amount}")
+END = Event[None, None]("end")
+"""It and `SHOT` have the `crew` that is left, and the `parts` that work."""
+IDLE = Event[Vehicle, None]("idle")
+"""After a shot, the vehicle is still in action but could not fire back, for some `cause`."""
 HITS = Event[Gun, Vehicle]("hit", "  To hit: {roll}, needing {needed}. A hit.")
 MISSES = Event[Gun, Vehicle]("miss", "  To hit: {roll}, needing {needed}. A miss.")
 CORRODES = Event[Gun, Vehicle]("acid", "  Acid brings the armour down to {armor}.")
@@ -81,9 +85,12 @@ def play(fight: Engagement) -> None:
             fight.first_result = result
         out = is_out(fight)
         repair(fight, able=not out and fight.stuns == stuns)
+        if is_heard(fight, IDLE) and not out:
+            report_idle(fight, fight.stuns > stuns)
         fight.knocked_out, fight.timeout = out, not out
         if out:
             break
+    report(fight, END, crew=crew_left(fight), parts=working_parts(fight))
     if fight.knocked_out:
         how = "has exploded" if fight.exploded else "has no crew left" if fight.crewless else "is wrecked"
         report(fight, KNOCKS_OUT, fight.gun, fight.vehicle, how=how, shots=fight.shots)
@@ -95,7 +102,7 @@ def play(fight: Engagement) -> None:
 def shoot(fight: Engagement) -> Result:
     """One shot, and all that it does. Returns its result."""
     gun = fight.gun
-    report(fight, SHOT, amount=fight.shots)
+    report(fight, SHOT, amount=fight.shots, crew=crew_left(fight), parts=working_parts(fight))
     rekey(fight, "shot", fight.shots)
     hit = hits(fight) if fight.reads_table or gun.rolls_to_hit else True
     armor = corrode(fight, hit)
@@ -112,6 +119,24 @@ def shoot(fight: Engagement) -> Result:
         report(fight, RESULT, gun, fight.vehicle, armor=armor, roll=rolled, margin=margin, result=result)
     suffer(fight, result)
     return result
+
+
+@rule
+def crew_left(fight: Engagement) -> int:
+    return fight.vehicle.crew - fight.crew_lost
+
+
+@rule
+def working_parts(fight: Engagement) -> int:
+    """The drive and the weapons."""
+    working = (fight.drive_harm == 0) + fight.vehicle.weapons - (fight.weapon_harm + 1) // 2
+    return 0 if fight.exploded else working
+
+
+@rule
+def report_idle(fight: Engagement, is_stunned: bool) -> None:
+    if is_stunned or fight.weapon_harm > DESTROYED * (fight.vehicle.weapons - 1):
+        report(fight, IDLE, fight.vehicle, cause="stunned" if is_stunned else "no weapon works")
 
 
 @rule

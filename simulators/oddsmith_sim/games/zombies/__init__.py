@@ -7,6 +7,7 @@ from . import families
 from .features import play
 from .scenario import Zombies, remarks_on
 from .setup import bounds_of, set_up
+from .story import story_of
 from .tactics import HORDE, PARTY
 from .vocabulary import VOCABULARY
 
@@ -29,6 +30,7 @@ ZOMBIES = Simulator(
     families={"builds": families.builds, "weapons": families.weapons, "zombies": families.zombies},
     wants_less=families.wants_less,
     vocabulary=VOCABULARY,
+    story=story_of,
     sides=(PARTY, HORDE),
     former_defaults={
         3: {

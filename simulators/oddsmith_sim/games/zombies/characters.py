@@ -94,6 +94,14 @@ def is_able(pc: Character) -> bool:
 
 
 @rule
+def party_hp(fight: Fight) -> int:
+    hp = 0
+    for pc in fight.party:
+        hp += pc.hp * pc.alive
+    return hp
+
+
+@rule
 def best_at(fight: Fight, skill: Score) -> Character | None:
     """Of the able PCs, with shaking counted. Listed order breaks ties."""
     best, most = None, 0
@@ -145,7 +153,7 @@ def _lose_hp(fight: Fight, target: Character, amount: int, attacker: Zombie | No
     target.hp -= lost
     target.hurt = True
     fight.hp_lost += lost
-    report(fight, events.HURT, attacker, target, amount=amount)
+    report(fight, events.HURT, attacker, target, amount=amount, lost=lost)
     if target.hp == 0:
         kill(fight, target, attacker)
 

@@ -18,8 +18,11 @@ _ROLL = "{roll}, needing {needed}"
 # Features and scenes
 NEW_PC = _ByPC("new_pc", "{actor} starts with {amount} HP.")
 RETURNS = _ByPC("return", "{actor} returns at level {actor.level}, with {amount} HP.")
+SEQUEL = _OfScene("anew", "== Feature {amount} ==")
 SCENE = _OfScene("scene", "-- Scene {amount} --")
 TURN = _OfScene("turn", "Turn {amount}")
+END = _OfScene("end")
+"""Of a scene. It and `TURN` have the HP of the `party`, and the threats of the `horde`."""
 TIMEOUT = _OfScene("timeout", "The scene is still undecided after {amount} turns: a time-out.")
 SCENE_CLEARED = _OfScene("scene_cleared", "The scene ends: no threat is left.")
 SCENE_LOST = _OfScene("scene_lost", "The scene ends: no PC is left in it. Threats that remain: {amount}.")
@@ -74,6 +77,8 @@ AWAY = _ByPC("idle", "  {actor} is away in panic. Actions still to miss: {actor.
 BACK = _ByPC("idle", "  {actor} comes back.")
 LOSES_ACTION = _ByPC("idle", "  {actor} loses this action.")
 WAITS = _ByPC("idle", "  {actor} has nothing to use at range, and waits.")
+ABSENT = _ByPC("absent")
+"""A turn goes by without a PC that is dead, has turned or has left the scene."""
 FLEES = _ByPC("flight", "  {actor} has {actor.hp} HP, and makes a run for it.")
 HIT = _PCToZombie("hit", "  {actor} attacks {target} with the {weapon}: " + _ROLL + ". A hit.")
 MISS = _PCToZombie("miss", "  {actor} attacks {target} with the {weapon}: " + _ROLL + ". A miss.")

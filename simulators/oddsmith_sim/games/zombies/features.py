@@ -1,7 +1,8 @@
 """A feature and its sequels: the cast, the run of scenes, and the count at the end."""
 
-from ...engine import formula, note, rekey, renew, report, roll, rule
+from ...engine import formula, rekey, renew, report, roll, rule
 from . import events
+from .characters import party_hp
 from .scenes import play_scene, raise_level
 from .state import NEVER, Character, Fight
 
@@ -21,6 +22,7 @@ def play(fight: Fight) -> None:
             fight.script = script
             fight.moment = (feature * _STRIDE + fight.scene) * _STRIDE
             play_scene(fight)
+            report(fight, events.END, party=party_hp(fight), horde=fight.threats)
         _count_survivors(fight)
 
 
@@ -28,7 +30,7 @@ def play(fight: Fight) -> None:
 def begin_feature(fight: Fight, feature: int) -> None:
     """Clean survivors return for a sequel, and new copies replace the rest."""
     if fight.rules.features > 1:
-        note(fight, "== Feature {} ==", feature)
+        report(fight, events.SEQUEL, amount=feature)
     fight.feature, fight.script, fight.turn = feature, fight.scripts[0], 0
     renew(fight, fight)
     fight.scene = fight.turns = fight.timeouts = fight.kills = fight.levels = fight.scenes_won = 0

@@ -4,7 +4,7 @@ from ...engine import formula, moment, rekey, report, roll, rule
 from . import events
 from .attacks import attack
 from .bites import ambush, break_away, zombies_act
-from .characters import heal, is_able, leave_scene, shakes, skill_roll, take_roll_call, to_beat
+from .characters import heal, is_able, leave_scene, party_hp, shakes, skill_roll, take_roll_call, to_beat
 from .choices import retreats, works_at_task
 from .freakouts import horror
 from .horde import clear_horde, gather_horde, react, rise, send_off
@@ -178,7 +178,7 @@ def _fight_it_out(fight: Fight) -> None:
         fight.turn += 1
         fight.turns += 1
         fight.moment += 1
-        report(fight, events.TURN, amount=fight.turn)
+        report(fight, events.TURN, amount=fight.turn, party=party_hp(fight), horde=fight.threats)
         play_turn(fight)
     judge(fight)
 
@@ -192,6 +192,13 @@ def play_turn(fight: Fight) -> None:
     for pc in fight.party:
         if pc.in_scene:
             _act(fight, pc)
+        else:
+            report(
+                fight,
+                events.ABSENT,
+                pc,
+                cause="left the scene" if pc.alive else "turned" if pc.hp else "dead",
+            )
     if not is_decided(fight):
         if fight.threats > 0:
             zombies_act(fight)

@@ -102,6 +102,8 @@ class Group(Record):
 
 
 class Zombie(Holder):
+    known_as = "group.name"  # events tell its type, and not which of them it is
+
     group: Group
     kind: ZombieType
     number: int = 0

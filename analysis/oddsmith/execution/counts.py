@@ -1,0 +1,271 @@
+"""Counts of events, as columns: `count(kill where actor = cop)`, `total(hurt)` and `most(count(idle))`."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from oddsmith_sim.engine import Listener, Log, Reportable, Runner, Scenario, fold, reportable
+from oddsmith_sim.house import Node, Unreadable, parse_with_names
+from oddsmith_sim.names import match, nearest, unknown
+from oddsmith_sim.rules import CODE_BITS, DTYPES, MISSING, Columns, Metric, text_word
+from oddsmith_sim.wording import listed, singular
+
+from .conditions import ConditionReader, as_number, constant, is_a_name
+from .expressions import Expression
+
+_CALL = re.compile(r"(count|total|most)\s*\(", re.IGNORECASE)
+_BRACKET = re.compile(r'"[^"]*"|[()]')
+_FORMS = {
+    "count": "count(EVENT), or count(EVENT where actor = NAME)",
+    "total": "total(EVENT) for its amounts, or total(EVENT, DETAIL)",
+    "most": "most(count(EVENT)) for the most of any actor, or most(count(EVENT), target)",
+}
+_WHO = ("actor", "target")
+_CODE = "code of "
+"""Before a field's name: the column by which it is compared with a text."""
+
+
+@dataclass(frozen=True)
+class EventCount:
+    metric: Metric
+    events: tuple[str, ...]
+    where: Expression | None = None
+    worth: Expression | None = None
+    """What each adds, if not 1."""
+    most_by: str = ""
+    """It is worked out for each actor, or each value of another field, and the most is taken."""
+
+    @property
+    def fields(self) -> set[str]:
+        read = (name for each in (self.where, self.worth) if each for name in each.columns)
+        return {name.removeprefix(_CODE) for name in (*read, self.most_by) if name}
+
+    def among(self, log: Log) -> tuple[Log, NDArray[np.float64] | None]:
+        """Its events, and what each adds."""
+        log = log.only(log.are(*self.events))
+        if self.where and len(log):
+            log = log.only(self.where.holds(_Fields(log)))
+        return log, None if self.worth is None else np.nan_to_num(self.worth.values(_Fields(log)))
+
+    def values(self, log: Log) -> NDArray[Any]:
+        """One for each trial."""
+        log, worth = self.among(log)
+        if not self.most_by:
+            return np.bincount(log.words["trial"], worth, log.trials)
+        words, shares = shared_out(log, worth, log.words[self.most_by])
+        found: NDArray[Any] = shares[words != MISSING].max(axis=0, initial=0)
+        return found
+
+
+def shared_out(
+    log: Log, worth: NDArray[np.float64] | None, keys: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """The keys that come up, and for each of them a row with its sum in each trial."""
+    places, found = pd.factorize(keys, size_hint=64)
+    places *= log.trials
+    places += log.words["trial"]
+    return found, np.bincount(places, worth, len(found) * log.trials).reshape(len(found), log.trials)
+
+
+class _Fields(Mapping[str, NDArray[Any]]):
+    """A log, as a formula reads it."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name.startswith(_CODE):
+            return self.log.words[name.removeprefix(_CODE)] & CODE_BITS
+        return self.log.numbers(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.log.words)
+
+    def __len__(self) -> int:
+        return len(self.log.words)
+
+
+def runner_for(scenario: Scenario, counts: Sequence[EventCount], detail: bool = False) -> Runner:
+    return (Listener if counts else Runner)(scenario, detail=detail)
+
+
+def rows_with(
+    runner: Runner, counts: Sequence[EventCount], seed: int, start: int, count: int,
+    stop: threading.Event | None = None, forks: NDArray[np.int64] | None = None,
+) -> Columns:  # fmt: skip
+    """The rows of some trials, with a column for each count. `Listener.listen` says what `forks` are."""
+    if not counts and forks is None:
+        return runner.rows(seed, start, count, stop)
+    assert isinstance(runner, Listener)
+    found = {each.metric.name: np.empty(count, DTYPES[each.metric.kind]) for each in counts}
+
+    def heard(first: int, log: Log) -> None:
+        for each in counts:
+            found[each.metric.name][first : first + log.trials] = each.values(log)
+
+    events = {name for each in counts for name in each.events}
+    fields = {name for each in counts for name in each.fields}
+    return {**runner.listen(seed, start, count, events, fields, heard, stop, forks), **found}
+
+
+def parse_with_counts(
+    text: str, metrics: Mapping[str, Metric], scenario: Scenario
+) -> tuple[Expression, tuple[EventCount, ...]]:
+    """A formula on a row, and the counts that it takes for columns."""
+    reader = _CountingReader(text, metrics, scenario)
+    return reader.read(), tuple(reader.counts.values())
+
+
+class _CountingReader(ConditionReader):
+    """To it, a whole count is one name."""
+
+    def __init__(self, text: str, metrics: Mapping[str, Metric], scenario: Scenario) -> None:
+        super().__init__(text, metrics)
+        self.scenario, self.reportable = scenario, cache(partial(reportable, scenario))
+        self.counts: dict[str, EventCount] = {}
+
+    def name_end(self, before: str, at: int) -> int:
+        if not _CALL.match(self.text, at):
+            return super().name_end(before, at)
+        end = _closing(self.text, at)
+        found = _EventReader(self.text, self.reportable(), self.scenario).count_at(at, end)
+        self.counts[self.text[at:end]], self.last = found, found.metric
+        return end
+
+    def column(self, name: str) -> Metric | None:
+        return self.counts[name].metric if name in self.counts else super().column(name)
+
+
+def _closing(text: str, at: int) -> int:
+    depth = 0
+    for found in _BRACKET.finditer(text, at):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if depth == 0:
+            return found.end()
+    raise Unreadable("it ends where a closing bracket should come.", len(text.rstrip()))
+
+
+class _EventReader(ConditionReader):
+    """Reads one count. Its columns are the fields of an event, and any of them may hold a name."""
+
+    def __init__(self, text: str, known: Reportable, scenario: Scenario) -> None:
+        self.known, self.scenario, self.events = known, scenario, list[str]()
+        names = tuple(known.texts)
+        fields = ["event", *known.fields(known.details)]
+        super().__init__(text, {name: Metric(name, name, "float", names) for name in fields})
+
+    def count_at(self, start: int, end: int) -> EventCount:
+        whole, self.text = self.text, " " * start + self.text[start:end]  # so that places stay as they are
+        node = parse_with_names(self.text, self.name_end)
+        self.text = whole
+        found = self.count(node)
+        return replace(found, metric=replace(found.metric, name=whole[start:end]))
+
+    def count(self, node: Node) -> EventCount:
+        if not 1 <= len(node.parts) <= (1 if node.text == "count" else 2):
+            raise Unreadable(f"write it as {_FORMS[node.text]}.", node.at)
+        first, *others = node.parts
+        if node.text == "most":
+            found = self.count(
+                first if first.is_call("count", "total") else replace(node, text="count", parts=(first,))
+            )
+            by = self.field(others[0]) if others else "actor"
+            label = f"{found.metric.label}, the most of any {by}"
+            return replace(found, metric=replace(found.metric, label=label, least=0), most_by=by)
+        named, condition = first.parts if first.is_call("where") else (first, None)
+        self.events = [self.event(each) for each in (named.parts if named.is_call("or") else [named])]
+        where = self.number(condition) if condition else None
+        if where and not where.columns:
+            raise Unreadable("this names nothing of the event, such as its actor.", first.at)
+        label = f"{listed((name.replace('_', ' ') for name in self.events), last='or')} events"
+        label += f" where {where.words}" if where else ""
+        if node.text == "count":
+            return EventCount(Metric("", label, "int", least=0), tuple(self.events), where)
+        if not (others or any("amount" in self.known.details[name] for name in self.events)):
+            raise Unreadable(
+                f"'{self.events[0]}' has no amount. Write count(...) for how many there are.", node.at
+            )
+        worth = self.number(others[0] if others else Node("name", "amount"))
+        if not worth.columns:
+            raise Unreadable(f"write it as {_FORMS['total']}.", others[0].at)
+        return EventCount(
+            Metric("", f"total {worth.words} of {label}", "float"), tuple(self.events), where, worth
+        )
+
+    def event(self, node: Node) -> str:
+        events = self.known.details
+        if not events:
+            raise Unreadable(
+                f"{self.scenario.system} reports no events, so there are none to count.", node.at
+            )
+        if not is_a_name(node):
+            raise Unreadable(f"an event's name should come here, as in {_FORMS['count']}.", node.at)
+        if found := match(node.text, events) or match(singular(node.text), events):
+            return found
+        hint = f" Did you mean '{close}'?" if (close := nearest(node.text, events)) else ""
+        raise Unreadable(f"unknown event '{node.text[:100]}'.{hint} `oddsmith events` lists them.", node.at)
+
+    def field(self, node: Node) -> str:
+        own = ["event", *self.known.fields(self.events)]
+        if not (found := is_a_name(node) and match(node.text, own)):
+            raise Unreadable(f"of '{self.events[0]}': {unknown(node.text, own, 'detail')}", node.at)
+        return found
+
+    def meaning(self, node: Node) -> Expression:
+        if node.is_call(*_FORMS):
+            raise Unreadable("one count cannot be within another.", node.at)
+        if not is_a_name(node) or as_number(node.text) is not None:
+            return super().meaning(node)
+        if (name := self.field(node)) in ("event", *_WHO):
+            raise Unreadable(f"the {name} is a name. Compare it, as in {name} = NAME.", node.at)
+        return Expression("column", "float", name, column=name)
+
+    def comparison(self, node: Node) -> Expression:
+        left, right = node.parts
+        if not (is_a_name(left) and is_a_name(right) and node.is_call("=", "<>")):
+            return super().comparison(node)
+        if self.column(right.text) and not self.column(left.text):
+            left, right = right, left
+        name, other = self.field(left), self.column(right.text)
+        is_a_number = right.form != "text" and (as_number(right.text) is not None or other is not None)
+        if is_a_number and name not in ("event", *_WHO):
+            return super().comparison(node)
+
+        def code(field: str) -> Expression:
+            return Expression("column", "int", field, column=_CODE + field)
+
+        words = f"{name} {node.text} {right.text}"
+        if other and other.name in _WHO:
+            return self.made(node.text, node, code(name), code(other.name), words=words)
+        codes = (constant(text_word(text) & CODE_BITS) for text in self.spellings(right))
+        ways = [self.made(node.text, node, code(name), each) for each in codes]
+        return self.made("or" if node.text == "=" else "and", node, *ways, words=words)
+
+    def spellings(self, node: Node) -> list[str]:
+        """A name that the scenario has is allowed though it is not in play, as in one step of a sweep."""
+        sources: list[Callable[[], list[str]]] = [
+            lambda: list(self.known.texts), lambda: list(_texts_in(self.scenario.to_data())),
+        ]  # fmt: skip
+        for source in sources:
+            if found := sorted({text for text in source() if fold(text) == fold(node.text)}):
+                return found
+        close = nearest(node.text, [text for source in sources for text in source()])
+        hint = f" Did you mean '{close}'?" if close else ""
+        raise Unreadable(
+            f"nothing here is called '{node.text[:100]}'.{hint} `oddsmith events` shows the names.", node.at
+        )
+
+
+def _texts_in(data: Any) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, Mapping | list | tuple):
+        for each in [*data, *data.values()] if isinstance(data, Mapping) else data:
+            yield from _texts_in(each)
