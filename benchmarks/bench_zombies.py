@@ -34,7 +34,19 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "cost of a turn with ten times the PCs and zombies", f"{ratio:.1f} x", "about 10", ratio < 15
     )
+    yield from _thinking()
     yield from _start_and_memory()
+
+
+def _thinking() -> Iterator[Figure]:
+    """Under today's defaults."""
+    fight = oddsmith.load("zombies")
+    careless = _seconds_a_turn(fight.set({"tactics.party": "nearest"}), 200_000)
+    sensible = _seconds_a_turn(fight, 200_000)
+    ratio = sensible / careless
+    yield Figure("a turn under `sensible` / under `nearest`", f"{ratio:.2f} x", "at most 2.5", ratio <= 2.5)
+    ratio = _seconds_a_turn(_tenfold(fight), 20_000) / sensible
+    yield Figure("`sensible` with ten times the PCs and zombies", f"{ratio:.1f} x", "at most 20", ratio <= 20)
 
 
 def _tenfold(fight: Scenario) -> Scenario:

@@ -96,14 +96,9 @@ def vocabulary(
         for of, own in groupby(entries, lambda term: term["of"] * (term["section"] != "group")):
             print_text()
             if of:
-                print_text(f"{section.capitalize()}s {_whose(section, of)}", "bold")
+                article = "the" if of == "game" or section in TACTIC_SECTIONS else "a"
+                print_text(f"{section.capitalize()}s of {article} {of}", "bold")
             print_table(TextTable(["", ""], [row for term in own for row in _rows(term)]))
-
-
-def _whose(section: str, of: str) -> str:
-    if section == "fact":
-        return f"known when choosing {of}"
-    return f"of {'the' if of == 'game' or section in TACTIC_SECTIONS else 'a'} {of}"
 
 
 def _rows(term: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

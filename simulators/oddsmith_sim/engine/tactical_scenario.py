@@ -27,6 +27,13 @@ class TacticalScenario(Scenario):
         json_schema_extra={"each": "the tactic {name}", "fields": "the {name} in {}"},
     )  # fmt: skip
 
+    @field_validator("tactics", mode="before")
+    @classmethod
+    def _names_a_side(cls, given: Any) -> Any:
+        if isinstance(given, str) and hasattr(cls, "sides"):
+            raise Misfit(f'say whose it is, as in tactics.{cls.sides[0].name} = "{given[:100]}".')
+        return given
+
     @field_validator("tactics")
     @classmethod
     def _for_every_side(cls, given: Mapping[str, str | Tactic]) -> dict[str, str | Tactic]:

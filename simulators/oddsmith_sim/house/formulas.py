@@ -24,7 +24,7 @@ _SIGNS = {"+": op.ADD, "-": op.SUBTRACT, "*": op.MULTIPLY, "/": op.DIVIDE, "^": 
 _SIGNS |= dict(
     zip(COMPARISONS, (op.EQUAL, op.UNEQUAL, op.BELOW, op.UP_TO, op.ABOVE, op.AT_LEAST), strict=True)
 )
-_CONSTANTS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "none": None}
+CONSTANTS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "none": None}
 _FAR = 2**62
 
 
@@ -150,8 +150,8 @@ class Formulas:
         if word in scope.names:
             self.context.used.add((self.code.author.name, word))
             return self.plain(scope.names[word], node)
-        if word in _CONSTANTS:
-            return _CONSTANTS[word]
+        if word in CONSTANTS:
+            return CONSTANTS[word]
         if choice := match(word, choices):
             return choice
         if owner := scope.owner_of(word, node):

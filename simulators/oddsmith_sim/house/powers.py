@@ -156,5 +156,8 @@ class Power(_WithCondition):  # type: ignore[misc]
         blanks = () if keys else re.findall(r"\{[^{}]*\}", self.say or "")
         return any(re.search(rf"\b{name}\b", text, re.IGNORECASE) for text in (*texts, *blanks))
 
+    def is_limited(self) -> bool:
+        return bool(getattr(self, "if") or self.per) or self.uses is not None
+
     def named_values(self) -> dict[str, Any]:
         return self.__pydantic_extra__

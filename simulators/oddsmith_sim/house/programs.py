@@ -241,7 +241,7 @@ class _Programs:
             with _at(condition, "if"):
                 self._condition(effects, parse_formula(condition), scope, passed, name * (power.say != ""))
         if power.optional:
-            self._ask(effects, name, myself, (power.instead is not None, bool(uses or condition)), passed)
+            self._ask(effects, name, myself, (power.instead is not None, power.is_limited()), passed)
         if uses:
             code.emit(op.USES, number=1.0, **uses)
         if power.change:

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from ..dice import Dice
-from ..names import fold
+from ..names import fold, match, nearest
 from ..rules import REAL, FieldType, box, mix, rule, u64, unbox
 from . import steps as op
 from .arithmetic import worked_out
 from .assembly import Assembler, Lookup, Mark
 from .context import Context
-from .formulas import Formulas, Function
+from .formulas import CONSTANTS, Formulas, Function
 from .functions import FUNCTIONS
 from .machine import passes
 from .scopes import COMPUTED, Computed, Meaning, Scope
@@ -62,6 +62,7 @@ class Scorer(Formulas):
         self,
         author: str,
         system: str,
+        choice: str,
         facts: Mapping[str, Sequence[str] | None],
         values: Mapping[str, int],
         tables: Callable[[], Mapping[str, Any]],
@@ -71,6 +72,7 @@ class Scorer(Formulas):
         )
         code = Assembler(Author(author, 0, Route(0, "", None), (), False, False), 0)
         super().__init__(context, code, SCORE_FUNCTIONS)
+        self.choice = choice
         self.facts = {
             fold(name): Lookup(code.cells(), REAL if names is None else FieldType("text"), (), names or ())
             for name, names in facts.items()
@@ -81,11 +83,11 @@ class Scorer(Formulas):
             context, {**named, **self.facts, "option": self.option, "usual": Lookup(USUAL, REAL)}, ()
         )
 
-    def add(self, text: str, option: str = "") -> None:
-        """The score of every option, or of those whose first fact is this name."""
+    def add(self, text: str, option: str = "", is_for_it: bool = True) -> None:
+        """The score of every option; or of those whose first fact is this name, or is not."""
         other = Mark()
         if option:
-            self.code.test(self.option, op.IS_TEXT, other, False, text=option)
+            self.code.test(self.option, op.IS_TEXT, other, not is_for_it, text=option)
         self.number(parse_formula(text), self.scope)
         self.code.emit(op.STORE, USUAL)
         self.code.mark(other)
@@ -94,9 +96,24 @@ class Scorer(Formulas):
         if node.is_call("roll", "randbetween"):
             raise Unreadable(_NO_DICE, node.at)
         if node.is_call("where", *_OF_GROUPS):
-            where = f"`oddsmith vocabulary {self.context.scenario.system} choices`"
-            raise Unreadable(f"a tactic knows no groups, but only the facts that {where} lists.", node.at)
+            raise Unreadable(f"a tactic knows no groups. {self._known()}", node.at)
+        if node.form == "name" and not (
+            match(node.text, [*scope.names, *choices, *CONSTANTS]) or self._is_a_table(node)
+        ):
+            hint = (
+                f"Did you mean '{close}'? " if (close := nearest(node.text, [*scope.names, *choices])) else ""
+            )
+            if not choices and match(node.text, self.option.names):
+                hint = f"To ask for that one, write option = {node.text}. "
+            problem = f"'{node.text[:100]}' is not known when choosing {self.choice}."
+            raise Unreadable(f"{problem} {hint}{self._known()}", node.at)
         return super().meaning(node, scope, choices)
+
+    def _is_a_table(self, node: Node) -> bool:
+        return match(node.text, self.context.scenario.fields()) is not None
+
+    def _known(self) -> str:
+        return f"The facts of this choice are {', '.join(self.facts)}."
 
     def plain(self, value: Any, node: Node) -> Meaning:
         if isinstance(value, Dice) and value.terms:

@@ -1,6 +1,5 @@
 """Everything that a scenario's tactics can use, in a designer's words."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ..house import SCORE_FUNCTIONS, VocabularyEntry
@@ -23,16 +22,25 @@ TACTIC_SECTIONS = {
 def tactic_terms(scenario: Any) -> list[VocabularyEntry]:
     """By section, in the order of `TACTIC_SECTIONS`."""
     sides: list[Side] = scenario.sides
-    choices = dict.fromkeys(choice for side in sides for choice in side.choices)
     return [
         *(
             VocabularyEntry(
-                "choice", choice.name, _about(choice.of_each[0], scenario, choice.about), side.name
+                "choice",
+                choice.name,
+                _about(choice.of_each[0], scenario, choice.about),
+                side.name,
+                reads=", ".join(fact.name for fact in (*choice.of_each, *choice.sees)),
             )
             for side in sides
             for choice in side.choices
         ),
-        *_facts(scenario, choices),
+        *dict.fromkeys(
+            VocabularyEntry("fact", fact.name, _about(fact, scenario, fact.about), side.name)
+            for side in sides
+            for choice in side.choices
+            for fact in (*choice.of_each, *choice.sees)
+            if fact.name != "option"
+        ),
         *(
             VocabularyEntry("tactic", f"{name}.{key}", "", side.name, today=str(text))
             for side in sides
@@ -40,20 +48,6 @@ def tactic_terms(scenario: Any) -> list[VocabularyEntry]:
             for key, text in tactic.items()
         ),
     ]
-
-
-def _facts(scenario: Any, choices: Any) -> Iterator[VocabularyEntry]:
-    """Each once, under the choices that know it."""
-    known: dict[Fact, dict[str, None]] = {}
-    for choice in choices:
-        for fact in (*choice.of_each, *choice.sees):
-            known.setdefault(fact, {})[choice.name] = None
-    groups = dict.fromkeys(tuple(names) for names in known.values())
-    for group in groups:
-        for fact in (
-            fact for fact, names in known.items() if tuple(names) == group and fact.name != "option"
-        ):
-            yield VocabularyEntry("fact", fact.name, _about(fact, scenario, fact.about), listed(group, 20))
 
 
 def _about(fact: Fact, scenario: Any, about: str) -> str:

@@ -22,6 +22,7 @@ MAX_KEYS = 500
 MAX_LIKENESS = 10
 """Tactics that are each `like` the next."""
 _MOST_KEPT = 256
+_WHIM = "rand()"
 
 
 def _entry(given: Any) -> bool | int | float | str:
@@ -80,6 +81,8 @@ class _Line(NamedTuple):
     keys: tuple[str, ...]
     option: str
     text: str
+    is_for_it: bool = True
+    """Else it is for every other option."""
 
 
 _translations: dict[Any, tuple[Step, ...]] = {}
@@ -159,7 +162,7 @@ class Playbook:
                 layers.append(_Layer(("playbook", name), tactic, False))
                 name = tactic.like or next(iter(side.tactics), None)
             else:
-                whims = {each.name: "rand()" for each in side.choices if each.searched}
+                whims = {each.name: _WHIM for each in side.choices if each.searched}
                 layers.append(_Layer(own, Tactic.model_validate(side.tactics.get(name, whims)), True))
                 name = layers[-1].tactic.like
         return layers[::-1]
@@ -172,13 +175,24 @@ class Playbook:
     def _is_a_formula(self, side: Side, key: str) -> bool:
         return any(fold(key) == fold(each.name) or self._option(each, key) for each in side.choices)
 
+    def _line(self, choice: Choice, keys: tuple[str, ...], text: str) -> _Line:
+        """Options that are mere names have nothing to tell them apart. So a formula that does not ask
+        which it is says whether to take any but the first, as in `charge = "threats > 5"`."""
+        options = choice.options(self.scenario)
+        if options and len(choice.of_each) == 1 and not (_reads(text, "option") or text.lower() == _WHIM):
+            return _Line(keys, options[0], text, is_for_it=False)
+        return _Line(keys, "", text)
+
     def _lines(self, layers: Sequence[_Layer], side: Side, choice: Choice) -> list[_Line]:
         lines: list[_Line] = []
         never: list[_Line] = []
         for keys, tactic, _ in layers:
             entries = {key: str(value) for key, value in tactic.entries().items()}
             if key := match(choice.name, entries):
-                lines = [*lines * _reads(entries[key], "usual"), _Line((*keys, key), "", entries[key])]
+                lines = [
+                    *lines * _reads(entries[key], "usual"),
+                    self._line(choice, (*keys, key), entries[key]),
+                ]
             for key, text in entries.items():
                 if (name := self._option(choice, key)) and not match(key, [c.name for c in side.choices]):
                     lines.append(_Line((*keys, key), name, text))
@@ -232,8 +246,8 @@ class Playbook:
     def _each_plan(self, side: Side, layers: Sequence[_Layer], places: Mapping[str, int]) -> Iterator[Plan]:
         for choice in side.choices:
             steps = self._steps(side, choice, self._lines(layers, side, choice), places)
-            start = FIRST_FACT + len(choice.of_each)
-            reads = facts_read(steps, range(start, start + len(choice.sees)))
+            shared = _cells(choice)[1]
+            start, reads = shared.start, facts_read(steps, shared)
             is_steady, salt = not is_left_to_luck(steps), code_of(f"{side.name} {choice.name}")
             yield Plan(
                 side.name,
@@ -261,14 +275,25 @@ class Playbook:
             return known
         looked: list[bool] = []
         scorer = Scorer(
-            join_path(["tactics", side.name]), self.scenario.system, facts, places, self._tables(looked)
+            join_path(["tactics", side.name]),
+            self.scenario.system,
+            choice.name,
+            facts,
+            places,
+            self._tables(looked),
         )
         for line in lines:
             try:
-                scorer.add(line.text, line.option)
+                scorer.add(line.text, line.option, line.is_for_it)
             except Unreadable as fault:
                 raise fault.within(line.text, *line.keys) from None
         steps = scorer.code.steps()
+        own, shared = (facts_read(steps, cells) for cells in _cells(choice))
+        if shared and not (own or is_left_to_luck(steps)):
+            problem = "every option would get the same score, since this reads nothing about the option."
+            raise Misfit(
+                f"{problem} Use any of {', '.join(each.name for each in choice.of_each)}.", *lines[-1].keys
+            )
         if not looked:
             if len(_translations) >= _MOST_KEPT:
                 _translations.clear()
@@ -281,6 +306,12 @@ class Playbook:
             return {n: each for n, each in self.scenario.fields().items() if n not in ("tactics", "playbook")}
 
         return tables
+
+
+def _cells(choice: Choice) -> tuple[range, range]:
+    """Of an option's own facts, and of those that all share."""
+    middle = FIRST_FACT + len(choice.of_each)
+    return range(FIRST_FACT, middle), range(middle, middle + len(choice.sees))
 
 
 def _reads(text: str, word: str) -> bool:

@@ -33,6 +33,8 @@ class Inventor:
         power = {"owner": holder.name if holder else "game", "if": self.condition(1)}
         if self.vocabulary.periods and self.random.random() < 0.7:
             power |= {"uses": self.pick([1, 2, 5]), "per": self.pick(list(self.vocabulary.periods))}
+        if holder and holder.decides and self.random.random() < 0.3:
+            power["optional"] = True
         if changes:
             return power | {"change": words, self.pick(["by", "to"]): self.number(2)}
         effects = "; ".join(self.effect(1) for _ in range(self.pick([1, 1, 2])))

@@ -114,8 +114,18 @@ def pick_target(fight: Fight, pc: Character) -> Zombie:
 # With what
 
 
+def _held_as(scenario: Zombies, *hands: str) -> list[str]:
+    """The weapons of that kind, and any other that a PC holds so."""
+    held = {getattr(pc, hand) for pc in scenario.party for hand in hands}
+    return [name for name, weapon in scenario.weapons.items() if weapon.hand() in hands or name in held]
+
+
+def _for_contact(scenario: Zombies) -> list[str]:
+    return _held_as(scenario, "melee", "ranged")
+
+
 class Arm(NamedTuple):
-    weapon: Annotated[str, "the weapon's name", Among("weapons")]
+    weapon: Annotated[str, "the weapon's name", _for_contact]
     dice: Annotated[int, "the weapon's damage dice"]
     hit: Annotated[float, "the chance to hit with it"]
     wounds: Annotated[float, "the wounds that it gives the target, on average"]
@@ -153,7 +163,7 @@ class Throw(NamedTuple):
 
 
 def _special_or_save(scenario: Zombies) -> list[str]:
-    return ["save", *scenario.weapons]
+    return ["save", *_held_as(scenario, "special")]
 
 
 choose_charge = choice(

@@ -23,6 +23,7 @@ from ...engine import (
     find,
     fit,
     fold,
+    join_path,
     number,
     option,
     span,
@@ -367,4 +368,20 @@ def remarks_on(scenario: Zombies) -> list[str]:
             remarks.append(f'the tasks of scene {position} win nothing. Set its objective to "tasks".')
         if scene.objective == "hold_out" and (scene.turns or 0) > scenario.max_turns:
             remarks.append(f"scene {position} times out before it can be won. Raise max_turns.")
-    return remarks
+    return remarks + _unused_powers(scenario)
+
+
+def _unused_powers(scenario: Zombies) -> list[str]:
+    """Neither of the party's named tactics knows what an optional power is good for."""
+    tactic, zombies_own = (
+        scenario.tactics["party"],
+        {n for kind in scenario.bestiary.values() for n in kind.powers},
+    )
+    return [
+        f"under the tactic {tactic}, no PC uses {name}. Say when they should, as in "
+        f'{join_path(["tactics", "party", name])} = "hp < 4", or let `oddsmith tactics` find out.'
+        for name, power in scenario.powers.items()
+        if power.optional and power.on and name not in zombies_own and "zombie" not in fold(power.owner or "")
+        if tactic == "nearest"
+        or (tactic == "sensible" and power.instead is not None and not power.is_limited())
+    ]

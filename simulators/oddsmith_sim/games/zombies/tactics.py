@@ -6,12 +6,12 @@ from . import choices
 SENSIBLE = {
     "target": "wounds * (danger + 0.05 + directs) / (1 + turns_away) * if(hostile, 1, 0.5)",
     "weapon": "wounds",
-    "charge": "option <> save and gain > 0",
-    "work": "needed and (successes_left * if(for_each, pcs, 1) <= 2 * success * threats or not can_fight)",
-    "power": "option <> pass and (limited or not instead)",
+    "charge": "gain > 0",
+    "task": "needed and (successes_left * if(for_each, pcs, 1) <= 2 * success * threats or not can_fight)",
+    "power": "limited or not instead",
 }
-NEAREST = {"target": "-distance", "charge": "option <> save", "work": "for_each or best_at_it"}
-MINDLESS = {"victim": "if(directed, -hp, rand())", "power": "option <> pass"}
+NEAREST = {"target": "-distance", "charge": "true", "task": "for_each or best_at_it"}
+MINDLESS = {"victim": "if(directed, -hp, rand())", "power": "true"}
 
 PARTY = Side(
     "party",
