@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, Validat
 
 from ..errors import Misfit, join_path
 from ..house import FIRST_FACT, MAX_NUMBER, Scorer, Step, Unreadable, as_names, facts_read, is_left_to_luck
-from ..names import fold, match, nearest, unknown
+from ..names import find, fold, match, nearest, unknown
 from ..rules import MEMO_WORDS, code_of, room
 from ..scenario import Model, Name, explain, option
 from .choices import NEVER, TAKEN_WORDS, Choice, Side, names_of
@@ -101,9 +101,7 @@ class Playbook:
         return [*side.tactics, *(name for name in self.scenario.playbook if self._suits(name, side))]
 
     def spelled(self, side: Side, name: str) -> str:
-        if found := match(name, [*side.tactics, RANDOM, *self.scenario.playbook]):
-            return found
-        raise Misfit(unknown(name, [*self.named(side), RANDOM], f"tactic for {side.name}"))
+        return find(name, [*side.tactics, RANDOM, *self.scenario.playbook], f"tactic for {side.name}")
 
     def decides(self, side: Side, choice: Choice) -> bool:
         """If not, its tactic always takes the first option."""
