@@ -16,6 +16,7 @@ from matplotlib import pyplot
 import oddsmith
 from oddsmith.reporting.baseline import read_baseline
 from oddsmith_sim.engine import dice, odds
+from support.editions import FIRST_EDITION
 
 HERE = Path(__file__).parent
 each_folder = pytest.mark.parametrize("game", ["zombies", "morale"])
@@ -46,6 +47,15 @@ def lost(old, new, path=""):
     return [] if old == new else [path]
 
 
+def play_as_before(folder):
+    """Follows the advice of `check`. Returns the values that it restores."""
+    told = oddsmith.check(folder, max_trials=30).attrs["new_defaults"]
+    for each in told:
+        for file in (Path(folder, name) for name in each["scenarios"]):
+            file.write_text(f"{each['lines']}\n{file.read_text('utf-8')}", "utf-8")
+    return {path: value for each in told for path, value in each["restore"].items()}
+
+
 def run_pages(*files):
     names = {"oddsmith": oddsmith}
     for file in files:
@@ -62,12 +72,32 @@ def test_a_scenario_has_all_its_values(command, game):
 
 
 @each_folder
-def test_a_suite_still_meets_its_targets(command, game):
+def test_a_suite_still_meets_its_targets_once_the_old_play_is_restored(command, game):
+    # The folder spells out its ruling on blind zombies.
+    lacking = {path: value for path, value in FIRST_EDITION.items() if path != "rulings.blind"}
+    assert play_as_before(game) == (lacking if game == "zombies" else {})
     written = tomllib.loads(Path(game, "balance.toml").read_text("utf-8"))["target"]
     found = command("check", game, "--json").json["targets"]
     assert [(row["name"], [row["band_low"], row["band_high"]], row["verdict"]) for row in found] == [
         (target["name"], target["between"], "pass") for target in written
     ]
+    before = stored(f"{game}/baseline.json")["targets"]
+    assert [row["mean"] for row in found] == pytest.approx([row["mean"] for row in before], rel=1e-8)
+
+
+@pytest.mark.slow
+def test_the_lines_of_the_report_restore_every_figure_of_the_baseline(command):
+    said = command("report", "zombies", "--baseline", "zombies/baseline.json", "--trials", 300).out
+    assert "tactics.party: from nearest to sensible" in said
+    assert 'tactics.party = "nearest"' in said
+    play_as_before("zombies")
+    changes = oddsmith.report("zombies", baseline="zombies/baseline.json").changes
+    assert (changes.new_defaults, changes.parameters, changes.moved) == ([], [], [])
+    before, after = (
+        stored(f"zombies/{file}.json")["scenarios"][0] for file in ("baseline", "report/results")
+    )
+    means = {name: each["mean"] for name, each in before["metrics"].items()}
+    assert {name: after["metrics"][name]["mean"] for name in means} == means
 
 
 @each_folder
@@ -79,6 +109,7 @@ def test_a_baseline_is_read_whole(game):
 @pytest.mark.parametrize("game", ["zombies", pytest.param("morale", marks=pytest.mark.slow)])
 def test_a_report_compares_with_a_baseline(command, game):
     baseline = f"{game}/baseline.json"
+    play_as_before(game)
     changes = command("report", game, "--baseline", baseline, "--trials", 30, "--json").json["changes"]
     assert changes["parameters"] == []
     assert changes["compared"] > 10
@@ -162,6 +193,7 @@ def test_a_baseline_keeps_dice_whose_spelling_has_two_meanings(command):
     scenario, baseline = Path("dice/scenario.toml"), Path("dice/baseline.json")
     assert lost(stored(baseline), read_baseline(baseline, ["zombies"]).model_dump(mode="json")) == []
     scenario.write_text(scenario.read_text().replace("x 1.000", "x 1"))
+    play_as_before("dice")
     changes = command("report", "dice", "--baseline", baseline, "--trials", 200, "--json").json["changes"]
     assert [(each["path"], each["before"]) for each in changes["parameters"]] == [
         ("skill_dice", "2d6 x 1.000")
@@ -201,7 +233,9 @@ def test_every_example_is_run_below():
 
 def test_the_example_of_the_commands_page():
     names = run_pages("commands-1.py")
-    assert names["wipe"]["mean"] == pytest.approx(0.609, abs=0.003)
+    assert names["wipe"]["mean"] == names["trials"]["wipe"].mean()
+    then = oddsmith.simulate(names["fight"].set(FIRST_EDITION), 300_000)
+    assert then["wipe"].mean() == pytest.approx(0.609, abs=0.003)
     assert Path("fights.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -218,7 +252,10 @@ def test_the_example_of_the_analyses_page():
 
 def test_the_examples_of_the_notebooks_page():
     names = run_pages("notebooks-1.py", "notebooks-2.py")
-    assert oddsmith.words(names["tougher"].iloc[0]).startswith("+17.8 points")
+    assert names["tougher"]["verdict"][0] == "rises"
+    change = {"bestiary.shambler.body": 4}
+    then = oddsmith.compare(names["fight"].set(FIRST_EDITION), change=change, trials=20_000)
+    assert oddsmith.words(then.iloc[0]).startswith("+17.8 points")
 
 
 def test_the_example_of_the_tuning_page():

@@ -19,7 +19,7 @@ from oddsmith_sim.names import match
 from oddsmith_sim.scenario import name_of, parameters_at, plain, positions, split_path
 
 from ..io.files import Snapshot, read_text
-from ..io.loading import MAX_TOML_BYTES, Layer, layers, load
+from ..io.loading import MAX_TOML_BYTES, Layer, is_a_file, layers, load
 from ..io.sheets.overrides import cell_under
 from ..io.sheets.reading import SheetList, SheetTable, locate, with_sheets
 from ..io.sheets.shapes import Stat
@@ -200,13 +200,13 @@ class Destination:
     def _start(self, tuned: Scenario, edited: Sequence[Keys]) -> tomlkit.TOMLDocument:
         """The designer's own text; or, for a preset or a change to a sheet, a file that extends it."""
         top = layers(self.source)[-1]
-        own = _is_a_file(top)
+        own = is_a_file(top)
         read = _sheets_read(top, tuned)
         if top.file and own and not any(locate(read, keys) for keys in edited):
             document = _parsed(top.file)
             if top.file.parent.resolve() != self.file.parent.resolve():
                 base = match("extends", document)
-                is_file = base is not None and _is_a_file(layers(self.source)[-2])
+                is_file = base is not None and is_a_file(layers(self.source)[-2])
                 for keys in [*_sheet_keys((), read), *([(base,)] if base and is_file else [])]:
                     name = str(_at(document, keys)).strip().replace("\\", "/")
                     if not Path(name).is_absolute() and not name.startswith("~"):
@@ -272,11 +272,6 @@ def _apply(now: Any, before: Any, keys: Keys, value: Any) -> bool:
 
 def _is(file: Path, layer: Layer) -> bool:
     return layer.file is not None and file.exists() and layer.file.samefile(file)
-
-
-def _is_a_file(layer: Layer) -> bool:
-    """As against a preset, which goes by its name."""
-    return layer.file is not None and layer.label == str(layer.file)
 
 
 def _reads_as(text: str, folder: Path, scenario: Scenario) -> bool:

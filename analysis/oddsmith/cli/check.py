@@ -23,6 +23,7 @@ def check(
     *,
     max_trials: Annotated[Count, Parameter(alias="--trials")] = None,
     junit: Path | None = None,
+    baseline: Path | None = None,
     plugins: Plugins = PLUGINS,
     machine: Machine = MACHINE,
     output: Output = OUTPUT,
@@ -35,17 +36,23 @@ def check(
         The trials at which a target is undecided. Default: the suite's, or 1,000,000.
     junit
         Save the verdicts as JUnit XML, for a CI service.
+    baseline
+        An earlier report's results.json: say which defaults the game has changed since. Default:
+        baseline.json, beside the suite.
     """
     plugins.load_plugins()
     targets = load_suite(suite)
     output.check()
     with machine.keywords() as keywords:
-        checked = Checked.of(oddsmith.check(targets, max_trials=max_trials, junit=junit, **keywords))
+        verdicts = oddsmith.check(targets, max_trials=max_trials, junit=junit, baseline=baseline, **keywords)
+    checked = Checked.of(verdicts)
     output.save(checked.for_python, checked.chart)
     if output.json:
         print_json(checked.facts() | {"targets": checked.records()})
         return checked.exit_code
     print_text(checked.heading, "bold")
+    for each in checked.new_defaults:
+        print_new_defaults(each["message"], each["lines"])
     for row in checked.records():
         print_text()
         print_text(f"{row['verdict'].upper():<11} {row['name']}", STYLES[row["verdict"]])
@@ -54,3 +61,10 @@ def check(
             # Not wrapped, so that it can be pasted.
             print(printable(f"{'':<11} {'To mend it: ' + row['mend'] if row['mend'] else NO_REMEDY}"))
     return checked.exit_code
+
+
+def print_new_defaults(message: str, lines: str) -> None:
+    print_text()
+    print_text(message)
+    for line in lines.splitlines():
+        print(printable(f"  {line}"))

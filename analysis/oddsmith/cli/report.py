@@ -7,7 +7,7 @@ import oddsmith
 
 from ..render.terminal import print_json, print_text
 from ..reporting.check import Checked
-from .check import SuiteName
+from .check import SuiteName, print_new_defaults
 from .options import MACHINE, PLUGINS, Count, Json, Machine, Plugins
 
 PRINTED_CHANGES = 10
@@ -49,4 +49,6 @@ def report(
         print_text(changes.summary)
         for edit in changes.parameters[:PRINTED_CHANGES]:
             print_text(f"  {edit.path}: from {edit.before} to {edit.after}")
+        for each in changes.new_defaults:
+            print_new_defaults(each.message, each.lines)
     print_text(f"Open {built.page}")

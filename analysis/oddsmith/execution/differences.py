@@ -20,6 +20,23 @@ def values_of(scenario: Scenario) -> dict[str, Any]:
     return {found.path: found.value for found in scenario.parameters()}
 
 
+def aligned(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Two `values_of`. What is one value in either, as a tactic's name is, becomes one in the other too."""
+
+    def beside(values: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+        whole: dict[str, Any] = {}
+        for path, value in values.items():
+            keys = [] if path in other else split_path(path)
+            heads = ((join_path(keys[:depth]), depth) for depth in range(1, len(keys)))
+            if found := next((head for head in heads if isinstance(other.get(head[0]), str)), None):
+                whole.setdefault(found[0], {})[join_path(keys[found[1] :])] = value
+            else:
+                whole[path] = value
+        return whole
+
+    return beside(old, new), beside(new, old)
+
+
 def orders(values: Mapping[str, Any]) -> dict[str, list[str]]:
     """The names in each table, as listed. Order is part of a scenario, since it says who comes first."""
     tables: dict[str, dict[str, None]] = {}
@@ -44,7 +61,7 @@ def reordered(old: Mapping[str, list[str]], new: Mapping[str, list[str]]) -> Ite
 
 
 def changes_in_words(before: Scenario, after: Scenario) -> str:
-    old, new = values_of(before), values_of(after)
+    old, new = aligned(values_of(before), values_of(after))
     labels = {found.path: found.label for each in (before, after) for found in each.parameters()}
     changes: dict[str, tuple[str, str]] = {}
     known = [{*side, *tables_in(side)} for side in (old, new)]

@@ -65,7 +65,9 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
             raise BadInput(f"a scenario is a file, a preset's name or a dict, not a {type(source).__name__}.")
         with as_recorded():
             scenario = load(recorded)
-            return scenario.set(_unrecorded(scenario, recorded, provenance.rules_version))
+            # What it does not record was played as its own rules version had it.
+            former = former_defaults(scenario, provenance.rules_version or scenario.simulator.version)
+            return scenario.set({path: was for path, was in former.items() if not gives(recorded, path)})
     chain = layers(source, folder)
     model = simulator(_system(chain)).scenario
     data: dict[str, Any] = {}
@@ -96,13 +98,10 @@ def former_defaults(scenario: Scenario, version: int) -> dict[str, Any]:
     return former
 
 
-def _unrecorded(scenario: Scenario, recorded: Mapping[str, Any], version: int | None) -> dict[str, Any]:
-    """A data set was played as its own rules version played all that it does not record."""
-    return {
-        path: value
-        for path, value in former_defaults(scenario, version or scenario.simulator.version).items()
-        if _depth_in(recorded, keys := tuple(split_path(path))) < len(keys)
-    }
+def gives(data: Mapping[str, Any], path: str) -> bool:
+    """Whether the tables of a scenario file have a value there."""
+    keys = tuple(split_path(path))
+    return _depth_in(data, keys) == len(keys)
 
 
 def _place_in(layer: Layer, fault: Misfit) -> str:
@@ -195,6 +194,11 @@ def layers(source: str | os.PathLike[str] | Mapping[str, Any], folder: Path | No
         chain.insert(0, Layer(label, data, file, system))
         folder = file.parent if file else folder
     return chain
+
+
+def is_a_file(layer: Layer) -> bool:
+    """As against a preset, which goes by its name."""
+    return layer.file is not None and layer.label == str(layer.file)
 
 
 def _take_text(label: str, data: dict[str, Any], key: str) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +18,7 @@ from oddsmith_sim.scenario import plain, positions, split_path
 from oddsmith_sim.wording import counted, listed
 
 from ..errors import BadInput
-from ..execution.differences import reordered, tables_in
+from ..execution.differences import aligned, reordered, tables_in
 from ..io.files import read_text
 from ..io.sheets.shapes import part
 from ..io.sheets.whole_tables import is_played_whole
@@ -28,6 +28,8 @@ from ..stats.intervals import LEVEL, Estimate
 from ..stats.verdicts import Change, sure_level
 from ..suites.commands import as_typed
 from ..suites.judging import band_in_words
+from ..suites.reading import Subject, Suite
+from .new_defaults import NewDefaults, as_played, new_defaults
 from .results import FORMAT, Figure, MetricResult, Results
 
 MAX_BYTES = 64 * 2**20
@@ -62,6 +64,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Changes:
+    new_defaults: list[NewDefaults]
     parameters: list[Edit]
     notes: list[str]
     """What else differs: verdicts, bands, the targets themselves, a game's code."""
@@ -118,7 +121,7 @@ def _syntax(error: json.JSONDecodeError) -> str:
     return f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg.lower()}"
 
 
-def changes(before: Results, after: Results, scenarios: Mapping[str, Scenario]) -> Changes:
+def changes(before: Results, after: Results, suite: Suite, subjects: Sequence[Subject]) -> Changes:
     old, new = dict(_figures(before)), dict(_figures(after))
     shared = [key for key in new if key in old]
     moved = [key for key in shared if _surely_moved(old[key], new[key], len(shared))]
@@ -130,8 +133,9 @@ def changes(before: Results, after: Results, scenarios: Mapping[str, Scenario]) 
         slot = key[:3] if kind == "section" else key
         if slot not in told or abs(move.difference) > abs(told[slot].difference):
             told[slot] = move
-    notes = list(_notes(before, after))
-    return Changes(_edits(before, after, scenarios), notes, list(told.values()), len(shared), len(moved))
+    edits = _edits(before, after, {each.label: each.scenario for each in subjects})
+    defaults, notes = new_defaults(before, suite, subjects), list(_notes(before, after))
+    return Changes(defaults, edits, notes, list(told.values()), len(shared), len(moved))
 
 
 def _paired(before: Figure, after: Figure) -> Change | None:
@@ -205,7 +209,7 @@ def _edits(before: Results, after: Results, scenarios: Mapping[str, Scenario]) -
         if earlier.get(was) != systems[name]:
             continue
         for path, *values in [
-            *_differences(old[was], new[name], scenarios[name]),
+            *_differences(*aligned(as_played(before, old[was], scenarios[name]), new[name]), scenarios[name]),
             *reordered(old_orders[was], new_orders[name]),
         ]:
             names = found.setdefault((systems[name], path, values[0], values[1]), [])

@@ -5,7 +5,8 @@ import math
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.etree import ElementTree
@@ -14,21 +15,26 @@ import pandas as pd
 
 from ..analyses.estimates import mean_in
 from ..analyses.results import Framed
+from ..errors import BadInput
 from ..execution.workers import MAX_SEED, MAX_TRIALS, Workers, whole
 from ..io.writing import claim
 from ..render.charts import BLUE, GREY, ORANGE, PURPLE, VERMILION, canvas, entitle, label
 from ..render.wording import in_words, printable
 from ..suites.commands import Commands
 from ..suites.judging import Verdict, judge
-from ..suites.reading import DEFAULT_SUITE, SuiteLike, load_suite
+from ..suites.reading import DEFAULT_SUITE, Suite, SuiteLike, load_suite
 from ..suites.remedies import tune_command
-from .sections import questions_in
+from .baseline import read_baseline
+from .new_defaults import new_defaults
+from .results import Results
+from .sections import questions_in, subjects_in
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MISSED, UNDECIDED = 1, 3
 NO_REMEDY = "No single number of the scenario moves it towards the band. `oddsmith rulings` tries the rest."
+BASELINE = "baseline.json"
 CHARTED_ROWS = 60
 MARKS = {
     "fail": (VERMILION, "X"),
@@ -66,6 +72,8 @@ class Checked(Framed):
     seed: int
     findings: list[str]
     exit_code: int
+    new_defaults: list[dict[str, Any]] = field(default_factory=list)
+    """Since the baseline, each as a `NewDefaults`."""
 
     @property
     def heading(self) -> str:
@@ -116,22 +124,38 @@ def check(
     threads: int | None = None,
     client: Any = None,
     junit: str | os.PathLike[str] | None = None,
+    baseline: str | os.PathLike[str] | None = None,
 ) -> pd.DataFrame:
     """A row for each target. Its `verdict` is "pass", "fail", "undecided" or "known miss", and `mend` is
     the `tune` command for a miss. `max_trials` and `seed` are the suite's unless given.
 
     `attrs["exit_code"]` is 1 if a target failed, else 3 if one is undecided, else 0.
+    `attrs["new_defaults"]` has those that a game has changed since the `baseline`, which by default is
+    baseline.json beside the suite.
     """
     suite, workers = load_suite(suite), Workers(threads, client)
-    questions_in(suite)  # a mistake in one should not wait for the next report
+    questions = questions_in(suite)  # a mistake in one should not wait for the next report
+    before = _baseline(suite, baseline)
     seed = whole("seed", suite.seed if seed is None else seed, 0, MAX_SEED)
     limit = whole("max_trials", suite.max_trials if max_trials is None else max_trials, 1, MAX_TRIALS)
     place = None if junit is None else claim(Path(junit), [".xml"], _not_junit)
     verdicts = judge(suite.targets, seed, limit, workers)
     checked = tabulate(suite.title, verdicts, Commands(suite.file.parent, Path(), seed), workers)
+    if before:
+        checked.new_defaults = list(map(asdict, new_defaults(before, suite, subjects_in(suite, questions))))
     if place:
         _log.info(f"wrote {place.deliver(_as_junit(checked))}")
     return checked.for_python()
+
+
+def _baseline(suite: Suite, named: str | os.PathLike[str] | None) -> Results | None:
+    """A fault in one that nobody named does not stop the check."""
+    systems = [game.scenario.system for game in suite.games]
+    if named is not None:
+        return read_baseline(Path(named), systems)
+    with suppress(BadInput):
+        return read_baseline(suite.file.with_name(BASELINE), systems)
+    return None
 
 
 def tabulate(title: str, verdicts: Sequence[Verdict], commands: Commands, workers: Workers) -> Checked:

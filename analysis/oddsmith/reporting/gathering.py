@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from oddsmith_sim.engine import OpenScenario, Scenario, join_path
+from oddsmith_sim.engine import OpenScenario, join_path
 from oddsmith_sim.scenario import Parameter, plain
 from oddsmith_sim.wording import capitalised, listed
 
@@ -33,7 +33,7 @@ from .results import (
     TargetResult,
     groups_of,
 )
-from .sections import Question, questions_in
+from .sections import Question, questions_in, subjects_in
 
 MAIN_FINDINGS = 3
 MOST_ROWS = 120
@@ -85,8 +85,8 @@ class Gathered:
     """As `check` gives them, with the `command` that reproduces each and the target's `about`."""
     chapters: list[Chapter]
     results: Results
-    scenarios: dict[str, Scenario]
-    """By their names in `results`."""
+    subjects: list[Subject]
+    """Every scenario that the suite names. In `results` each goes by its label."""
 
 
 def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
@@ -114,11 +114,11 @@ def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
         commands.line("run", each.target, "--metric", each.target.metric, "--trials", str(each.trials))
         for each in verdicts
     ]
-    samples = _scenarios(suite, questions, usual, workers)
+    subjects = subjects_in(suite, questions)
+    samples = {each.label: Sample(each.scenario, seed=suite.seed, paired=True) for each in subjects}
+    draw(dict.fromkeys(samples.values(), usual), workers)
     results = _results(suite, verdicts, checked, chapters, samples, commands)
-    return Gathered(
-        suite, checked, chapters, results, {name: each.scenario for name, each in samples.items()}
-    )
+    return Gathered(suite, checked, chapters, results, subjects)
 
 
 def _part(
@@ -156,10 +156,9 @@ def _footing(game: Game, others: Sequence[Subject]) -> TextTable:
     values: dict[str, dict[str, str]] = {}
     unclear: dict[str, Parameter] = {}
     for subject in {each.label: each for each in (game, *others)}.values():
-        for found in subject.scenario.parameters():
-            if found.standing in ("ruling", "assumed"):
-                unclear.setdefault(found.path, found)
-                values.setdefault(found.path, {}).setdefault(as_typed(found.value), subject.label)
+        for found in subject.scenario.assumptions():
+            unclear.setdefault(found.path, found)
+            values.setdefault(found.path, {}).setdefault(as_typed(found.value), subject.label)
     rows = []
     for path, found in sorted(unclear.items(), key=lambda item: item[1].standing != "ruling"):
         usual, *rest = values[path]
@@ -184,16 +183,6 @@ def _house_rules(subjects: Sequence[Subject]) -> TextTable:
                     found.setdefault((join_path(["powers", power]), text), []).append(name)
     rows = [[*rule, listed(names, 4)] for rule, names in found.items()]
     return TextTable(["house rule", "as written", "in"], rows).cut(MOST_ROWS)
-
-
-def _scenarios(
-    suite: Suite, questions: Sequence[Question], trials: int, workers: Workers
-) -> dict[str, Sample]:
-    """Every one that the suite names, by its label."""
-    subjects = [*suite.games, *suite.targets, *(each for q in questions for each in (q.section, *q.others))]
-    samples = {each.label: Sample(each.scenario, seed=suite.seed, paired=True) for each in subjects}
-    draw(dict.fromkeys(samples.values(), trials), workers)
-    return samples
 
 
 def _results(

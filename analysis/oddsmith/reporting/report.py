@@ -52,6 +52,6 @@ def report(
     )
     check_folder(folder)
     gathered = gather(suite, trials, workers)
-    changed = None if before is None else changes(before, gathered.results, gathered.scenarios)
+    changed = None if before is None else changes(before, gathered.results, suite, gathered.subjects)
     folder = deliver(folder, render(gathered, changed))
     return WrittenReport(folder / "index.html", gathered.checked.for_python(), changed)

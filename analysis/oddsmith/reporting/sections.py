@@ -1,6 +1,6 @@
 """The sections of a suite: each is a call of an analysis, checked, answered and written as its command."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
@@ -106,6 +106,11 @@ def questions_in(suite: Suite) -> list[Question]:
                 analysis = definition_of(find(section.entry.kind, ANALYSES, "choice"))
             questions.append(_question(section, analysis, suite))
     return questions
+
+
+def subjects_in(suite: Suite, questions: Iterable[Question]) -> list[Subject]:
+    """Every scenario that the suite names."""
+    return [*suite.games, *suite.targets, *(each for q in questions for each in (q.section, *q.others))]
 
 
 def _question(section: Section, analysis: Analysis, suite: Suite) -> Question:

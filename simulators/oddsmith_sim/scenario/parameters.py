@@ -18,7 +18,7 @@ from .model import Between, Model, positions
 from .paths import split_path
 
 Kind = Literal["int", "float", "bool", "dice", "choice", "rolls", "text", "list", "table"]
-Standing = Literal["setup", "rule", "ruling", "assumed"]
+Standing = Literal["setup", "rule", "ruling", "assumed", "tactic"]
 _KINDS: dict[Any, Kind] = {int: "int", float: "float", bool: "bool", Dice: "dice", Span: "rolls", str: "text"}
 AUTO = "auto"
 
@@ -88,9 +88,17 @@ class Parameters(Model):
         """With what only the whole scenario knows of it."""
         return parameter
 
+    def unfolded(self, keys: Sequence[str]) -> "Parameters":
+        """With the value at `keys` written out, if it only follows from another."""
+        return self
+
     def parameters(self) -> list[Parameter]:
         """All of them, in the order of the game's model."""
         return [_describe(self, leaf) for leaf in _leaves(_Place((), self, type(self)))]
+
+    def assumptions(self) -> list[Parameter]:
+        """All that the game's text leaves open: the rulings and the assumed values."""
+        return [found for found in self.parameters() if found.standing in ("ruling", "assumed")]
 
 
 def parameters_at(scenario: Parameters, path: str) -> list[Parameter]:
@@ -100,7 +108,7 @@ def parameters_at(scenario: Parameters, path: str) -> list[Parameter]:
 
 def _places_at(scenario: Parameters, path: str, as_one: bool = False) -> list[_Place]:
     """`as_one` labels what a `*` picks together, as "every PC"."""
-    places = [_Place((), scenario, type(scenario))]
+    places = [_Place((), scenario.unfolded(split_path(path)), type(scenario))]
     for key in split_path(path):
         try:
             places = [child for place in places for child in _step(scenario, place, key, as_one)]

@@ -1,0 +1,11 @@
+"""The zombie game as its first edition played it, for figures that no tuning of a tactic may move."""
+
+FIRST_EDITION = {
+    "tactics.party": "nearest",
+    "rulings.blind": "harmless",
+    "assumed.finish_off": False,
+    "assumed.turned_attack": False,
+}
+SET_FIRST_EDITION = [
+    word for path, value in FIRST_EDITION.items() for word in ("--set", f"{path}={str(value).lower()}")
+]
