@@ -26,7 +26,8 @@ def presets() -> pd.DataFrame:
 
 def params(scenario: ScenarioLike) -> pd.DataFrame:
     """Every dotted path, with its value, its bounds or choices, and its standing: part of the
-    "setup", the game's own "rule", a "ruling" on an unclear one, or "assumed" by us."""
+    "setup", the game's own "rule", a "ruling" on an unclear one, "assumed" by us, or part of a written
+    "tactic"."""
     return pd.DataFrame([asdict(parameter) for parameter in load(scenario).parameters()], dtype=object)
 
 

@@ -239,6 +239,11 @@ def nudged(scenario: Scenario, path: str, steps: int) -> Scenario:
     return scenario.set({parameter.path: stepped(parameter, steps) for parameter in picked})
 
 
+def today(parameter: Parameter) -> Any:
+    """Its value; or a few words for a whole table in the place of a choice, such as a written tactic."""
+    return "your own" if parameter.choices and isinstance(parameter.value, Mapping) else parameter.value
+
+
 def written(value: Any) -> str:
     """A value as it is typed on a command line."""
     if isinstance(value, Mapping):

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.scenario import Parameter, read_value
 
-from ..execution.values import is_sensible, step_of, stepped, written
+from ..execution.values import is_sensible, step_of, stepped, today, written
 
 MOST_STOPS = 50
 """A slider with more could not be set by hand, so it covers only the part of its bounds near its value."""
@@ -21,7 +21,10 @@ def control_for(parameter: Parameter) -> Any:
         return widgets.Checkbox(value, indent=False)
     if parameter.choices:
         choices = [*([None] if parameter.optional else []), *parameter.choices]
-        return widgets.Dropdown(options=[(written(choice), choice) for choice in choices], value=value)
+        options = [(written(choice), choice) for choice in choices]
+        if value not in choices:  # as a written tactic is
+            options.insert(0, (written(today(parameter)), value))
+        return widgets.Dropdown(options=options, value=value)
     if parameter.kind == "dice" and isinstance(value, str):
         rolls = [stepped(parameter, steps) for steps in range(-REACH // 2, REACH + 1)]
         options = [each for each in rolls if is_sensible(parameter, each)]

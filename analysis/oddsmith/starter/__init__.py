@@ -83,14 +83,13 @@ def _add_the_rest(
         keep_trailing_newline=True,
     )
     templates.filters["toml"] = as_toml
-    parameters = scenario.parameters()
     facts = {
         "title": title,
         "url": url or "",
         "plugin": f" --plugin {quoted(copied)}" if copied else "",
         "proposals": proposals,
         "levers": levers,
-        "has_rulings": any(found.standing in ("ruling", "assumed") for found in parameters),
+        "has_rulings": bool(scenario.assumptions()),
         "views": list(study_of(scenario.simulator).views),
     }
     texts = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from oddsmith_sim.engine import Model, OpenScenario, Scenario, join_path
+from oddsmith_sim.engine import Model, OpenScenario, Scenario, TacticalScenario, join_path
 from oddsmith_sim.scenario import WHOLE_TABLES, name_of, positions, said_whole, split_path
 
 from ..io.sheets.exporting import export, tables
@@ -23,6 +23,9 @@ def write_scenario(scenario: Scenario, folder: Path) -> dict[str, str]:
     data = {key: value for key, value in scenario.to_data().items() if key not in ("system", WHOLE_TABLES)}
     setup = {split_path(found.path)[0] for found in scenario.parameters() if found.standing == "setup"}
     written = {}
+    if isinstance(scenario, TacticalScenario):  # an empty playbook would be in the example's way
+        playbook, data["tactics"] = data.pop("playbook"), data.pop("tactics")
+        data |= {"playbook": playbook} if playbook else {}
     if isinstance(scenario, OpenScenario):  # house rules come last, above the example
         powers, data["formulas"] = data.pop("powers"), data.pop("formulas")
         data |= {"powers": powers} if powers else {}
@@ -50,8 +53,9 @@ def write_scenario(scenario: Scenario, folder: Path) -> dict[str, str]:
 def _sheets(scenario: Scenario, data: Mapping[str, Any]) -> list[str]:
     """The tables of named things whose entries are flat enough to read well as rows."""
     possible = tables(scenario)
-    if isinstance(scenario, OpenScenario):
-        del possible["powers"]  # they read better as sentences than as rows
+    for key, model in (("powers", OpenScenario), ("playbook", TacticalScenario)):
+        if isinstance(scenario, model):
+            possible.pop(key, None)  # they read better as sentences than as rows
     # A roll table stays in TOML: a spreadsheet would turn its "1-3" into a date.
     for found in scenario.parameters():
         if found.kind == "rolls":
@@ -90,12 +94,32 @@ def _example_power(scenario: OpenScenario) -> list[str]:
         "# Rewrite any formula, or add a power. `oddsmith vocabulary scenario.toml` lists what they can use.",
         "# To try this one, take the # off the start of each line.",
         "# [powers.example]",
-        f"# {'boost = 1':<{COMMENT_COLUMN - 2}} # a named value, which sweep and tune can move",
-        *(
-            f"# {f'{key} = {as_toml(text)}':<{COMMENT_COLUMN - 2}} # {why}"
-            for key, (text, why) in lines.items()
-        ),
+        *_commented({"boost": (1, "a named value, which sweep and tune can move"), **lines}),
     ]
+
+
+def _example_tactic(scenario: TacticalScenario) -> list[str]:
+    side = scenario.sides[0]
+    usual = scenario.tactics[side.name]
+    if scenario.playbook or not isinstance(usual, str):
+        return []
+    lines = {
+        "like": (usual, "the tactic that it builds on"),
+        side.choices[0].name: ("usual + rand()", f"{side.choices[0].about}: the highest score is taken"),
+    }
+    return [
+        "",
+        "# Every figure rests on how the game is played. `oddsmith rulings scenario.toml` says how much, and",
+        "# `oddsmith tactics scenario.toml` searches for better play. To try a tactic of your own, take",
+        f'# the # off the start of these lines, and write {as_key(side.name)} = "mine" above.',
+        "# [playbook.mine]",
+        *_commented(lines),
+    ]
+
+
+def _commented(lines: Mapping[str, tuple[Any, str]]) -> Iterator[str]:
+    for key, (value, why) in lines.items():
+        yield f"# {f'{as_key(key)} = {as_toml(value)}':<{COMMENT_COLUMN - 2}} # {why}"
 
 
 def _is_stat_line(entry: Any) -> bool:
@@ -147,6 +171,8 @@ class _Writer:
                 if not all(map(_nests, value.values())):
                     yield from ("", f"[{name}]")
                 yield from self._table(value, (*header, key), (*keys, key))
+                if name == "tactics" and isinstance(self.scenario, TacticalScenario):
+                    yield from _example_tactic(self.scenario)
 
     def _unset_anyway(self, keys: tuple[str, ...], key: str) -> bool:
         """A list replaces the game's own, so its items need not say "none" where that is the default."""

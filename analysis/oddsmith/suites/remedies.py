@@ -119,7 +119,7 @@ def _candidates(scenario: Scenario, fixed: Iterable[str]) -> Iterator[Lever]:
     numbers = [
         (_preference(parameter, printed.get(parameter.path, parameter.value)), place, parameter)
         for place, parameter in enumerate(scenario.parameters())
-        if parameter.kind in NUMBERS and parameter.value is not None
+        if parameter.kind in NUMBERS and parameter.value is not None and parameter.standing != "tactic"
         if not any(split_path(parameter.path)[: len(keys)] == keys for keys in pinned)
     ]
     for preference, _, parameter in sorted(numbers)[:MOST_TRIED]:

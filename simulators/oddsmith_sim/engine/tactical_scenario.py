@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..errors import Misfit, RuleError, join_path
-from ..names import find, fold
-from ..scenario import Name, Parameter, Roster, split_path
+from ..names import find, fold, match
+from ..scenario import Name, Parameter, Parameters, Roster, plain, split_path
 from ..tactics import MAX_TACTICS, RANDOM, Playbook, Side, Tactic, TacticOrName
 from .game import Scenario
 
@@ -78,12 +78,32 @@ class TacticalScenario(Scenario):
         return super().set(tables)
 
     def refined(self, parameter: Parameter, keys: Sequence[str]) -> Parameter:
-        if keys[0] == "tactics":
-            parameter = replace(parameter, standing="assumed")
-            if keys[1:] and keys[2:] in ((), ("like",)):
+        """Which tactic a side plays is assumed. What a written one says is the players' business."""
+        if keys[0] in ("tactics", "playbook"):
+            is_chosen = keys[0] == "tactics" and len(keys) <= 2
+            parameter = replace(parameter, standing="assumed" if is_chosen else "tactic")
+            if keys[0] == "tactics" and keys[1:] and keys[2:] in ((), ("like",)):
                 names = tuple(Playbook(self).named(self.side(keys[1])))
-                return replace(parameter, kind="choice", choices=names, optional=False)
+                parameter = replace(parameter, kind="choice", choices=names, optional=False)
+            if is_chosen and keys[1:]:
+                return replace(parameter, value=plain(self.tactics[keys[1]], shown=True))
         return super().refined(parameter, keys)
+
+    def unfolded(self, keys: Sequence[str]) -> Parameters:
+        """A side's tactic has the named values of those that it builds on, and room for any formula."""
+        if len(keys) != 3 or fold(keys[0]) != "tactics" or not (side := match(keys[1], self.tactics)):
+            return super().unfolded(keys)
+        own = self.tactics[side]
+        tactic = own if isinstance(own, Tactic) else Tactic(like=own)
+        known = Playbook(self).keys(self.side(side))
+        lacking = {key: value for key, value in known.items() if not match(key, tactic.entries())}
+        return self.model_copy(update={"tactics": self.tactics | {side: tactic.model_copy(update=lacking)}})
+
+    def assumptions(self) -> list[Parameter]:
+        """A written tactic is one of them, as a whole."""
+        written = (side for side, tactic in self.tactics.items() if isinstance(tactic, Tactic))
+        wholes = (self.parameter(join_path(["tactics", side])) for side in written)
+        return [*super().assumptions(), *wholes]
 
     def side(self, name: str) -> Side:
         sides = {side.name: side for side in self.sides}

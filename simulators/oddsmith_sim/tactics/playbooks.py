@@ -12,7 +12,7 @@ from ..errors import Misfit, join_path
 from ..house import FIRST_FACT, MAX_NUMBER, Scorer, Step, Unreadable, as_names, facts_read, is_left_to_luck
 from ..names import find, fold, match, nearest, unknown
 from ..rules import MEMO_WORDS, code_of, room
-from ..scenario import Model, Name, explain, option
+from ..scenario import Model, Name, explain, option, split_path
 from .choices import NEVER, TAKEN_WORDS, Choice, Side, names_of
 from .plans import Plan, Plans
 
@@ -106,6 +106,12 @@ class Playbook:
     def decides(self, side: Side, choice: Choice) -> bool:
         """If not, its tactic always takes the first option."""
         return bool(self._lines(self._in_play[side], side, choice))
+
+    def keys(self, side: Side) -> dict[str, float | None]:
+        """All that its tactic can be given: its named values as they are, and its choices and options."""
+        values = self._values(self._in_play[side], side).values()
+        formulas = [*(each.name for each in side.choices), *self._all_options(side)]
+        return {**{split_path(path)[-1]: value for path, value in values}, **dict.fromkeys(formulas)}
 
     def check(self) -> None:
         """Refuse any tactic that cannot be played, in play or not."""

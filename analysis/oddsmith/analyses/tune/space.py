@@ -45,6 +45,11 @@ class Axis:
     def start(self) -> int:
         return self.ranks[0]
 
+    @property
+    def ends(self) -> Sequence[int]:
+        """Of choices, each is one."""
+        return (0, len(self.values) - 1) if self.ordered else range(len(self.values))
+
     def leads_on(self, index: int, further: int) -> bool:
         """Whether `further` lies beyond `index`, as seen from the start."""
         return self.ordered and (index - self.start) * (further - index) > 0
@@ -98,7 +103,7 @@ class Space:
 
     def out_of_play(self) -> dict[str, str]:
         """The paths that change nothing, at the start or with any other at one of its ends; each with why."""
-        ends = [(place, end) for place, axis in enumerate(self.axes) for end in (0, len(axis.values) - 1)]
+        ends = [(place, end) for place, axis in enumerate(self.axes) for end in axis.ends]
         points = dict.fromkeys([self.start, *(moved(self.start, *end) for end in ends)])
 
         def scenarios(axis: Axis) -> Iterator[Scenario]:
@@ -197,6 +202,8 @@ def _axis(path: str, values: list[Any], owners: Mapping[Encounter, list[Paramete
     parameters = [parameter for found in free.values() for parameter in found]
     todays = [parameter.value for parameter in parameters]
     today = todays[0] if all(value == todays[0] for value in todays) else AS_IT_IS
+    if parameters[0].choices and isinstance(today, Mapping) and today not in values:  # a written tactic
+        today = AS_IT_IS
     ordered = parameters[0].kind in NUMBERS and None not in (*values, *todays)
     if ordered:
         values = sorted(values, key=size_of_value)

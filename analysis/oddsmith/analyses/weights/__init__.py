@@ -14,7 +14,7 @@ from oddsmith_sim.wording import counted, listed
 from ...execution.differences import unread_entries
 from ...execution.measures import headline, measures_of
 from ...execution.sampling import Sample, draw
-from ...execution.values import NUMBERS, setting_in_words, spoken, written
+from ...execution.values import NUMBERS, setting_in_words, spoken, today, written
 from ...render.tables import TextTable
 from ...render.wording import in_words
 from ...stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNCHANGED, UNSEEN, shown
@@ -100,7 +100,7 @@ def weights(
     def is_stat(found: Parameter) -> bool:
         return found.kind in NUMBERS and tuple(split_path(found.path)[:2]) not in unread
 
-    for stat in candidates(scenario, only, is_stat):
+    for stat in candidates(scenario, scenario.parameters(), only, is_stat):
         steps = alternatives(scenario, stat)
         if any(fingerprint(step.scenario) != own for step in steps):
             nudges += steps
@@ -127,7 +127,9 @@ def rulings(
     "other"), and for a number one step up and one down. The one that matters most comes first."""
     lab = Lab(scenario, trials, usual=NUDGE_TRIALS, **playing)
     scenario, measure = lab.scenario, headline(lab.scenario, metric)
-    unclear = candidates(scenario, only, lambda found: found.standing in ("ruling", "assumed"))
+    unclear = candidates(
+        scenario, scenario.assumptions(), only, lambda found: found.standing in ("ruling", "assumed")
+    )
     options = {found.path: alternatives(scenario, found) for found in unclear}
     nudges = [nudge for each in options.values() for nudge in each]
     if not nudges:
@@ -156,7 +158,7 @@ def _weigh(lab: Lab, nudges: Sequence[Nudge], name: str) -> tuple[pd.DataFrame, 
     samples |= busy
     rows = []
     for place, (parameter, step, to, _) in enumerate(nudges):
-        change = {"path": parameter.path, "step": step, "value": parameter.value, "to": to}
+        change = {"path": parameter.path, "step": step, "value": today(parameter), "to": to}
         about = {"standing": parameter.standing, "about": parameter.about, "name": parameter.label}
         rows.append({**change, **paired(samples[place], name, len(nudges)), **about})
     frame = pd.DataFrame(rows)

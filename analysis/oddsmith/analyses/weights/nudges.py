@@ -21,10 +21,13 @@ class Nudge(NamedTuple):
 
 
 def candidates(
-    scenario: Scenario, only: str | Sequence[str] | None, wanted: Callable[[Parameter], bool]
+    scenario: Scenario,
+    among: Sequence[Parameter],
+    only: str | Sequence[str] | None,
+    wanted: Callable[[Parameter], bool],
 ) -> list[Parameter]:
     """The `wanted` parameters at or under the paths `only`. Each item of a list of numbers is one."""
-    found = {each.path: each for whole in scenario.parameters() for each in _items(scenario, whole)}
+    found = {each.path: each for whole in among for each in _items(scenario, whole)}
     if only:
         paths = [only] if isinstance(only, str) else only
         roots = {root.path: root for path in paths for root in parameters_at(scenario, path)}
@@ -34,7 +37,11 @@ def candidates(
             path: root for path, root in roots.items() if root.instead or root.kind not in ("table", "list")
         }
     else:
-        found = {p: each for p, each in found.items() if not is_under(split_path(p), scenario.place_paths)}
+        found = {
+            path: each
+            for path, each in found.items()
+            if each.standing != "tactic" and not is_under(split_path(path), scenario.place_paths)
+        }
     chosen = [each for each in found.values() if wanted(each)]
     if len(chosen) > MAX_PARAMETERS:
         raise BadInput(

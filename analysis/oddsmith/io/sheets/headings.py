@@ -86,7 +86,11 @@ def find_header(grid: Grid, shape: SheetShape) -> Header:
         stats[others.pop()] = shape.entry
     for column in others:
         name = _bare(grid.at(row, column))
-        if shape.is_open and fold(name).isidentifier() and not _is_prose(below[column]):
+        if (
+            shape.is_open
+            and fold(name).isidentifier()
+            and (shape.has_formulas or not _is_prose(below[column]))
+        ):
             if taken.setdefault(fold(name), column) != column:
                 raise grid.fault(f"the column '{name}' is given twice. Keep one.", row, column)
             stats[column] = named_value(name)

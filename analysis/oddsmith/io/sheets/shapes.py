@@ -12,6 +12,7 @@ from oddsmith_sim.house import Formula, Powers
 from oddsmith_sim.names import match
 from oddsmith_sim.rules import unwrap
 from oddsmith_sim.scenario import bounds_of
+from oddsmith_sim.tactics import Tactic
 
 REQUIRED = PydanticUndefined
 
@@ -91,6 +92,11 @@ class SheetShape:
     def is_open(self) -> bool:
         """Whether any further column is a value that the user names."""
         return is_model(self.entry.kind) and self.entry.kind.model_config.get("extra") == "allow"
+
+    @property
+    def has_formulas(self) -> bool:
+        """Whether those may be formulas, which are long enough to pass for notes."""
+        return self.entry.kind is Tactic
 
     @cached_property
     def key(self) -> str | None:
