@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from oddsmith_sim.engine import Misfit, OpenScenario, RuleError, Scenario, fingerprint, join_path
-from oddsmith_sim.scenario import split_path
+from oddsmith_sim.scenario import Auto, split_path
 from oddsmith_sim.wording import counted, listed
 
 from .values import spoken
@@ -62,6 +62,9 @@ def reordered(old: Mapping[str, list[str]], new: Mapping[str, list[str]]) -> Ite
 
 def changes_in_words(before: Scenario, after: Scenario) -> str:
     old, new = aligned(values_of(before), values_of(after))
+    for key, value in before.fields().items():
+        if isinstance(value, Auto) and isinstance(getattr(after, key, None), Auto):
+            del old[key], new[key]  # it only follows from the rest
     labels = {found.path: found.label for each in (before, after) for found in each.parameters()}
     changes: dict[str, tuple[str, str]] = {}
     known = [{*side, *tables_in(side)} for side in (old, new)]

@@ -20,11 +20,11 @@ class TacticalScenario(Scenario):
 
     tactics: dict[Name, TacticOrName] = Field(
         {}, validate_default=True, description="how that side makes its choices",
-        json_schema_extra={"each": "the tactic of the {name}", "fields": "the {name} in {}"},
+        json_schema_extra={"each": "the {name}'s tactic", "fields": "'{name}' in {}"},
     )  # fmt: skip
     playbook: dict[Name, Tactic] = Field(
         {}, max_length=MAX_TACTICS, description="tactics of your own, for a side to name",
-        json_schema_extra={"each": "the tactic {name}", "fields": "the {name} in {}"},
+        json_schema_extra={"each": "the tactic {name}", "fields": "'{name}' in {}"},
     )  # fmt: skip
 
     @field_validator("tactics", mode="before")
@@ -52,8 +52,11 @@ class TacticalScenario(Scenario):
         playbook = Playbook(self)
         playbook.check()
         for side in self.sides:
-            if isinstance(name := self.tactics[side.name], str):
-                self.tactics[side.name] = playbook.spelled(side, name)
+            tactic = self.tactics[side.name]
+            if isinstance(tactic, str):
+                self.tactics[side.name] = playbook.spelled(side, tactic)
+            elif like := tactic.like or next(iter(side.tactics), None):  # a data set must record its base
+                self.tactics[side.name] = tactic.model_copy(update={"like": playbook.spelled(side, like)})
         return self
 
     @classmethod

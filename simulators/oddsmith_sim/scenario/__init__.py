@@ -4,6 +4,7 @@ from .caps import Cap, cap, fit
 from .lookups import NAMED_TABLES, Among, looked_up, name_of
 from .model import Between, Model, Name, Roster, merge, number, option, positions, refuse_twins, tidy
 from .parameters import (
+    Auto,
     Instead,
     Parameter,
     Parameters,
@@ -19,9 +20,9 @@ from .validation import explain
 from .whole_tables import WHOLE_TABLES, said_whole, whole_paths, with_whole_tables
 
 __all__ = [
-    "NAMED_TABLES", "WHOLE_TABLES", "Among", "Between", "Cap", "Instead", "Model", "Name", "Parameter",
-    "Parameters", "RollTable", "Roster", "Table", "assign", "bounds_of", "cap", "explain", "fit", "is_under",
-    "looked_up", "merge", "name_of", "number", "option", "parameters_at", "plain", "positions", "read",
-    "read_value", "refuse_twins", "roll_on", "said_whole", "split_path", "split_setting", "tidy",
-    "whole_paths", "with_paths_meant", "with_whole_tables",
+    "NAMED_TABLES", "WHOLE_TABLES", "Among", "Auto", "Between", "Cap", "Instead", "Model", "Name",
+    "Parameter", "Parameters", "RollTable", "Roster", "Table", "assign", "bounds_of", "cap", "explain", "fit",
+    "is_under", "looked_up", "merge", "name_of", "number", "option", "parameters_at", "plain",
+    "positions", "read", "read_value", "refuse_twins", "roll_on", "said_whole", "split_path", "split_setting",
+    "tidy", "whole_paths", "with_paths_meant", "with_whole_tables",
 ]  # fmt: skip

@@ -50,7 +50,7 @@ def test_precision_holds_for_the_difference_of_a_condition(raid):
 def test_scenarios_with_other_characters_are_compared_in_what_they_share():
     frame = oddsmith.compare("zombies/duel", "zombies", trials=200)
     assert frame["metric"][0] == "wipe"
-    assert frame.attrs["title"].startswith("Before and after: 7 changes, to the cop's ")
+    assert frame.attrs["title"].startswith("Before and after: 6 changes, to the cop's ")
     with pytest.raises(BadInput, match="biker_kills"):
         oddsmith.compare("zombies/duel", "zombies", metric="biker_kills")
 

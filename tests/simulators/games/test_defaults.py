@@ -88,7 +88,7 @@ def test_a_new_folder_fits_its_cap_too(command):
 
 
 def test_a_fitted_cap_can_be_varied():
-    assert 100 in list(oddsmith.sweep("zombies", {"max_turns": None}, trials=5)["max_turns"])
+    assert 200 in list(oddsmith.sweep("zombies", {"max_turns": None}, trials=5)["max_turns"])
 
 
 def test_one_hit_leads_with_what_it_did(command):

@@ -289,8 +289,10 @@ class Zombies(OpenScenario, TacticalScenario):
 
     def _turns_needed(self) -> float:
         """The walk up, then ten attacks, or one for each HP, for each zombie that the party can harm; and
-        twenty tries for each success at a task."""
+        twenty tries for each success at a task. Players who think leave the armless for last, and as few as
+        one in four may be left to deal with them."""
         cast = self.cast()
+        fighters = len(cast) if self.tactics["party"] == "nearest" else max(1, len(cast) / 4)
         held = {name for pc in cast for name in (pc.ranged, pc.melee, pc.special, "punch")}
         held |= {name for scene in self.scenes for name in scene.weapons_found()}
         is_armed = any(self.weapons[name].dice for name in held if name and name in self.weapons)
@@ -304,7 +306,7 @@ class Zombies(OpenScenario, TacticalScenario):
         def turns(scene: Scene) -> float:
             work = sum(count.most * attacks(self.bestiary[name]) for name, count in scene.horde.items())
             tries = 20 * sum(task.successes for task in scene.tasks)
-            return scene.turns or 30 + scene.distance + work / len(cast) + tries
+            return scene.turns or 30 + scene.distance + work / fighters + tries
 
         return max((turns(scene) for scene in self.scenes if scene.plan != "rest"), default=0)
 

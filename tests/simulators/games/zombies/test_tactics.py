@@ -165,6 +165,21 @@ def test_only_one_who_makes_choices_can_have_an_optional_power():
         optional(owner="game", when="end of turn", instead="reinforce(1)")
 
 
+def test_the_turn_limit_leaves_time_to_finish_the_armless():
+    assert oddsmith.simulate("zombies", 20_000)["timeouts"].sum() == 0
+
+
+def test_a_change_of_tactic_is_told_as_one_change():
+    titles = [
+        oddsmith.compare("zombies", change=change, trials=5).attrs["title"].partition(": ")[2]
+        for change in ({"tactics.party": "nearest"}, {"tactics.party.retreat": "hp < 3"})
+    ]
+    assert titles == [
+        "the party's tactic from 'sensible' to 'nearest'",
+        "'retreat' in the party's tactic from none to hp < 3",
+    ]
+
+
 def scenarios(count):
     yield from (oddsmith.load(f"zombies/{name}") for name in ("mall", "farm", "boss"))
     yield from map(generated.fight, range(count))
