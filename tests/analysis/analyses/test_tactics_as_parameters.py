@@ -39,7 +39,7 @@ def of_tactics(paths):
 def test_rulings_ranks_careless_play_first():
     frame = oddsmith.rulings("zombies", only=["tactics", "rulings.ties"], trials=300)
     assert frame[["path", "value", "to"]].values.tolist()[0] == ["tactics.party", "sensible", "nearest"]
-    assert frame.attrs["findings"][0].startswith("With the tactic of the party at 'nearest' in place of ")
+    assert frame.attrs["findings"][0].startswith("With the party's tactic at 'nearest' in place of ")
 
 
 def test_rulings_weighs_a_written_tactic_as_a_whole(mine):
@@ -80,13 +80,13 @@ def test_tune_may_keep_a_written_tactic_and_sees_what_each_name_brings_into_play
 def test_writing_a_tactic_out_is_one_change():
     named = oddsmith.load("zombies")
     said = changes_in_words(named, named.set({"tactics.party.retreat": "hp < 3"}))
-    assert said == "the tactic of the party from 'sensible' to {like = sensible, retreat = hp < 3}"
+    assert said == "the party's tactic from 'sensible' to {like = sensible, retreat = hp < 3}"
 
 
 def test_the_report_lists_the_tactics_that_it_rests_on(mine):
     write_suite(target(scenario="mine.toml", between=[0, 1]), trials=50)
     oddsmith.report()
-    rows = re.findall(r"\| the tactic of the (\w+) \| (.*?) \|", Path("report/report.md").read_text("utf-8"))
+    rows = re.findall(r"\| the (\w+)'s tactic \| (.*?) \|", Path("report/report.md").read_text("utf-8"))
     assert dict(rows) == {
         "party": r'{ like = "careful", caution = 0.5, target = "usual + caution \* danger" }',
         "horde": "mindless",

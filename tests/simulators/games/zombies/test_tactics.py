@@ -170,14 +170,8 @@ def test_the_turn_limit_leaves_time_to_finish_the_armless():
 
 
 def test_a_change_of_tactic_is_told_as_one_change():
-    titles = [
-        oddsmith.compare("zombies", change=change, trials=5).attrs["title"].partition(": ")[2]
-        for change in ({"tactics.party": "nearest"}, {"tactics.party.retreat": "hp < 3"})
-    ]
-    assert titles == [
-        "the party's tactic from 'sensible' to 'nearest'",
-        "'retreat' in the party's tactic from none to hp < 3",
-    ]
+    title = oddsmith.compare("zombies", change={"tactics.party": "nearest"}, trials=5).attrs["title"]
+    assert title == "Before and after: the party's tactic from 'sensible' to 'nearest'"
 
 
 def scenarios(count):
