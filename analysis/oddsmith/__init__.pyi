@@ -6,6 +6,7 @@ from .analyses.catalog import vocabulary as vocabulary
 from .analyses.compare import compare as compare
 from .analyses.dice import dice as dice
 from .analyses.distributions import distributions as distributions
+from .analyses.events import events as events
 from .analyses.exact import exact as exact
 from .analyses.lab import Lab as Lab
 from .analyses.lint import lint as lint
@@ -16,6 +17,7 @@ from .analyses.run import run as run
 from .analyses.run import summarize as summarize
 from .analyses.show import show as show
 from .analyses.simulate import simulate as simulate
+from .analyses.story import story as story
 from .analyses.study import Study as Study
 from .analyses.study import View as View
 from .analyses.sweep import sweep as sweep

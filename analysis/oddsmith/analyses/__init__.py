@@ -3,6 +3,8 @@
 ANALYSES = {
     "run": "run",
     "replay": "replay",
+    "story": "story",
+    "events": "events",
     "exact": "exact",
     "show": "show",
     "sweep": "sweep",

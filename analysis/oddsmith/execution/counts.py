@@ -47,11 +47,13 @@ class EventCount:
         read = (name for each in (self.where, self.worth) if each for name in each.columns)
         return {name.removeprefix(_CODE) for name in (*read, self.most_by) if name}
 
+    def fits(self, log: Log) -> NDArray[np.bool_]:
+        found = log.are(*self.events)
+        return found & self.where.holds(_Fields(log), (found,)) if self.where else found
+
     def among(self, log: Log) -> tuple[Log, NDArray[np.float64] | None]:
         """Its events, and what each adds."""
-        log = log.only(log.are(*self.events))
-        if self.where and len(log):
-            log = log.only(self.where.holds(_Fields(log)))
+        log = log.only(self.fits(log))
         return log, None if self.worth is None else np.nan_to_num(self.worth.values(_Fields(log)))
 
     def values(self, log: Log) -> NDArray[Any]:
@@ -121,6 +123,15 @@ def parse_with_counts(
     """A formula on a row, and the counts that it takes for columns."""
     reader = _CountingReader(text, metrics, scenario)
     return reader.read(), tuple(reader.counts.values())
+
+
+def parse_events(text: str, scenario: Scenario) -> EventCount:
+    """What may stand within `count(...)`."""
+    reader = _EventReader(text, reportable(scenario), scenario)
+    try:
+        return reader.count(Node("call", "count", (parse_with_names(reader.text, reader.name_end),)))
+    except Unreadable as fault:
+        raise fault.within(reader.text) from None
 
 
 class _CountingReader(ConditionReader):

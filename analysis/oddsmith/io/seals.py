@@ -12,7 +12,7 @@ _DIGEST = re.compile(rb"oddsmith-sha256:[0-9a-f]{64}")
 
 
 def sealed(raw: bytes, suffix: str) -> bytes:
-    """Of a PNG, SVG, PDF or Parquet file."""
+    """Of a PNG, SVG, HTML, PDF or Parquet file."""
     at = {
         ".png": 33,  # after the header
         ".pdf": raw.rfind(b"startxref"),
@@ -37,5 +37,5 @@ def _seal(digest: bytes, suffix: str) -> bytes:
     return {
         ".png": (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4),
         ".pdf": b"%" + digest + b"\n",
-        ".svg": b"<!-- " + digest + b" -->",
+        **dict.fromkeys((".svg", ".html"), b"<!-- " + digest + b" -->"),
     }.get(suffix.lower(), digest)

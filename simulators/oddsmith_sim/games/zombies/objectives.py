@@ -106,5 +106,5 @@ def _finish_them_off(fight: Fight) -> None:
 @moment(attacker="finishes off", target="is finished off")
 def _finish_off(fight: Fight, attacker: Character, target: Zombie) -> None:
     """After the fight, a PC destroys a blind or stranded zombie. That is safe, so it is no `is destroyed`."""
-    report(fight, events.FINISHED_OFF, attacker, target)
+    report(fight, events.FINISHED_OFF, attacker, target, weapon="finishing off")
     count_kill(fight, attacker, target)

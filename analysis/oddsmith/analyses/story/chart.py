@@ -1,0 +1,152 @@
+"""The story's charts. Each is drawn from the rows of its measures."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith_sim.wording import plural, singular
+
+from ...render.charts import GREY, INK, MARKERS, PALETTE, as_percent, errors, label, panels, round_ticks
+from ...render.wording import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_BARS, MOST_PARTS = 12, 7
+_LINES = ("-", "--", "-.")
+
+Chart = Mapping[str, Any]
+
+
+def rows_of(frame: pd.DataFrame, chart: Chart) -> pd.DataFrame:
+    return frame[(frame["topic"] == chart["topic"]) & frame["measure"].isin(chart["measures"])]
+
+
+def all_charts(
+    frame: pd.DataFrame, charts: Sequence[Chart], title: str, noun: str, turn: str, ax: "Axes | None"
+) -> "list[Axes]":
+    """On one sheet, each under its sentence."""
+    drawn = [each for each in charts if each["kind"] and len(rows_of(frame, each))]
+    places = panels(ax, max(1, len(drawn)), 2, (5.4, 3.9), label(title, 110))
+    for axes, chart in zip(places, drawn, strict=False):
+        draw(axes, frame, chart, noun, turn)
+        sentence = textwrap.fill(printable(chart["sentence"]), 66)
+        axes.set_title(label(chart["title"], 48), pad=10 + 11.5 * len(sentence.splitlines()))
+        axes.annotate(
+            sentence, (0, 1), (0, 6), "axes fraction", "offset points", va="bottom", size=8.5, in_layout=False
+        )
+    return places
+
+
+def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) -> None:
+    rows = rows_of(frame, chart)
+    if chart["kind"] == "scenes":
+        _by_scene(axes, rows, chart.get("is_chance", False))
+    elif chart["kind"] == "bars":
+        _bars(axes, rows)
+        axes.set_xlabel(f"per {singular(noun)}")
+    elif chart["kind"] == "band":
+        _band(axes, rows, noun, turn)
+    else:
+        _by_turn(axes, rows, chart.get("line"))
+        axes.set(xlabel=f"{plural(turn)} played", ylabel="" if "line" in chart else f"of {noun}")
+    axes.grid(axis="x" if chart["kind"] == "bars" else "y")
+
+
+def _legend(axes: "Axes", handles: Sequence[Any], names: Sequence[Any]) -> None:
+    """Under the axes, where it hides nothing. With the names given, one that begins with _ is kept."""
+    from matplotlib.transforms import offset_copy
+
+    texts = [label(name, 24) for name in names]
+    columns = max(1, min(len(texts), 52 // (5 + max(len(text.partition("\n")[0]) for text in texts))))
+    below = offset_copy(axes.transAxes, axes.get_figure(root=True), y=-32, units="points")
+    axes.legend(
+        handles, texts, loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below, ncols=columns,
+        fontsize=9, columnspacing=1.2, handlelength=1.6, borderaxespad=0,
+    )  # fmt: skip
+
+
+def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
+    lines = {
+        measure: axes.errorbar(
+            own["scene"].astype(int), own["mean"], errors(own["mean"], own["low"], own["high"]),
+            marker=MARKERS[place % len(MARKERS)], clip_on=False,
+        )
+        for place, (measure, own) in enumerate(rows.groupby("measure", sort=False))
+    }  # fmt: skip
+    axes.set_ylim(0, 1.02 if is_chance else 1.15 * rows["mean"].max() or 1)
+    for line in lines.values():
+        line[2][0].set_clip_on(True)
+    axes.set(xlabel="scene", ylabel="" if is_chance else "for those that get there")
+    round_ticks(axes.xaxis, True, nbins=12)
+    if is_chance:
+        as_percent(axes.yaxis)
+    if len(lines) > 1:
+        _legend(axes, list(lines.values()), list(lines))
+
+
+def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None) -> None:
+    lines = {}
+    for place, (name, own) in enumerate(rows.groupby(rows["who"].fillna(rows["measure"]), sort=False)):
+        turns, colour = own["turn"].astype(int), PALETTE[place]
+        (lines[name],) = axes.plot(turns, own["mean"], _LINES[place % len(_LINES)], color=colour, lw=2)
+        axes.fill_between(turns, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
+    if line is not None:
+        axes.axhline(line, color=GREY, lw=0.8, ls=":")
+    axes.set(ylim=(-0.02, 1.02), xlim=(0, max(1, rows["turn"].max())))
+    as_percent(axes.yaxis)
+    round_ticks(axes.xaxis, True)
+    if len(lines) > 1 or line is not None:
+        _legend(axes, list(lines.values()), list(lines))
+
+
+def _band(axes: "Axes", rows: pd.DataFrame, noun: str, turn: str) -> None:
+    """Scenes follow one another, each as wide as its turns."""
+    start, middles = 0, {}
+    for scene, own in rows.groupby("scene"):
+        turns = start + own["turn"].to_numpy(int)
+        turns = turns if len(own) > 1 else np.append(turns, turns + 1)
+        own = own if len(own) > 1 else pd.concat([own, own])
+        band = axes.fill_between(turns, own["low"], own["high"], color=PALETTE[0], alpha=0.22, lw=0)
+        (middle,) = axes.plot(turns, own["mean"], color=PALETTE[0], lw=2)
+        middles[scene], start = turns.mean(), turns[-1] + 1 + len(rows) // 60
+    axes.set_ylim(bottom=min(0, rows["low"].min()))
+    axes.margins(x=0.01)
+    round_ticks(axes.yaxis, bool((rows["high"] % 1 == 0).all()), nbins=6)
+    if len(middles) > 1:
+        shown = list(middles)[:: 1 + len(middles) // 15]
+        axes.set_xticks([middles[scene] for scene in shown], list(map(str, shown)))
+        axes.set_xlabel(f"scene, {turn} by {turn}")
+    else:
+        round_ticks(axes.xaxis, True)
+        axes.set_xlabel(f"{plural(turn)} played")
+    _legend(axes, [middle, band], ["typical", f"nine {noun} in ten"])
+
+
+def _bars(axes: "Axes", rows: pd.DataFrame) -> None:
+    named, is_whole = rows["who"].notna(), rows["split"].isna()
+    every = rows[named & is_whole]
+    bars, parts = every.head(MOST_BARS).set_index("who"), rows[~named & ~is_whole]["split"].head(MOST_PARTS)
+    places, left, handles = np.arange(len(bars)), np.zeros(len(bars)), []
+    for part, colour in zip(parts, PALETTE, strict=False):
+        own = rows[named & (rows["split"] == part)].set_index("who")["mean"].reindex(bars.index).fillna(0)
+        handles.append(axes.barh(places, own, 0.7, left, color=colour, edgecolor="white", lw=0.6))
+        left = left + own.to_numpy()
+    rest = axes.barh(places, bars["mean"] - left, 0.7, left, color=GREY if handles else PALETTE[0])
+    there = bars["mean"].to_numpy() > 0
+    spread = errors(bars["mean"][there], bars["low"][there], bars["high"][there])
+    axes.errorbar(bars["mean"][there], places[there], xerr=spread, fmt="none", color=INK, lw=1)
+    names = [textwrap.shorten(printable(str(name)), 40, placeholder="…") for name in bars.index]
+    axes.set_yticks(places, [label(name, 22) for name in names], size=9)
+    room = max(0, 3 - len(bars)) / 2
+    axes.set(
+        ylim=(len(bars) - 0.4 + room, -0.6 - room), xlim=(0, 1.05 * bars["high"].max() if there.any() else 1)
+    )
+    if len(every) > len(bars):
+        axes.set_ylabel(f"the first {len(bars)} of {len(every):,}")
+    if handles:
+        has_more = bool((bars["mean"] - left > 1e-9).any())
+        _legend(axes, [*handles, *[rest] * has_more], [*parts, *["the rest"] * has_more])

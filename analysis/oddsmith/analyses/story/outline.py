@@ -1,0 +1,124 @@
+"""A game's `Story`, checked against one scenario and ready to be played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from oddsmith_sim.engine import (
+    BadInput,
+    Breakdown,
+    Listener,
+    OpenScenario,
+    RuleError,
+    Scenario,
+    Story,
+    reportable,
+)
+from oddsmith_sim.names import unknown
+from oddsmith_sim.rules import SCENE, TURN, Metric, column_field
+
+from ...execution.counts import EventCount, parse_with_counts
+from ...execution.measures import Measure, headline, measures_of
+
+
+class Share(NamedTuple):
+    """A `Breakdown`, read."""
+
+    label: str
+    counted: EventCount
+    by: str
+    split: str
+    among: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Outline:
+    story: Story
+    has_scenes: bool
+    counts: Sequence[Metric]
+    deeds: Sequence[Share]
+    idle: Share | None
+    out: EventCount | None
+    win: Measure | None
+    winning: str
+
+    @property
+    def shares(self) -> list[Share]:
+        return [*self.deeds, *([self.idle] if self.idle else [])]
+
+
+def refuse_unmarked(scenario: Scenario) -> None:
+    if TURN not in reportable(scenario).details:
+        raise BadInput(
+            f"{scenario.system} does not mark its turns, so it has no story. In a game of your own, write "
+            'TURN = Event("turn") outside the rules, and report(game, TURN) as each turn begins.'
+        )
+
+
+def win_of(scenario: Scenario, asked: str) -> Measure:
+    (measure,) = measures_of(scenario, asked).values()
+    if measure.metric.kind != "bool":
+        raise BadInput(f'a win is true or false, and {asked} is a number. Write it as "{asked} > 0".')
+    return measure
+
+
+def outline_of(runner: Listener, win: str | None) -> Outline:
+    scenario = runner.scenario
+    story, known = scenario.simulator.story_of(scenario), reportable(scenario)
+
+    def fault(problem: object) -> RuleError:
+        return RuleError(f"the Story of {scenario.system}: {problem}")
+
+    def counted(text: str) -> EventCount:
+        try:
+            formula, counts = parse_with_counts(text, {}, scenario)
+        except BadInput as error:
+            raise fault(error) from None
+        if not formula.column or counts[0].most_by:
+            raise fault(f"'{text}' must be one count(...) or total(...).")
+        return counts[0]
+
+    def among(name: str, names: Sequence[str], what: str) -> str:
+        if name not in names:
+            raise fault(unknown(name, names, what))
+        return name
+
+    def read(each: Breakdown) -> Share:
+        count = counted(each.counted)
+        for name in filter(None, (each.by, each.split)):
+            among(name, ["event", *known.fields(count.events)], f"detail of {each.counted}")
+        return Share(each.label, count, each.by, each.split, each.among)
+
+    has_scenes = SCENE in known.details
+    numbers = {
+        name: metric
+        for name, metric in runner.metrics.items()
+        if metric.kind != "text" and (not has_scenes or column_field(name) in runner.fields)
+    }
+    usual = [name for name, metric in numbers.items() if metric.kind == "int" and not metric.detail]
+    counts = [
+        among(name, list(numbers), "column")
+        for name in dict.fromkeys([*(story.counts or usual), *story.costs])
+    ]
+    for name in story.strengths:
+        among(name, sorted(known.details[TURN]), "detail of a turn")
+    if story.margin:
+        among(story.margin, list(story.strengths), "strength")
+    deeds = list(story.deeds)
+    if isinstance(scenario, OpenScenario) and (
+        powers := [n for n, each in scenario.powers.items() if each.on]
+    ):
+        acting = [name for name in powers if scenario.powers[name].when or scenario.powers[name].change]
+        deeds.append(Breakdown("times that a power acts", "count(power)", "power", "actor", acting))
+    asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
+    won = win_of(scenario, asked) if asked else None
+    return Outline(
+        story,
+        has_scenes,
+        [numbers[name] for name in counts],
+        [read(each) for each in deeds],
+        read(story.idle) if story.idle else None,
+        counted(story.out) if story.out else None,
+        won,
+        (not win and story.winning) or (f"'{won.metric.label}' holds" if won else ""),
+    )

@@ -1,0 +1,117 @@
+"""A story, as its readers get it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from oddsmith_sim.wording import capitalised, plural, singular
+
+from ...render.tables import TextTable
+from ...render.wording import figures, percent
+from ...stats.intervals import Estimate
+from ..results import Result, Tracked
+from .chart import all_charts, rows_of
+from .telling import DEEDS, EXAMPLES, LEFT_OUT, LENGTH, REACHED, SCENES
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLUMNS = ("topic", "measure", "scene", "turn", "who", "split", "mean", "low", "high")
+SHOWN_ROWS, SHOWN_PARTS = 8, 3
+
+
+@dataclass(kw_only=True)
+class Tale(Result):
+    columns = COLUMNS
+    charts: list[dict[str, Any]]
+    """Each has a `topic`, a `title`, a `sentence`, and the `measures` of its rows."""
+    parts: list[dict[str, Any]] = field(default_factory=list)
+    examples: list[dict[str, Any]] = field(default_factory=list)
+    costs: list[str] = field(default_factory=list)
+    """The measures that the table of scenes shows."""
+    turn: str = "turn"
+    trials: int = 0
+    followed: dict[str, int] = field(default_factory=dict)
+    """How many trials were played on to see a `comeback`, and when they are `decided`."""
+
+    def tables(self, everything: bool) -> list[TextTable]:
+        topics = (SCENES, DEEDS, LEFT_OUT, EXAMPLES)
+        return [table for topic in topics for table in self.tables_of(topic, everything)]
+
+    def tables_of(self, topic: str, everything: bool) -> list[TextTable]:
+        if topic == SCENES:
+            return [self._scenes()] if len(self.parts) > 1 else []
+        if topic == EXAMPLES:
+            rows = [(each["name"], str(each["trial"]), each["about"]) for each in self.examples]
+            return [TextTable(["", "--trial", ""], rows, [1], "To replay")]
+        charts = (each for each in self.charts if (each["topic"], each["kind"]) == (topic, "bars"))
+        tables = (self._bars(each) for each in charts)
+        return [table if everything else table.cut(SHOWN_ROWS) for table in tables]
+
+    def _scenes(self) -> TextTable:
+        found = {(row["scene"], row["measure"]): _estimate(row) for row in self._rows(SCENES)}
+        rows = [
+            [
+                f"{part['part']}. {part['about']}".removesuffix(". "),
+                percent(found[part["part"], REACHED].mean),
+                *(
+                    f"{found[part['part'], measure].mean:.{1 if measure == LENGTH else 2}f}"
+                    for measure in (LENGTH, *self.costs)
+                ),
+            ]
+            for part in self.parts
+            if (part["part"], REACHED) in found
+        ]
+        header = ["scene", REACHED, plural(self.turn), *self.costs]
+        return TextTable(header, rows, range(1, len(header)), "Scene by scene, for those that get there")
+
+    def _rows(self, topic: str) -> list[dict[Any, Any]]:
+        return self.frame[self.frame["topic"] == topic].to_dict("records")
+
+    def _bars(self, chart: dict[str, Any]) -> TextTable:
+        rows = rows_of(self.frame, chart).dropna(subset="who")
+        parts: dict[Any, list[str]] = {}
+        for row in rows.dropna(subset="split").to_dict("records"):
+            parts.setdefault(row["who"], []).append(f"{row['split']} {figures(_estimate(row), False)[0]}")
+        cells = []
+        for row in rows[rows["split"].isna()].to_dict("records"):
+            mean, low, high = figures(_estimate(row), False)
+            own = parts.get(row["who"], [])
+            most = ", ".join(own[:SHOWN_PARTS]) + ", ..." * (len(own) > SHOWN_PARTS)
+            cells.append(
+                [row["who"], mean if row["mean"] else "0", f"{low} to {high}", *[most] * bool(parts)]
+            )
+        header = ["", f"per {singular(self.noun)}", "likely range", *["of which"] * bool(parts)]
+        return TextTable(header, cells, [1], chart["title"])
+
+    def footnote(self) -> str:
+        told = f"{self.trials:,} {self.noun}, seed {self.seed}. A range in brackets is a 95% interval."
+        if self.followed:
+            told += (
+                f" {self.followed['comeback']:,} of them were played on with fresh dice to find comebacks, "
+                f"and {self.followed['decided']:,} to see when they are decided; more --trials follow more."
+            )
+        return f"{told} `oddsmith replay` with the same scenario, --seed and --trial tells an example."
+
+    def json_results(self) -> dict[str, Any]:
+        rows = [{key: value for key, value in row.items() if not pd.isna(value)} for row in self.records()]
+        facts = {"trials": self.trials, "followed": self.followed, "parts": self.parts}
+        return facts | {"examples": self.examples, "rows": rows}
+
+    def tracked(self) -> Iterable[Tracked]:
+        for row in self._rows(SCENES):
+            if row["measure"] in (LENGTH, *self.costs[:1]):
+                words = f"{row['measure']} of scene {row['scene']}"
+                yield Tracked(
+                    f"scene {row['scene']}: {row['measure']}", capitalised(words), _estimate(row), False
+                )
+
+    def chart(self, ax: "Axes | None" = None) -> Sequence["Axes"]:
+        """All its charts, each under its sentence. Give it some of the rows for fewer."""
+        return all_charts(self.frame, self.charts, self.title, self.noun, self.turn, ax)
+
+
+def _estimate(row: dict[Any, Any]) -> Estimate:
+    return Estimate(row["mean"], row["low"], row["high"])

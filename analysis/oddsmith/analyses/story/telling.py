@@ -1,0 +1,334 @@
+"""Turns what was played into the story's rows, and its charts' titles and sentences."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from oddsmith_sim.wording import capitalised, listed, plural, singular
+
+from ...render.wording import figures, in_words, percent
+from ...stats.histograms import Histogram
+from ...stats.intervals import Estimate, Tally
+from .chronicle import MOST_TURNS, Chronicle
+from .outline import Outline, Share
+from .suspense import COMEBACK, DECIDED, Course, Suspense
+
+SCENES, TURNS, DEEDS, LEFT_OUT, SUSPENSE, EXAMPLES = TOPICS = (
+    "scene by scene", "turn by turn", "who does what", "who is left out", "suspense", "to replay",
+)  # fmt: skip
+REACHED, LENGTH = "gets there", "length"
+_SHOWN = 0.95
+"""A chart by turns goes on until this share of the trials is over."""
+
+
+class Teller:
+    def __init__(self, outline: Outline, chronicle: Chronicle, noun: str) -> None:
+        self.outline, self.story, self.chronicle = outline, outline.story, chronicle
+        self.noun, self.each = noun, f"per {singular(noun)}"
+        self.turn, self.turns = self.story.turn, plural(self.story.turn)
+        self.scenes = sorted({key[1] for key in chronicle.tallies if key[0] == "scene"})
+        self.rows: list[dict[str, Any]] = []
+        self.charts: list[dict[str, Any]] = []
+
+    def row(self, topic: str, measure: str, found: Sequence[float], **keys: Any) -> None:
+        self.rows.append({"topic": topic, "measure": measure, **keys, **Estimate(*found)._asdict()})
+
+    def chart(self, topic: str, kind: str, title: str, sentence: str, *measures: str, **more: Any) -> None:
+        """One with no `kind` is only a sentence."""
+        told = {"title": capitalised(title), "sentence": capitalised(sentence)}
+        self.charts.append({"topic": topic, "kind": kind, **told, "measures": list(measures), **more})
+
+    # Scene by scene
+
+    def about(self, scene: int) -> str:
+        return self.story.scenes[scene - 1] if scene <= len(self.story.scenes) else ""
+
+    def called(self, scene: int) -> str:
+        return f"scene {scene}" + f" ({self.about(scene)})" * bool(self.about(scene))
+
+    def reached(self, scene: int) -> Estimate:
+        return self._share(self.chronicle.tallies["scene", scene, None].count)
+
+    def _share(self, hits: int, trials: int = 0) -> Estimate:
+        return Tally.of_hits(hits, trials or self.chronicle.trials).estimate(0, 1)
+
+    def parts(self) -> list[dict[str, Any]]:
+        """Over all trials, so that they add up to the columns."""
+        return [
+            {
+                "part": scene,
+                "about": self.about(scene),
+                "reached": self.reached(scene).mean,
+                "metrics": {
+                    each.name: self.chronicle.overall("scene", scene, each.name)
+                    .estimate(0, each.most)
+                    ._asdict()
+                    for each in self.outline.counts
+                },
+            }
+            for scene in self.scenes
+        ]
+
+    def tell_scenes(self) -> None:
+        labels = {None: LENGTH} | {each.name: each.label for each in self.outline.counts}
+        found = {
+            name: {scene: self.chronicle.tallies["scene", scene, name].estimate(0) for scene in self.scenes}
+            for name in labels
+        }
+        for scene in self.scenes:
+            self.row(SCENES, REACHED, self.reached(scene), scene=scene)
+            for name, label in labels.items():
+                self.row(SCENES, label, found[name][scene], scene=scene)
+        whole = self.chronicle.tallies["length",].estimate(0)
+        if len(self.scenes) < 2:
+            self._tell_length(
+                whole, {labels[name]: found[name][1] for name in self.story.costs if found[name]}
+            )
+            return
+        last, costs = self.scenes[-1], list(self.story.costs)
+        ends = {scene: self.reached(scene).mean - self.reached(scene + 1).mean for scene in self.scenes[:-1]}
+        told = f"{in_words(self.reached(last), True)} of {self.noun} get to the last scene."
+        if ends[worst := max(ends, key=ends.__getitem__)]:
+            told += f" The commonest early end is in {self.called(worst)}."
+        self.chart(SCENES, "scenes", "who gets there", told, REACHED, is_chance=True)
+        scene = _highest(found[None])
+        told = (
+            f"{self.called(scene)} takes {in_words(found[None][scene], False)} {self.turns}"
+            f"{_rank(found[None], scene, 'the longest')}. The whole takes {in_words(whole, False)}."
+        )
+        self.chart(SCENES, "scenes", f"{self.turns} in each scene", told, LENGTH)
+        if costs:
+            self._tell_tension(labels[costs[0]], found[costs[0]])
+        if others := {labels[name]: found[name] for name in costs[1:]}:
+            peaks = {label: scene for label, by in others.items() if by[scene := _highest(by)].mean}
+            told = "; ".join(
+                f"{label} peak at {in_words(others[label][scene], False)}, in scene {scene}"
+                for label, scene in peaks.items()
+            )
+            told = f"{told}." if told else f"no scene has any {listed(others, last='or')}."
+            self.chart(SCENES, "scenes", f"{listed(others)} in each scene", told, *others)
+
+    def _tell_length(self, whole: Estimate, costs: Mapping[str, Estimate]) -> None:
+        lengths = self.chronicle.histograms["length",]
+        self._curve(SCENES, "still going", lengths, _last(lengths), is_rising=False)
+        low, high = lengths.usual()
+        told = f"it takes {in_words(whole, False)} {self.turns}"
+        told += f", and {low:g} to {high:g} in nine {self.noun} of ten." if low < high else "."
+        if costs:
+            told += (
+                f" On average: {listed(f'{label} {in_words(each, False)}' for label, each in costs.items())}."
+            )
+        self.chart(SCENES, "turns", "how long it lasts", told, "still going")
+
+    def _tell_tension(self, label: str, costs: Mapping[int, Estimate]) -> None:
+        peak, last = _highest(costs), self.scenes[-1]
+        if not costs[peak].mean:
+            told = f"no scene has any {label}."
+        else:
+            told = f"tension peaks in {self.called(peak)}, with {in_words(costs[peak], False)} {label}."
+            if rivals := _rivals(costs, peak):
+                told += f" It may be as high in scene {listed(map(str, rivals), 4)}."
+            elif peak == last:
+                told += " The climax comes last."
+            else:
+                told += f" The last scene is tamer, with {in_words(costs[last], False)}."
+        self.chart(SCENES, "scenes", f"the curve of tension: {label} in each scene", told, label)
+
+    def _curve(
+        self, topic: str, measure: str, turns: Histogram, last: int, is_rising: bool, trials: int = 0
+    ) -> None:
+        """The share of trials whose turn is no later than each, or else is later."""
+        for turn in np.unique(np.linspace(0, last, min(last, MOST_TURNS) + 1).round()).astype(int).tolist():
+            hits = int(turns.counts[(turns.lows <= turn) == is_rising].sum())
+            self.row(topic, measure, self._share(hits, trials or turns.count), turn=turn)
+
+    # Turn by turn
+
+    def tell_strengths(self) -> None:
+        """A trial whose scene is over stays as that left it, or the band would show only the long ones."""
+        known = self.chronicle.histograms
+        for name, label in self.story.strengths.items():
+            bands = []
+            for scene in self.scenes:
+                over: list[Histogram] = []
+                for turn in range(min(MOST_TURNS, _last(known["length", scene])) + 1):
+                    over = _summed([*over, known.get(("after", name, scene, turn))])
+                    for values in _summed([*over, known.get(("during", name, scene, turn))]):
+                        bands.append((min(values.usual(0)), *values.usual()))
+                        self.row(TURNS, label, bands[-1], scene=scene, turn=turn)
+            if bands:
+                (first, *_), (last, low, high) = bands[0], bands[-1]
+                told = f"{label}: typically {first:g} at the start, and {last:g} at the end"
+                told += f", where nine {self.noun} in ten have {low:g} to {high:g}." if low < high else "."
+                self.chart(TURNS, "band", label, told, label)
+
+    # Who does what, and who is left out
+
+    def _shared(
+        self, topic: str, share: Share
+    ) -> tuple[dict[str, Estimate], dict[tuple[str, str], Estimate]]:
+        """The bars, the largest first, and their parts. The parts of all bars together are under ""."""
+        keys = [key[2:] for key in self.chronicle.tallies if key[:2] == ("share", share.label)]
+        bars, parts = {}, {}
+        for bar, part in dict.fromkeys([*((name, None) for name in share.among), *keys]):
+            found = self.chronicle.overall("share", share.label, bar, part).estimate(0)
+            who = "" if bar is None else _words(bar, share.by)
+            if part is not None:
+                parts[who, _words(part, share.split)] = found
+            elif who:
+                bars[who] = found
+        bars = dict(sorted(bars.items(), key=lambda each: -each[1].mean))
+        parts = dict(sorted(parts.items(), key=lambda each: -each[1].mean))
+        self.row(topic, share.label, self._total(share))
+        for who, found in bars.items():
+            self.row(topic, share.label, found, who=who)
+        for (who, part), found in parts.items():
+            self.row(topic, share.label, found, who=who or None, split=part)
+        return bars, parts
+
+    def _total(self, share: Share) -> Estimate:
+        return self.chronicle.overall("share", share.label, None, None).estimate(0)
+
+    def tell_deeds(self) -> None:
+        for share in self.outline.deeds:
+            total = self._total(share)
+            if not (total.mean or share.by == "power"):
+                continue
+            bars, parts = self._shared(DEEDS, share)
+            told = f"{share.label}: {in_words(total, False)} {self.each}."
+            if total.mean:
+                splits = {part: found for (who, part), found in parts.items() if not who}
+                told += _leading(bars, share.by) + _leading(splits, share.split)
+            if never := [who for who, found in bars.items() if not found.mean]:
+                told += f" None at all: {listed(never, 4)}."
+            self.chart(DEEDS, "bars", share.label, told, share.label)
+
+    def tell_left_out(self) -> None:
+        whole, known = self.chronicle.tallies["length",].mean, self.chronicle.tallies
+        if (share := self.outline.idle) and self._total(share).mean:
+            bars, parts = self._shared(LEFT_OUT, share)
+            who = next(iter(bars))
+            told = f"{who} sits out {in_words(bars[who], False)} of the {whole:.3g} {self.turns}"
+            told += _rank(bars, who, "the most") + "."
+            if causes := [(part, found) for (whose, part), found in parts.items() if whose == who]:
+                told += f" The main cause: {causes[0][0]}, for {figures(causes[0][1], False)[0]}."
+            self.chart(LEFT_OUT, "bars", share.label, told, share.label)
+        elif share:
+            self.chart(LEFT_OUT, "", "", f"{share.label}: none, in any of the {self.noun}.")
+        if not self.outline.out:
+            return
+        what = self.story.first_out
+        if ("out",) not in known:
+            told = f"not once in {self.chronicle.trials:,} {self.noun} does it come to this: {what}."
+            self.chart(LEFT_OUT, "", "", told)
+            return
+        last, after = _last(self.chronicle.histograms["length",]), known["after out",].estimate(0)
+        self._curve(LEFT_OUT, what, self.chronicle.histograms["out",], last, True, self.chronicle.trials)
+        told = (
+            f"{what} in {self.turn} {in_words(known['out',].estimate(0), False)} on average, with "
+            f"{in_words(after, False)} {self.turns} still to play. It comes to that "
+            f"in {in_words(self._share(known['out',].count), True)} of {self.noun}."
+        )
+        self.chart(LEFT_OUT, "turns", f"by when {what}", told, what)
+
+    # Suspense
+
+    def tell_no_suspense(self) -> None:
+        if not self.outline.win:
+            told = 'to see the suspense, say what a win is, as in --metric "score > 0".'
+        else:
+            how_many = "all" if self.chronicle.tallies["won",].mean else "none of the"
+            trials = f"{self.chronicle.trials:,} {self.noun}"
+            told = f"there is no suspense: {self.outline.winning} in {how_many} {trials}."
+        self.chart(SUSPENSE, "", "", told)
+
+    def tell_suspense(self, suspense: Suspense, courses: Mapping[str, Course]) -> None:
+        known, winning = suspense.tallies, self.outline.winning
+        found = {
+            name: tally.estimate(0, 1 if name in ("comeback", "collapse") else None)
+            for name, tally in known.items()
+        }
+        found["win"] = self.chronicle.tallies["won",].estimate(0, 1)
+        for name, estimate in found.items():
+            self.row(SUSPENSE, name, estimate)
+        for who, course in courses.items():
+            for turn, chance in zip(course.turns, course.chances, strict=True):
+                self.row(SUSPENSE, "chance", chance.estimate(0, 1), who=who, turn=turn - 1)
+            self.row(SUSPENSE, "chance", [float(course.won)] * 3, who=who, turn=course.length)
+        told = (
+            f"{winning} in {in_words(found['win'], True)} of {self.noun}. "
+            f"A comeback to that, from a chance of under {COMEBACK:.0%}, happens in "
+            f"{in_words(found['comeback'], True)} of {self.noun}, and a collapse from over "
+            f"{1 - COMEBACK:.0%} in {in_words(found['collapse'], True)}."
+        )
+        self.chart(SUSPENSE, "turns", f"the chance that {winning}", told, "chance", line=COMEBACK)
+        lengths = suspense.histograms["length"]
+        self._curve(SUSPENSE, "still going", lengths, _last(lengths), False)
+        self._curve(SUSPENSE, "still in doubt", suspense.histograms["decided"], _last(lengths), False)
+        decided, drag = found["decided"], found["drag"]
+        told = (
+            f"it is as good as decided after {in_words(decided, False)} {self.turns}: from then on, its "
+            f"result is at least {DECIDED:.0%} sure. It drags on for {in_words(drag, False)} more, which is "
+            f"{drag.mean / max(decided.mean + drag.mean, 1e-9):.0%} of its length."
+        )
+        self.chart(SUSPENSE, "turns", "when it is as good as decided", told, "still going", "still in doubt")
+
+    def example(self, name: str, number: int, course: Course | None) -> dict[str, Any]:
+        known = self.chronicle.candidates
+        length, won = (
+            (course.length, course.won) if course else (int(known["length"][number]), known["won"][number])
+        )
+        facts = [f"{length:,} {self.turn if length == 1 else self.turns}"]
+        facts += ["a win" if won else "no win"] * bool(self.outline.win)
+        if number < len(known["margin"]) and np.isfinite(margin := known["margin"][number]):
+            facts.append(f"{self.story.strengths[self.story.margin]} at the end: {margin:g}")
+        if course and course.won and course.turns:
+            lowest = min(range(len(course.turns)), key=lambda look: course.chances[look].mean)
+            chance = percent(course.chances[lowest].mean, 0)
+            facts.append(f"its lowest chance is about {chance}, as {self.turn} {course.turns[lowest]} begins")
+        return {"name": name, "trial": number, "about": "; ".join(facts)}
+
+
+def _words(name: str, field: str) -> str:
+    return name.replace("_", " ") or ("nobody" if field in ("actor", "target") else f"no {field}")
+
+
+def _last(lengths: Histogram) -> int:
+    return int(lengths.usual(2 * _SHOWN - 1)[1])
+
+
+def _summed(histograms: Iterable[Histogram | None]) -> list[Histogram]:
+    """One, or none."""
+    there = [each for each in histograms if each is not None]
+    return [sum(there[1:], there[0])] if there else []
+
+
+def _highest(found: Mapping[Any, Estimate]) -> Any:
+    return max(found, key=lambda key: found[key].mean)
+
+
+def _rivals(found: Mapping[Any, Estimate], first: Any) -> list[Any]:
+    """Those that may be as high."""
+    return [
+        key for key, each in found.items() if key != first and each.mean and each.high >= found[first].low
+    ]
+
+
+def _rank(found: Mapping[Any, Estimate], first: Any, superlative: str) -> str:
+    return (
+        "" if len(found) == 1 else f", about {superlative}" if _rivals(found, first) else f", {superlative}"
+    )
+
+
+def _leading(found: Mapping[str, Estimate], field: str) -> str:
+    if len(found) < 2:
+        return ""
+    first = _highest(found)
+    rivals = _rivals(found, first)
+    names = listed([first, *rivals], 4)
+    amount = f"about {figures(found[first], False)[0]} each" if rivals else in_words(found[first], False)
+    if field in ("actor", "target"):
+        return f" The most {'come from' if field == 'actor' else 'fall on'} {names}: {amount}."
+    kind = "kind" if field in ("event", "how", "who") else field.replace("_", " ")
+    return f" The commonest {f'{plural(kind)} are' if rivals else f'{kind} is'} {names}: {amount}."
