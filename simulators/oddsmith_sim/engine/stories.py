@@ -40,7 +40,7 @@ class Story:
     margin: str = ""
     """That of them which is least at the end of a narrow win. With none, a narrow win is a long one."""
     deeds: Sequence[Breakdown] = ()
-    """Who does what."""
+    """Who does what. Default: every event, by its actors."""
     idle: Breakdown | None = None
     """The turns that each player sits out, split by their cause."""
     out: str = ""

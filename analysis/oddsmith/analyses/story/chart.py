@@ -52,7 +52,8 @@ def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) 
         _band(axes, rows, noun, turn)
     else:
         _by_turn(axes, rows, chart.get("line"))
-        axes.set(xlabel=f"{plural(turn)} played", ylabel="" if "line" in chart else f"of {noun}")
+        shown = f"{noun} still going" if chart["measures"] == ["still going"] else f"of {noun}"
+        axes.set(xlabel=f"{plural(turn)} played", ylabel="" if "line" in chart else shown)
     axes.grid(axis="x" if chart["kind"] == "bars" else "y")
 
 
@@ -131,7 +132,8 @@ def _bars(axes: "Axes", rows: pd.DataFrame) -> None:
     every = rows[named & is_whole]
     bars, parts = every.head(MOST_BARS).set_index("who"), rows[~named & ~is_whole]["split"].head(MOST_PARTS)
     places, left, handles = np.arange(len(bars)), np.zeros(len(bars)), []
-    for part, colour in zip(parts, PALETTE, strict=False):
+    for part in parts:
+        colour = PALETTE[sorted(parts).index(part)]  # the same in every chart that has these parts
         own = rows[named & (rows["split"] == part)].set_index("who")["mean"].reindex(bars.index).fillna(0)
         handles.append(axes.barh(places, own, 0.7, left, color=colour, edgecolor="white", lw=0.6))
         left = left + own.to_numpy()
@@ -145,6 +147,7 @@ def _bars(axes: "Axes", rows: pd.DataFrame) -> None:
     axes.set(
         ylim=(len(bars) - 0.4 + room, -0.6 - room), xlim=(0, 1.05 * bars["high"].max() if there.any() else 1)
     )
+    round_ticks(axes.xaxis, False, nbins=5)
     if len(every) > len(bars):
         axes.set_ylabel(f"the first {len(bars)} of {len(every):,}")
     if handles:

@@ -15,7 +15,7 @@ from oddsmith_sim.engine import (
     reportable,
 )
 from oddsmith_sim.names import unknown
-from oddsmith_sim.rules import SCENE, TURN, Metric, column_field
+from oddsmith_sim.rules import ANEW, END, SCENE, TURN, Metric, column_field
 
 from ...execution.counts import EventCount, parse_with_counts
 from ...execution.measures import Measure, headline, measures_of
@@ -110,15 +110,19 @@ def outline_of(runner: Listener, win: str | None) -> Outline:
     ):
         acting = [name for name in powers if scenario.powers[name].when or scenario.powers[name].change]
         deeds.append(Breakdown("times that a power acts", "count(power)", "power", "actor", acting))
+    shares = [read(each) for each in deeds]
+    if not story.deeds and (events := known.details.keys() - {TURN, SCENE, END, ANEW, "power"}):
+        every = EventCount(Metric("events", "events", "int"), tuple(sorted(events)))
+        shares.insert(0, Share("events", every, "event", "actor", ()))
     asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
     won = win_of(scenario, asked) if asked else None
     return Outline(
         story,
         has_scenes,
         [numbers[name] for name in counts],
-        [read(each) for each in deeds],
+        shares,
         read(story.idle) if story.idle else None,
         counted(story.out) if story.out else None,
         won,
-        (not win and story.winning) or (f"'{won.metric.label}' holds" if won else ""),
+        (not win and story.winning) or (won.metric.label if won else ""),
     )

@@ -76,7 +76,7 @@ class Playouts:
         return np.asarray(alike / self.plays, np.float64)
 
     def last_below(self, line: float) -> Wholes:
-        """For each trial, the last turn that began with the chance of its result below the line; or 0."""
+        """For each trial, the last turn that began with its result's chance below the line; or 0."""
         self.play(np.maximum(0, FEWEST_PLAYOUTS - self.plays))
         while True:
             chance, last = self.of_the_result(), np.zeros(len(self.won), np.int64)

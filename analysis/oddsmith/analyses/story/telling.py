@@ -155,11 +155,12 @@ class Teller:
                 for turn in range(min(MOST_TURNS, _last(known["length", scene])) + 1):
                     over = _summed([*over, known.get(("after", name, scene, turn))])
                     for values in _summed([*over, known.get(("during", name, scene, turn))]):
-                        bands.append((min(values.usual(0)), *values.usual()))
+                        bands.append(_band(values))
                         self.row(TURNS, label, bands[-1], scene=scene, turn=turn)
             if bands:
-                (first, *_), (last, low, high) = bands[0], bands[-1]
-                told = f"{label}: typically {first:g} at the start, and {last:g} at the end"
+                ends = _summed(known[key] for key in known if key[:3] == ("after", name, self.scenes[-1]))
+                last, low, high = _band(ends[0]) if ends else bands[-1]
+                told = f"{label}: typically {bands[0][0]:g} at the start, and {last:g} at the end"
                 told += f", where nine {self.noun} in ten have {low:g} to {high:g}." if low < high else "."
                 self.chart(TURNS, "band", label, told, label)
 
@@ -262,7 +263,10 @@ class Teller:
             f"{in_words(found['comeback'], True)} of {self.noun}, and a collapse from over "
             f"{1 - COMEBACK:.0%} in {in_words(found['collapse'], True)}."
         )
-        self.chart(SUSPENSE, "turns", f"the chance that {winning}", told, "chance", line=COMEBACK)
+        title = (
+            f"the chance that {winning}" if winning == self.story.winning else f"the chance of '{winning}'"
+        )
+        self.chart(SUSPENSE, "turns", title, told, "chance", line=COMEBACK)
         lengths = suspense.histograms["length"]
         self._curve(SUSPENSE, "still going", lengths, _last(lengths), False)
         self._curve(SUSPENSE, "still in doubt", suspense.histograms["decided"], _last(lengths), False)
@@ -286,7 +290,7 @@ class Teller:
         if course and course.won and course.turns:
             lowest = min(range(len(course.turns)), key=lambda look: course.chances[look].mean)
             chance = percent(course.chances[lowest].mean, 0)
-            facts.append(f"its lowest chance is about {chance}, as {self.turn} {course.turns[lowest]} begins")
+            facts.append(f"its chance is lowest, at {chance}, as {self.turn} {course.turns[lowest]} begins")
         return {"name": name, "trial": number, "about": "; ".join(facts)}
 
 
@@ -296,6 +300,11 @@ def _words(name: str, field: str) -> str:
 
 def _last(lengths: Histogram) -> int:
     return int(lengths.usual(2 * _SHOWN - 1)[1])
+
+
+def _band(values: Histogram) -> tuple[float, float, float]:
+    """The median, and the range of nine in ten."""
+    return min(values.usual(0)), *values.usual()
 
 
 def _summed(histograms: Iterable[Histogram | None]) -> list[Histogram]:
@@ -323,7 +332,7 @@ def _rank(found: Mapping[Any, Estimate], first: Any, superlative: str) -> str:
 
 def _leading(found: Mapping[str, Estimate], field: str) -> str:
     if len(found) < 2:
-        return ""
+        return f" The only power is {next(iter(found))}." if field == "power" else ""
     first = _highest(found)
     rivals = _rivals(found, first)
     names = listed([first, *rivals], 4)

@@ -63,6 +63,7 @@ def story_of(scenario: Morale) -> Story:
                 for side in ("red", "blue")
             ),
         ],
+        costs=["red_stands_lost", "blue_stands_lost"],
         strengths={"red": "red stands in line", "blue": "blue stands in line"},
         margin="red",
         deeds=[

@@ -103,12 +103,13 @@ def story_of(scenario: Vehicles) -> Story:
         turn="shot",
         win="knocked_out" if scenario.is_salvo else f"knocked_out and shots <= {soon}",
         winning="the vehicle is knocked out" + f" within {soon} shots" * (not scenario.is_salvo),
+        costs=["crew_lost"],
         strengths={"crew": "crew left", "parts": "working drive and weapons"},
         deeds=[
             Breakdown("hits, by their result", "count(result)", by="result"),
             Breakdown("people killed", "count(kill)", by="who"),
             Breakdown("parts harmed and repaired", "count(damage or destruction or repair)", "event", "part"),
-            Breakdown("knock-outs", "count(knock_out)", by="how"),
+            Breakdown("knock-outs", "count(knock_out)", by="ending"),
         ],
         idle=Breakdown(
             "shots after which it cannot fire back", "count(idle)", split="cause", among=["vehicle"]

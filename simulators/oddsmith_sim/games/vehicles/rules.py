@@ -93,7 +93,8 @@ def play(fight: Engagement) -> None:
     report(fight, END, crew=crew_left(fight), parts=working_parts(fight))
     if fight.knocked_out:
         how = "has exploded" if fight.exploded else "has no crew left" if fight.crewless else "is wrecked"
-        report(fight, KNOCKS_OUT, fight.gun, fight.vehicle, how=how, shots=fight.shots)
+        ending = "exploded" if fight.exploded else "crewless" if fight.crewless else "wrecked"
+        report(fight, KNOCKS_OUT, fight.gun, fight.vehicle, ending=ending, how=how, shots=fight.shots)
     else:
         note(fight, "The vehicle is still in action after shot {}, the last.", fight.shots)
 
