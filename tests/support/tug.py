@@ -1,4 +1,4 @@
-"""A tug of war, with every mark of a story. Its chance of winning is known: the rope's place over its length."""
+"""A tug of war, with every mark of a story. Its chance of winning is the rope's place over its length."""
 
 from typing import Annotated
 

@@ -25,7 +25,8 @@ SUMS = {
     },
     "morale": {
         "turns": "count(turn)", "red_stands_lost + blue_stands_lost": "total(stands_lost)",
-        "red_rallied + blue_rallied": "count(rallies)", "red_good_fate": "count(good_fate where target = red)",
+        "red_rallied + blue_rallied": "count(rallies)",
+        "red_good_fate": "count(good_fate where target = red)",
     },
     "vehicles": {
         "shots": "count(turn)", "crew_lost + passengers_lost": "count(kill)", "stuns": "count(stun)",
@@ -68,8 +69,8 @@ def test_scenes_and_events_add_up_to_the_columns(source):
 
 def test_a_power_counts_when_it_acts_even_in_silence():
     powers = {
-        "quiet": {"owner": "pc", "when": "hits", "say": ""},
-        "lucky": {"owner": "pc", "when": "hits", "if": "chance(50%)"},
+        "quiet": {"owner": "pc", "when": "hits", "do": "heal(pc, 1)", "say": ""},
+        "lucky": {"owner": "pc", "when": "hits", "do": "heal(pc, 1)", "if": "chance(50%)"},
         "same": {"owner": "pc", "change": "damage_dice", "by": "0"},
         "more": {"owner": "game", "change": "damage_dice", "by": "1"},
     }

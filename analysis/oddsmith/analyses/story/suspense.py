@@ -94,7 +94,7 @@ class Playouts:
 class Suspense:
     playouts: int = 0
     tallies: dict[str, Tally] = field(default_factory=dict)
-    """Of a `comeback` to a win, a `collapse` from one, the turn in which it is `decided`, the `drag` after."""
+    """Of a `comeback` to a win, a `collapse` from one, the turn when it is `decided`, the `drag` after."""
     histograms: dict[str, Histogram] = field(default_factory=dict)
     """Of `decided`, and of the `length` of the same trials."""
     deepest: tuple[float, int] | None = None
