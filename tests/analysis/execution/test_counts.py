@@ -69,7 +69,7 @@ def test_counts_add_up_to_the_columns_trial_by_trial(tug, rehearsals):
         ('count(pull where "Bo" <> actor)', "event == 'pull' and actor != 'Bo'", None, None),
         ("count(pull or slip where target = Bo)", "event in ('pull', 'slip') and target == 'Bo'", None, None),
         ("count(pull where style is a heave and turn <= 3)", "style == 'a heave' and turn <= 3", None, None),
-        ("count(pull where amount in (1, 6) or scene = 2)", 
+        ("count(pull where amount in (1, 6) or scene = 2)",
          "event == 'pull' and (amount in (1, 6) or scene == 2)", None, None),
         ("count(pull or slip where style = 6)", "event == 'slip'", None, None),
         ("count(pull or slip where event = slip)", "event == 'slip'", None, None),

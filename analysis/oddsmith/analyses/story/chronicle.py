@@ -20,7 +20,7 @@ from ...execution.workers import Workers, batches
 from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
 from ...stats.timeouts import Timeouts
-from .outline import Outline, Share
+from .outline import Counted, Outline
 
 MOST_SCENES = 100
 """The last of them takes in any that come after it."""
@@ -165,7 +165,7 @@ def _add_strength(found: Chronicle, key: tuple[str, str], marks: Log, turns: NDA
         found.histograms[*key, *divmod(place, MOST_TURNS + 1)] = Histogram.of(own)
 
 
-def _add_share(found: Chronicle, runner: Listener, share: Share, log: Log) -> None:
+def _add_share(found: Chronicle, runner: Listener, share: Counted, log: Log) -> None:
     """A key has a bar's name and a part's. None stands for all of them."""
     log, worth = share.counted.among(log)
     if not len(log):

@@ -21,7 +21,7 @@ from ...execution.counts import EventCount, parse_with_counts
 from ...execution.measures import Measure, headline, measures_of
 
 
-class Share(NamedTuple):
+class Counted(NamedTuple):
     """A `Breakdown`, read."""
 
     label: str
@@ -36,14 +36,14 @@ class Outline:
     story: Story
     has_scenes: bool
     counts: Sequence[Metric]
-    deeds: Sequence[Share]
-    idle: Share | None
+    deeds: Sequence[Counted]
+    idle: Counted | None
     out: EventCount | None
     win: Measure | None
     winning: str
 
     @property
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[Counted]:
         return [*self.deeds, *([self.idle] if self.idle else [])]
 
 
@@ -83,11 +83,11 @@ def outline_of(runner: Listener, win: str | None) -> Outline:
             raise fault(unknown(name, names, what))
         return name
 
-    def read(each: Breakdown) -> Share:
+    def read(each: Breakdown) -> Counted:
         count = counted(each.counted)
         for name in filter(None, (each.by, each.split)):
             among(name, ["event", *known.fields(count.events)], f"detail of {each.counted}")
-        return Share(each.label, count, each.by, each.split, each.among)
+        return Counted(each.label, count, each.by, each.split, each.among)
 
     has_scenes = SCENE in known.details
     numbers = {
@@ -113,7 +113,7 @@ def outline_of(runner: Listener, win: str | None) -> Outline:
     shares = [read(each) for each in deeds]
     if not story.deeds and (events := known.details.keys() - {TURN, SCENE, END, ANEW, "power"}):
         every = EventCount(Metric("events", "events", "int"), tuple(sorted(events)))
-        shares.insert(0, Share("events", every, "event", "actor", ()))
+        shares.insert(0, Counted("events", every, "event", "actor", ()))
     asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
     won = win_of(scenario, asked) if asked else None
     return Outline(

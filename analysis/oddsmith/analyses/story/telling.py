@@ -11,7 +11,7 @@ from ...render.wording import figures, in_words, percent
 from ...stats.histograms import Histogram
 from ...stats.intervals import Estimate, Tally
 from .chronicle import MOST_TURNS, Chronicle
-from .outline import Outline, Share
+from .outline import Counted, Outline
 from .suspense import COMEBACK, DECIDED, Course, Suspense
 
 SCENES, TURNS, DEEDS, LEFT_OUT, SUSPENSE, EXAMPLES = TOPICS = (
@@ -167,7 +167,7 @@ class Teller:
     # Who does what, and who is left out
 
     def _shared(
-        self, topic: str, share: Share
+        self, topic: str, share: Counted
     ) -> tuple[dict[str, Estimate], dict[tuple[str, str], Estimate]]:
         """The bars, the largest first, and their parts. The parts of all bars together are under ""."""
         keys = [key[2:] for key in self.chronicle.tallies if key[:2] == ("share", share.label)]
@@ -188,7 +188,7 @@ class Teller:
             self.row(topic, share.label, found, who=who or None, split=part)
         return bars, parts
 
-    def _total(self, share: Share) -> Estimate:
+    def _total(self, share: Counted) -> Estimate:
         return self.chronicle.overall("share", share.label, None, None).estimate(0)
 
     def tell_deeds(self) -> None:
