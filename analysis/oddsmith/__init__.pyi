@@ -10,6 +10,7 @@ from .analyses.events import events as events
 from .analyses.exact import exact as exact
 from .analyses.lab import Lab as Lab
 from .analyses.lint import lint as lint
+from .analyses.playtests import playtests as playtests
 from .analyses.price import price as price
 from .analyses.rank import rank as rank
 from .analyses.replay import replay as replay

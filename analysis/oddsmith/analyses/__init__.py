@@ -14,5 +14,6 @@ ANALYSES = {
     "tune": "tune",
     "rank": "rank",
     "price": "price",
+    "playtests": "playtests",
 }
 """The module of each `@analysis`. Each is then a command, a kind of section, and has a chart in `charts`."""

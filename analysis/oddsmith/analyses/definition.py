@@ -32,9 +32,10 @@ P = ParamSpec("P")
 T = TypeVar("T", covariant=True)
 
 Kind = Literal[
-    "text", "texts", "whole", "number", "flag", "settings", "scenario", "scenarios", "file", "suite"
+    "text", "texts", "whole", "number", "flag", "settings", "scenario", "scenarios", "file", "sheet", "suite"
 ]
-"""How an argument is typed. "settings" are PATH=VALUE, and "suite" is a flag that makes SCENARIO a suite."""
+"""How an argument is typed. "settings" are PATH=VALUE, a "file" is written and a "sheet" read, and "suite" is
+a flag that makes SCENARIO a suite."""
 
 
 @dataclass(frozen=True)

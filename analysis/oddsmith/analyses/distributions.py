@@ -24,7 +24,7 @@ def distributions(trials: pd.DataFrame, metrics: str | Sequence[str] | None = No
     rows = []
     for name in known if metrics is None else [find(name, known, "metric") for name in metrics]:
         metric = known[name]
-        for value, width, hits in _counts(trials[name].dropna(), metric.kind):
+        for value, width, hits in bars_of(trials[name].dropna(), metric.kind):
             chance = Tally.of_hits(hits, len(trials)).estimate(0, 1)
             rows.append((name, metric.label, metric.kind, value, width, *chance))
     frame = pd.DataFrame(rows, columns=["metric", "label", "kind", "value", "width", "chance", "low", "high"])
@@ -32,7 +32,7 @@ def distributions(trials: pd.DataFrame, metrics: str | Sequence[str] | None = No
     return frame
 
 
-def _counts(values: "pd.Series[Any]", kind: str) -> list[tuple[Any, float, int]]:
+def bars_of(values: "pd.Series[Any]", kind: str) -> list[tuple[Any, float, int]]:
     if kind == "bool":
         return [(True, 1, int(values.sum()))]
     if kind == "text":

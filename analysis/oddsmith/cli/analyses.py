@@ -47,6 +47,7 @@ TYPES: dict[Kind, Any] = {
     "scenario": str | None,
     "scenarios": str,
     "file": Path | None,
+    "sheet": str,
     "suite": bool,
 }
 ALL = Annotated[bool, Parameter(name="--all", help="Print every row of a long table.")]

@@ -37,6 +37,7 @@ TYPES: dict[Kind, Any] = {
     "settings": Settings,
     "scenario": OneText,
     "scenarios": Texts,
+    "sheet": OneText,
 }
 EFFORT = ("trials", "precision")
 
@@ -83,6 +84,8 @@ class Question:
             )
             if argument.kind in ("scenario", "scenarios"):
                 values = [commands.scenario(source) for source in values]
+            elif argument.kind == "sheet":
+                values = [commands.path(commands.folder / value.replace("\\", "/"))]
             if argument.kind == "settings":
                 words += assignments(option, value)
             else:
@@ -132,11 +135,13 @@ def _question(section: Section, analysis: Analysis, suite: Suite) -> Question:
                 scenarios = list(map(called, more))
                 loaded[name] = scenarios if argument.kind == "scenarios" else scenarios[0]
                 others += more
+            elif argument.kind == "sheet":
+                loaded[name] = str(folder / value.replace("\\", "/"))
             elif argument.has_paths and argument.kind != "settings":
                 for text in texts:
                     section.scenario.parameter(split_setting(text)[0])
             if argument.check:
-                argument.check(section.scenario, value)
+                argument.check(section.scenario, loaded[name])
     return Question(section, analysis, written, loaded, others)
 
 

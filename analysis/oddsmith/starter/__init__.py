@@ -15,6 +15,7 @@ from ..execution.workers import Workers
 from ..io.files import read_bytes
 from ..io.loading import ScenarioLike, load
 from ..io.plugins import MAX_PLUGIN_BYTES
+from ..io.sheets.playtests import empty_sheet
 from ..io.shells import quoted
 from ..io.writing import check_folder, write_all
 from ..suites.commands import as_toml, plugin_of
@@ -23,6 +24,7 @@ from .notebook import notebook
 from .scenarios import write_scenario
 from .targets import propose
 
+PLAYTESTS = "playtests.csv"
 WORKFLOW = ".github/workflows/balance.yml"
 
 
@@ -61,6 +63,7 @@ def _add_the_rest(
     source = f"installing from {url}" if url else "once you fill in its ODDSMITH_GIT_URL"
     files |= {
         "balance.toml": "your targets, and what the report shows",
+        PLAYTESTS: "an empty sheet, with a row to fill in for each game that you play",
         "explore.ipynb": "a notebook with sliders",
         WORKFLOW: f"checks and reports on GitHub, {source}",
     }
@@ -95,6 +98,7 @@ def _add_the_rest(
     texts = {
         "balance.toml": templates.get_template("balance.toml.jinja").render(facts),
         WORKFLOW: templates.get_template("balance.yml.jinja").render(facts),
+        PLAYTESTS: empty_sheet(scenario),
         "explore.ipynb": notebook(title, [lever.parameter.path for lever in levers], copied),
     }
     contents |= {name: text.encode(errors="replace") for name, text in texts.items()}

@@ -78,9 +78,8 @@ def range_in(row: Row) -> str:
 
 
 def in_short(row: Row) -> str:
-    return (in_words(mean_in(row), True) if row["is_chance"] else range_in(row)) + ", timed out" * row[
-        "capped"
-    ]
+    late = ", timed out" if row["capped"] else ""
+    return (in_words(mean_in(row), True) if row["is_chance"] else range_in(row)) + late
 
 
 def told(row: Row, noun: str) -> str:

@@ -16,8 +16,8 @@ from .shapes import SheetShape, Stat, named_value
 
 VALUE = "value"
 """The heading in a table whose entries are single values."""
-_TITLE_ROWS = 50
-_NOTES = re.compile(
+TITLE_ROWS = 50
+NOTES = re.compile(
     r"^[#_]|(?:^|[\W_])(?:notes?|comments?|remarks?|descriptions?|desc|flavou?r|fluff|lore|source|page|todo"
     r"|notizen|notiz|bemerkung(?:en)?|kommentar|notas?|remarques?)(?:$|[\W_])",
     re.IGNORECASE,
@@ -48,7 +48,7 @@ def best_row(grid: Grid, shape: SheetShape) -> tuple[int, int]:
         cells = [cell for _, cell in islice(grid.filled(row), 200)]
         return sum(_is_key(cell, shape) or _stat(cell, shape) is not None for cell in cells)
 
-    return max(((known(row), row) for row in islice(grid.rows, _TITLE_ROWS)), key=lambda found: found[0])
+    return max(((known(row), row) for row in islice(grid.rows, TITLE_ROWS)), key=lambda found: found[0])
 
 
 def find_header(grid: Grid, shape: SheetShape) -> Header:
@@ -76,7 +76,7 @@ def find_header(grid: Grid, shape: SheetShape) -> Header:
         if stat:
             stats[column] = stat
     below = _cells_below(grid, row, others)
-    others = [column for column in below if not _NOTES.search(str(grid.at(row, column)))]
+    others = [column for column in below if not NOTES.search(str(grid.at(row, column)))]
     if key is None and shape.key and (shape.named or _needs_name(shape)):
         key = _names_column(grid, shape, row, {column: below[column] for column in others})
         others.remove(key)
@@ -85,7 +85,7 @@ def find_header(grid: Grid, shape: SheetShape) -> Header:
     if not stats and not shape.stats[0].keys and len(others) == 1:
         stats[others.pop()] = shape.entry
     for column in others:
-        name = _bare(grid.at(row, column))
+        name = bare(grid.at(row, column))
         if (
             shape.is_open
             and fold(name).isidentifier()
@@ -99,21 +99,21 @@ def find_header(grid: Grid, shape: SheetShape) -> Header:
     return Header(row, key, stats)
 
 
-def _bare(cell: Cell) -> str:
+def bare(cell: Cell) -> str:
     """A heading without its trimmings, as in `Speed (steps):`."""
     return re.sub(r"\([^()]*\)$", "", str(cell)[:200].strip(":*? ")).strip()
 
 
 def _is_key(cell: Cell, shape: SheetShape) -> bool:
-    return fold(_bare(cell)) == shape.key
+    return fold(bare(cell)) == shape.key
 
 
 def _stat(cell: Cell, shape: SheetShape) -> Stat | None:
     if not shape.stats[0].keys:
-        return shape.entry if fold(_bare(cell)) == VALUE else None
+        return shape.entry if fold(bare(cell)) == VALUE else None
     stat: Stat | None = None
     with suppress(BadInput):
-        keys = split_path(_bare(cell).removesuffix("."))
+        keys = split_path(bare(cell).removesuffix("."))
         stat = shape.entry
         for key in keys:
             stat = stat.below(key) if stat else None

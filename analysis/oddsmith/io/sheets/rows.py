@@ -23,12 +23,12 @@ def vouched_for(grid: Grid, rows: list[int]) -> set[int]:
     return {row for row, _ in marked}
 
 
-def refuse_hidden(grid: Grid, rows: list[int]) -> None:
+def refuse_hidden(grid: Grid, rows: list[int], why: str = "every row of this sheet plays") -> None:
     """Where every row plays, hiding one may or may not be meant to leave it out."""
     for row in rows:
         if row in grid.hidden:
             raise grid.fault(
-                "is hidden or filtered out, and every row of this sheet plays. "
+                f"is hidden or filtered out, and {why}. "
                 "Show it again; to leave it out, delete it or begin it with # and a space.",
                 row,
             )

@@ -1,4 +1,4 @@
-"""Finds the totals, averages and the like among a stat sheet's rows.
+"""Finds the totals, averages and the like among a sheet's rows.
 
 A row is skipped only if it cannot be an entry. One that could be either is an error.
 """
@@ -7,7 +7,7 @@ import math
 import re
 import statistics
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 
 from oddsmith_sim.engine import fold
@@ -54,6 +54,8 @@ MOST_SUMMARIES = 100
 NEAR_AN_END, GROUP_SIZES = 50, range(2, 20)
 TELLING = 5
 """So many columns make the sum of only two rows more than chance."""
+LONG_SUM = 8
+"""So many numbers do not add up to a real row by chance."""
 LONG_ODDS = 200
 """Against a character's being the others' average, best or worst in every column."""
 _HARDLY_NAMES = {"average", "mean", "means", "média", "schnitt", "snitt", "highest", "lowest", "overall"}
@@ -100,6 +102,34 @@ def without_summaries(
                 "Put # and a space before its name to leave it out, or ! and a space to keep it."
             )
             raise grid.fault(problem, row.index, header.key)
+    return [row.index for row in entries]
+
+
+def without_labelled_summaries(grid: Grid, header: Header, rows: list[int]) -> list[int]:
+    """For rows of chance results, among which a real one may well be the others' average or their best.
+    So a summary must say that it is one, by a formula or by a label, unless it is a long sum at the end."""
+    real = vouched_for(grid, rows)
+    numeric = {column: stat for column, stat in header.stats.items() if stat.kind in (int, float)}
+    header = replace(header, stats=numeric or header.stats)  # a yes may be summed up as a count or a share
+    read = [_read(grid, header, row, (), row in real) for row in rows]
+    labels = {}
+    for row in (row for row in read if row.index not in real):
+        (_, first), *others = grid.filled(row.index)
+        if row.worked_out or _called(str(first))[1]:
+            continue
+        texts = (cell for cell in (first, *(cell for _, cell in others)) if isinstance(cell, str))
+        labels[row] = next((function for text in texts if (function := _called(text)[0])), None)
+    entries = [row for row in read if row in labels or row.index in real]
+    # Max or Mean may be a name or a note, so such a word counts only at the end, with the right numbers.
+    body = list(dropwhile(labels.get, reversed(entries)))[::-1]
+    ending = [
+        row for row in entries[len(body) :] if len(body) < 2 or not _equals(row, body, str(labels[row]))
+    ]
+    entries = [*body, *ending]
+    if entries and (last := entries[-1]).index not in real and _equals(last, body := entries[:-1], "sum"):
+        added = {tuple(each) for each in _columns(last, body, "sum") if len(each) - each.count(0) > 1}
+        if sum(len(each) - each.count(0) for each in added) >= LONG_SUM:
+            raise _either(grid, last, f"is the sum of rows {body[0].index + 1} to {body[-1].index + 1}")
     return [row.index for row in entries]
 
 

@@ -22,7 +22,7 @@ ZOMBIES = Simulator(
     headline=lambda scenario: (
         "wipe" if all(scene.objective == "clear" for scene in scenario.scenes) else "scenes_won"
     ),
-    highlights=("deaths", "turned", "infected", "hp_lost", "turns"),
+    highlights=("deaths", "turned", "infected", "hp_lost", "turns", "kills"),
     worst="highest deaths",
     presets=Path(__file__).parent / "presets",
     bounds=bounds_of,

@@ -1,0 +1,144 @@
+"""Whether some real games could have come from a model: a Monte Carlo test. docs/playtests.md has the method.
+
+The sheet of games is ranked among sheets of simulated ones with the same blanks. That holds its level
+whatever the columns are, and whatever is measured of a sheet; the measures decide only its power.
+"""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logsumexp, rel_entr
+
+from .likelihood import KNOTS, Likelihoods, Noted, Numbers, by_noted, coded, knots_of
+
+ALARM = 0.025
+"""The test's level. It is under 5% to leave room for the luck of the trials that stand for the model."""
+SHEETS = 4000
+RIVALS, COLUMNS, GAMES = 0.6, 0.28, 0.12
+"""The shares of that level: for another model that fits better, a column that is off, and an odd game."""
+
+
+class Fit(NamedTuple):
+    chance: float
+    """That the model's own games would fit as badly, or worse."""
+    columns: Numbers
+    """The same for each column, allowing for their number."""
+    games: Numbers
+    """The share of the model's trials that are as odd as each game."""
+    averages: Numbers
+    """For each column, the range in which the average of so many games lies 19 times in 20."""
+
+    @property
+    def agrees(self) -> bool:
+        return self.chance > ALARM
+
+
+class Yardstick:
+    """A model, by two separate lots of its trials: one to measure with, and one to draw sheets from.
+    The columns in `unordered` hold names."""
+
+    def __init__(self, measuring: Numbers, pool: Numbers, unordered: Collection[int] = ()) -> None:
+        self.pool = pool
+        self._knots = [knots_of(column) for column in measuring.T]
+        self._counts = [
+            np.bincount(coded(column, knots), minlength=2 * len(knots) + 1)
+            for column, knots in zip(measuring.T, self._knots, strict=True)
+        ]
+        self._rarities = [_rarities(counts, at in unordered) for at, counts in enumerate(self._counts)]
+        self._middle, spread = measuring.mean(axis=0), measuring.std(axis=0)
+        self._spread = np.where(spread > 0, spread, 1)
+        self._standard = (measuring - self._middle) / self._spread
+
+    def rarity(self, column: int, values: Numbers) -> Numbers:
+        """The share of trials with a value as far out as each."""
+        return self._rarities[column][coded(values, self._knots[column])]
+
+    def fit(self, games: Numbers, seed: int, rivals: Likelihoods | None = None) -> Fit:
+        """`games` has NaN for a blank. The first of the `rivals` is this model, and none saw the pool."""
+        size, is_noted = len(self.pool), ~np.isnan(games)
+        rows = np.concatenate([self.pool, np.where(is_noted, games, self._middle)])
+        # The real sheet is the first, and is measured as all the others are.
+        sheets = np.empty((SHEETS, len(games)), np.int32)
+        order = np.lexsort(is_noted.T)  # so that the order of the games changes nothing
+        sheets[:, order] = np.random.default_rng(seed).integers(size, size=sheets.shape, dtype=np.int32)
+        sheets[0] = size + np.arange(len(games))
+        codes = [coded(column, knots) for column, knots in zip(rows.T, self._knots, strict=True)]
+
+        misfits, averages = [], []
+        for column, counts in enumerate(self._counts):
+            noted = sheets[:, is_noted[:, column]]
+            misfit = _misfit(codes[column][noted], counts)
+            misfits.append(np.logaddexp(-np.log(_tails(misfit)), misfit - 1))  # which parts equal ranks
+            averages.append(
+                np.quantile(rows[noted[1:], column].mean(axis=1), [0.025, 0.975], method="nearest")
+            )
+
+        oddness, shares = np.zeros(SHEETS), np.ones(len(games))
+        ratios = np.zeros((SHEETS, rivals.models if rivals else 1))
+        rivals_codes = rivals.codes(rows) if rivals else None
+        for columns, group in by_noted(games).items():
+            tails = self._oddness(rows, codes, columns)
+            shares[group] = tails[sheets[0, group]]
+            oddness += (1 / tails)[sheets[:, group]].sum(axis=1)
+            if rivals and rivals_codes is not None:
+                tree, logs = rivals.tree(columns)
+                ratios += np.einsum(
+                    "sc,cm->sm", _counted(tree.cells(rivals_codes)[sheets[:, group]], len(logs)), logs
+                )
+        better = logsumexp(ratios - ratios[:, :1], axis=1)
+
+        measures = {RIVALS: better, COLUMNS: logsumexp(misfits, axis=0), GAMES: np.log(oddness)}
+        worst = np.max([share / _tails(measure) for share, measure in measures.items()], axis=0)
+        any_column = np.max(misfits, axis=0)
+        by_column = np.array([(any_column >= each[0]).mean() for each in misfits])
+        return Fit(float(_tails(worst)[0]), by_column, shares, np.array(averages))
+
+    def _oddness(self, rows: Numbers, codes: list[NDArray[np.uint8]], noted: Noted) -> Numbers:
+        """For each row, the share of the pool that is as odd: by a rare value, or by values that do not go
+        together (Mahalanobis' distance)."""
+        columns = list(noted)
+        odd = np.mean([1 / self._rarities[column][codes[column]] for column in columns], axis=0)
+        if len(columns) > 1:
+            standard = self._standard[:, columns]
+            sizes, axes = np.linalg.eigh(standard.T @ standard / len(standard))
+            whiten = axes / np.sqrt(np.abs(sizes) + 1e-4)  # columns may add up exactly
+            own = (rows[:, columns] - self._middle[columns]) / self._spread[columns]
+            distances = np.log1p(np.square(own @ whiten).sum(axis=1))
+            odd += 1 / _tails(distances, len(self.pool))
+        return _tails(np.log(odd), len(self.pool))
+
+
+def _tails(values: NDArray[Any], among: int | None = None) -> Numbers:
+    """For each value, the share of the first so many that are as large. It is never less than one of them."""
+    values = values.round(8)  # a tie must stay one, in whatever order it was summed
+    ordered = np.sort(values[:among])
+    return np.maximum(1, len(ordered) - np.searchsorted(ordered, values)) / len(ordered)
+
+
+def _rarities(counts: NDArray[Any], is_unordered: bool) -> Numbers:
+    """For each code, the share of trials as far out; or, where each value has its own, as rare."""
+    found = 2 * np.minimum(counts.cumsum(), counts[::-1].cumsum()[::-1])
+    if is_unordered or (len(counts) < 2 * KNOTS and not counts[::2].any()):
+        found = (counts * (counts <= counts[:, None])).sum(axis=1)
+    return np.asarray(np.clip(found / counts.sum(), 1 / counts.sum(), 1), float)
+
+
+def _counted(codes: NDArray[Any], width: int) -> NDArray[Any]:
+    """How often each code is in each row."""
+    places = codes + width * np.arange(len(codes))[:, None]
+    return np.bincount(places.ravel(), minlength=len(codes) * width).reshape(-1, width)
+
+
+def _misfit(sheets: NDArray[Any], counts: NDArray[Any]) -> Numbers:
+    """How far each sheet's codes are from falling as the model's do: the likelihood ratio of the share at or
+    below each cut, averaged over the cuts with more weight on the ends, as in Anderson and Darling's test."""
+    games = sheets.shape[1]
+    below = (counts.cumsum()[:-1] + 0.5) / (counts.sum() + 1)
+    weights = (counts[:-1] + counts[1:]) / np.sqrt(below * (1 - below))
+    weights[[0, -1]] = 1  # past all that was seen
+    share = np.arange(games + 1)[:, None] / games
+    ratios = games * (rel_entr(share, below) + rel_entr(1 - share, 1 - below)) * weights / weights.sum()
+    seen = _counted(sheets, len(counts)).cumsum(axis=1)[:, :-1]
+    return np.asarray(ratios[seen, np.arange(len(below))].sum(axis=1))
