@@ -12,7 +12,7 @@ from ...io.sheets.playtests import Games
 from ...render.wording import percent
 from ..estimates import quoted
 from ..run.one_trial import number_in_words
-from .judging import CLEARLY, Judgement, Contender
+from .judging import CLEARLY, Contender, Judgement
 from .result import MOST_GAMES, NotedColumn, about, average_in_words, cell_in_words
 
 SURE = 0.9
@@ -80,7 +80,7 @@ def on_the_readings(weighed: Sequence[Contender], best: Judgement, count: int, a
         if not agrees:
             yield "No other ruling or tactic changes these results. --vary tries other values."
         return
-    chance = percent(first.chance, 0) if first.chance < 0.99 else "over 99%"
+    chance = percent(first.chance, 0) if first.chance < 0.995 else "over 99%"
     among = f"of the {len(weighed)} readings tried"
     if not (agrees or best.agrees):
         yield (

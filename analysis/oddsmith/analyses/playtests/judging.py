@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ...stats.agreement import Fit, Yardstick
 from ...stats.likelihood import Likelihoods, Numbers
-from .readings import MAX_READINGS, Notes, WayOfPlaying, Scribe, bounds_of
+from .readings import MAX_READINGS, Notes, Scribe, WayOfPlaying, bounds_of
 
 POOL = 3
 """The scenario plays so many times its trials again, to draw sheets from."""

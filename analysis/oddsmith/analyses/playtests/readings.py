@@ -67,7 +67,7 @@ def readings_of(scenario: Scenario, vary: Varied) -> list[WayOfPlaying]:
     """It as it is, and then with each other ruling, named tactic or value of `vary` that the rules read."""
     tries = {
         found.path: [other.to for other in alternatives(scenario, found)]
-        for found in candidates(scenario, None, _is_open)
+        for found in candidates(scenario, scenario.assumptions(), None, _is_open)
     }
     tries |= axes_for(scenario, vary_options(vary))
     if (count := sum(map(len, tries.values()))) > MAX_READINGS:
