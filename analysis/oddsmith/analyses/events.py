@@ -1,11 +1,11 @@
 """`events`: the data set of what happens in trials, one row an event."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -17,13 +17,13 @@ from oddsmith_sim.wording import listed, singular
 from ..execution.counts import EventCount, parse_events
 from ..execution.measures import noun_of
 from ..execution.progress import showing_progress
-from ..execution.workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
+from ..execution.workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
 from ..io.datasets import Provenance
 from ..render.charts import canvas, entitle, errors, label
 from ..render.tables import TextTable
 from ..render.wording import figures
 from ..stats.intervals import Estimate, Tally
-from .definition import SEED, Argument, Asked, Threads, analysis, named
+from .definition import SEED, Argument, Asked, Forecast, Threads, analysis, named
 from .results import Result
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Happenings(Result):
         """Of each event: the names that each of its fields has, or else its least and most."""
         found: dict[str, dict[str, Any]] = {}
         for event, rows in self.frame.groupby("event", observed=True):
-            found[str(event)] = known = {}
+            known = found.setdefault(str(event), {})
             for name in (name for name in rows if name not in _PLACE):
                 values = rows[name].dropna()
                 if len(values) and values.dtype == "category":
@@ -113,15 +113,83 @@ def _chosen(scenario: Scenario, asked: str | Sequence[str] | None) -> list[Event
     return [parse_events(text, scenario) for text in ([asked] if isinstance(asked, str) else asked or ())]
 
 
-def _logged(
-    runner: Listener, chosen: Sequence[EventCount], events: Iterable[str], fields: Sequence[str], seed: int,
-    start: int, count: int, stop: threading.Event | None,
-) -> Log:  # fmt: skip
-    log = runner.log(seed, start, count, list(events), fields, stop)[1]
-    return log.only(np.any([each.fits(log) for each in chosen], axis=0)) if chosen else log
+@dataclass(frozen=True)
+class _Reading:
+    """Some events of a scenario, ready to be played."""
+
+    runner: Listener
+    chosen: Sequence[EventCount]
+    events: Sequence[str]
+    fields: Sequence[str]
+    seed: int
+    trials: int
+
+    @classmethod
+    def of(cls, scenario: Scenario, trials: int | None, event: str | Sequence[str] | None, seed: int) -> Self:
+        seed = whole("seed", seed, 0, MAX_SEED)
+        trials = whole("trials", USUAL_TRIALS if trials is None else trials, 1, MAX_TRIALS)
+        known, chosen = reportable(scenario), _chosen(scenario, event)
+        if not known.details:
+            hint = "In a game of your own, `report` says that one happened."
+            raise BadInput(f"{scenario.system} reports no events. {hint}")
+        names = [name for each in chosen for name in each.events] or list(known.details)
+        fields = dict.fromkeys(["trial", *known.times, "event", *known.fields(names)])
+        return cls(Listener(scenario), chosen, names, list(fields), seed, trials)
+
+    def log(self, start: int, count: int, stop: threading.Event | None) -> Log:
+        log = self.runner.log(self.seed, start, count, self.events, self.fields, stop)[1]
+        return log.only(np.any([each.fits(log) for each in self.chosen], axis=0)) if self.chosen else log
+
+    def pilot(self, workers: Workers) -> Log:
+        """The first few trials, which show whether all will fit."""
+        logs: list[Log] = []
+        done = 0
+        while done < min(self.trials, _PILOT) and sum(map(len, logs)) < _PILOT_EVENTS:
+            logs += workers.map([partial(self.log, done, min(self.trials - done, max(1, 3 * done)))])
+            done += logs[-1].trials
+        self._check(sum(map(len, logs)), done)
+        return Log.joined(logs)
+
+    def play(self, workers: Workers) -> Log:
+        logs = [self.pilot(workers)]
+        done, found = logs[0].trials, len(logs[0])
+        spans = batches(done, self.trials, min(BATCH, 1 + _JOB_EVENTS * done // (1 + found)))
+        jobs = (partial(self.log, *span) for span in spans)
+        with showing_progress(self.trials - done) as progress, closing(workers.map(jobs)) as results:
+            for log in results:
+                logs.append(log)
+                done, found = done + log.trials, found + len(log)
+                progress.advance(log.trials)
+                self._check(found, done)  # the first trials may have had none of a rare event
+        return Log.joined(logs)
+
+    def _check(self, found: int, done: int) -> None:
+        def rounded(number: float) -> str:
+            return f"{float(f'{number:.2g}'):,.0f}"
+
+        if found * self.trials > MAX_EVENTS * done:
+            raise BadInput(
+                f"{self.trials:,} {noun_of(self.runner.scenario)} would have about "
+                f"{rounded(found * self.trials / done)} such events, past the limit of {MAX_EVENTS:,}. Ask "
+                f"for fewer kinds with --event, or for about {rounded(0.9 * MAX_EVENTS * done / found)} trials. "
+                "A count of events as a metric has no limit."
+            )
 
 
-@analysis(Happenings, "Which events happen, and how often? --out saves a row for each, in 1,000 trials.")
+def _forecast(scenario: Scenario, arguments: Mapping[str, Any], saved: bool, charted: bool) -> Forecast:
+    """A workbook has room for fewer."""
+    if not saved:
+        return Forecast()
+    reading = _Reading.of(scenario, arguments.get("trials"), arguments.get("event"), arguments.get("seed", 0))
+    first = reading.pilot(Workers(1))
+    return Forecast(len(first) * reading.trials // first.trials)
+
+
+@analysis(
+    Happenings,
+    "Which events happen, and how often? --out saves a row for each, in 1,000 trials.",
+    forecast=_forecast,
+)
 def events(
     scenario: Asked,
     trials: Annotated[int | None, Argument("How many trials to play. Default: 1,000.", "whole")] = None,
@@ -139,18 +207,10 @@ def events(
     """A row for each event, in order: its `trial`, `scene` and `turn`, its name, `actor`, `target` and
     `amount`, and its details. `trial` is the row that `simulate` gives for the same seed."""
     asked, workers = named(scenario), Workers(threads, client)
-    played, seed = asked.scenario, whole("seed", seed, 0, MAX_SEED)
-    count = whole("trials", USUAL_TRIALS if trials is None else trials, 1, MAX_TRIALS)
-    known, chosen = reportable(played), _chosen(played, event)
-    if not known.details:
-        raise BadInput(
-            f"{played.system} reports no events. In a game of your own, `report` says that one happened."
-        )
-    names = [name for each in chosen for name in each.events] or list(known.details)
-    fields, runner = known.fields(names), Listener(played)
-    log = _play(partial(_logged, runner, chosen, names, fields, seed), count, workers, noun_of(played))
-    order = dict.fromkeys(["trial", *known.times, "event", *fields])
-    columns = {name: _column(runner, name, log) for name in order}
+    played = asked.scenario
+    reading = _Reading.of(played, trials, event, seed)
+    log, seed = reading.play(workers), reading.seed
+    columns = {name: _column(reading.runner, name, log) for name in reading.fields}
     frame = pd.DataFrame({name: each for name, each in columns.items() if each is not None}, copy=False)
     noun = noun_of(played)
     frame.attrs = Provenance(
@@ -162,42 +222,13 @@ def events(
     ).as_attrs()
     title = f"The events of {asked.name or played.system}"
     return Happenings(
-        frame=frame, trials=count, title=title, system=played.system, noun=noun, seed=seed, subject=asked.name
-    )
-
-
-def _play(logged: Any, trials: int, workers: Workers, noun: str) -> Log:
-    """The first few trials show whether all will fit."""
-    logs: list[Log] = []
-    done = found = 0
-
-    def play(spans: Iterable[tuple[int, int]]) -> None:
-        nonlocal done, found
-        with closing(workers.map(partial(logged, *span) for span in spans)) as results:
-            for log in results:
-                logs.append(log)
-                done, found = done + log.trials, found + len(log)
-                progress.advance(log.trials)
-                if found > MAX_EVENTS:
-                    raise _too_many(found / done, trials, noun)
-
-    with showing_progress(trials) as progress:
-        while done < min(trials, _PILOT) and found < _PILOT_EVENTS:
-            play([(done, min(trials - done, max(1, 3 * done)))])
-        if found / done * trials > MAX_EVENTS:
-            raise _too_many(found / done, trials, noun)
-        play(batches(done, trials, min(2**15, 1 + _JOB_EVENTS * done // (1 + found))))
-    return Log.joined(logs)
-
-
-def _too_many(each: float, trials: int, noun: str) -> BadInput:
-    def rounded(number: float) -> str:
-        return f"{float(f'{number:.2g}'):,.0f}"
-
-    return BadInput(
-        f"{trials:,} {noun} would have about {rounded(each * trials)} such events, past the limit of "
-        f"{MAX_EVENTS:,}. Ask for fewer kinds with --event, or for about {rounded(0.9 * MAX_EVENTS / each)} "
-        "trials. A count of events as a metric has no limit."
+        frame=frame,
+        trials=reading.trials,
+        title=title,
+        system=played.system,
+        noun=noun,
+        seed=seed,
+        subject=asked.name,
     )
 
 

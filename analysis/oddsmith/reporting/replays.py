@@ -41,7 +41,7 @@ def typical_and_worst(
 ) -> list[ShownReplay]:
     worst = _worst(game)
     detail = worst is not None and worst.measure.metric.detail
-    counted = worst and worst.measure.metric.name
+    counted = worst.measure.metric.name if worst else None
     rows = simulate(game.scenario, min(trials, MOST_SEARCHED), metric=counted, detail=detail, **machine)
     among = f"{len(rows):,} {noun_of(game.scenario)}"
     oddness = _oddness(rows[list(measures_of(game.scenario))])

@@ -15,7 +15,7 @@ from ..errors import RuleError
 
 T = TypeVar("T")
 
-KEPT_BUILDS = 8
+KEPT_BUILDS = 12
 """Of each game."""
 
 

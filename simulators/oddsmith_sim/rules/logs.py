@@ -60,7 +60,8 @@ def plain_name(record: type) -> str:
 def logged_word(value: object, field: str) -> int:
     if isinstance(value, Real | np.bool_):
         return int(struct.unpack("q", struct.pack("d", float(value)))[0])
-    if is_record(record := type(value)):
+    record: type = type(value)
+    if is_record(record):
         if not (route := name_route(record)):
             return text_word(plain_name(record)) if field in OWN_FIELDS else MISSING
         for _, name in route:

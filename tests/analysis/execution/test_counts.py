@@ -181,6 +181,8 @@ def test_a_data_set_past_the_limit_is_refused_before_the_run(tug, command, monke
     monkeypatch.setattr(Listener, "log", lambda self, *given: sizes.append(given[2]) or log(self, *given))
     command("events", "tug", "--trials", "1e9", "--out", "all.csv").refused("past the limit of 10,000,000")
     assert 0 < sum(sizes) <= 1024 and not Path("all.csv").exists()
+    command("events", "tug", "--trials", "1e5", "--out", "all.xlsx").refused("a sheet holds at most")
+    assert sum(sizes) <= 2048
     monkeypatch.setattr(logs, "MAX_EVENTS_A_TRIAL", 100)
     with pytest.raises(BadInput, match="a trial has more than the limit"):
         counted(tug.set({"bouts": 200}), "count(pull)")

@@ -19,8 +19,9 @@ SEQUELS = {"extends": "zombies/mall", "features": 2}
 SUMS = {
     "zombies": {
         "turns": "count(turn)", "kills": "count(kill)", "cop_kills": "count(kill where actor = cop)",
-        "deaths": "count(death)", "turned": "count(turned)", "infected": "count(infection)",
-        "hp_lost": "total(hurt, lost)", "freakouts": "count(freakout)", "levels": "count(level)",
+        "deaths": "count(death)", "turned": "count(turned)",
+        "infected": "count(infection where first = yes)", "hp_lost": "total(hurt, lost)",
+        "freakouts": "count(freakout)", "levels": "count(level)",
         "scenes_won": "count(scene_won)", "timeouts": "count(timeout)",
     },
     "morale": {
@@ -109,16 +110,17 @@ def test_compiled_events_are_a_replays_and_add_up(source):
 @slow
 def test_so_are_those_of_any_power():
     tried = 0
-    for seed in range(40):
+    for seed in range(24):
         preset = ("zombies/mixed", "zombies/mall", "morale/fate")[seed % 3]
         try:
             scenario = oddsmith.load({"extends": preset, **Inventor(oddsmith.load(preset), seed).rules()})
-            oddsmith.simulate(scenario, 2, metric="count(power)")
+            oddsmith.simulate(scenario, 50, metric="count(power)")
         except BadInput:  # the inventor's own tests say why that may be
             continue
         assert_compiled_as_replayed(scenario, 2)
+        assert_it_adds_up(scenario, 50)
         tried += 1
-    assert tried > 20
+    assert tried > 12
 
 
 @slow

@@ -22,7 +22,8 @@ Chart = Mapping[str, Any]
 
 
 def rows_of(frame: pd.DataFrame, chart: Chart) -> pd.DataFrame:
-    return frame[(frame["topic"] == chart["topic"]) & frame["measure"].isin(chart["measures"])]
+    kept = frame["topic"].isin([chart["topic"]]) & frame["measure"].isin(chart["measures"])
+    return frame.loc[kept]
 
 
 def all_charts(

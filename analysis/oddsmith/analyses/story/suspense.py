@@ -142,7 +142,7 @@ def suspense_of(
                 progress.advance(result.playouts)
 
     with showing_progress(playouts) as progress:
-        first = min(trials, _PILOT)
+        first = min(trials, _PILOT, 2 + playouts // 2000)
         follow((*span, True) for span in batches(0, first, 2))
         each = 1 + found.playouts // first
         closely = min(trials, max(first, 2 * playouts // (3 * each)))

@@ -36,6 +36,7 @@ def _stands(side: Side) -> int:
 
 @rule(inline=False)
 def _report_the_idle(battle: Battle, side: Side) -> None:
+    cause: str
     for unit in side.units:
         if unit.state != "steady":
             cause = "off the field" if unit.state == "off_field" else unit.state

@@ -193,11 +193,12 @@ def infect(fight: Fight, pc: Character, attacker: Zombie | None = None, cause: I
 @moment(target="is infected", attacker="infects")
 def _fall_ill(fight: Fight, target: Character, attacker: Zombie | None, cause: Infection) -> None:
     """A PC is infected."""
-    fight.infected += not target.ever_infected
+    first = not target.ever_infected
+    fight.infected += first
     target.infected = target.ever_infected = True
     target.fever_from = fight.scene + roll_count(fight, fight.rules.fever_after)
     target.turns_in = target.fever_from + roll_count(fight, fight.rules.turns_after)
-    report(fight, events.INFECTION, attacker, target, cause=cause)
+    report(fight, events.INFECTION, attacker, target, cause=cause, first=first)
 
 
 @effect()

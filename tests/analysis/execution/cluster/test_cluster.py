@@ -19,11 +19,12 @@ from oddsmith.execution.cluster import dispatch, heartbeat
 from oddsmith.execution.progress import Pace
 from oddsmith.execution.sampling import Sample, draw
 from oddsmith.execution.workers import Workers
-from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine import BadInput, register
 from oddsmith_sim.engine.game import REGISTRY
 from oddsmith_sim.engine.runner import Runner
 from support import brawl, toys
 from support.places import INPUTS, ROOT
+from support.tug import TUG
 
 pytestmark = pytest.mark.slow
 
@@ -68,6 +69,18 @@ def test_rows_are_those_of_a_local_run(client):
 def test_sides_that_share_their_defaults_are_not_taken_for_other_rules(client):
     here, there = (oddsmith.simulate("morale", 3, compiled=False, client=each) for each in (None, client))
     assert_frame_equal(there, here, check_exact=True)
+
+
+def test_events_counts_and_stories_are_those_of_a_local_run(client):
+    tug = oddsmith.load(register(TUG).name).set({"length": 6, "bouts": 2})
+    for ask in (
+        partial(oddsmith.events, tug, 3000, event="pull where actor = Bo"),
+        partial(
+            oddsmith.compare, tug, change={"length": 8}, metric="most(slip) + total(pull)", trials=40_000
+        ),
+        partial(oddsmith.story, tug, 500),
+    ):
+        assert_frame_equal(ask(client=client), ask(), check_exact=True)
 
 
 def test_every_tally_is_that_of_a_local_run(client):
