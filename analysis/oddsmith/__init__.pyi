@@ -22,6 +22,7 @@ from .analyses.story import story as story
 from .analyses.study import Study as Study
 from .analyses.study import View as View
 from .analyses.sweep import sweep as sweep
+from .analyses.tactics import tactics as tactics
 from .analyses.tune import tune as tune
 from .analyses.weights import rulings as rulings
 from .analyses.weights import weights as weights

@@ -12,6 +12,7 @@ ANALYSES = {
     "weights": "weights",
     "rulings": "weights",
     "tune": "tune",
+    "tactics": "tactics",
     "rank": "rank",
     "price": "price",
     "playtests": "playtests",

@@ -34,6 +34,7 @@ from .definition import Argument, Asked, Playing, Trials, analysis, named
 from .estimates import STRICTER, change_cells, moved, paired, quoted, track
 from .lab import Lab
 from .results import Result, Tracked
+from .tactics.adapting import ADAPT, adapted_alike, how_they_adapt
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -117,6 +118,7 @@ def compare(
             check=measures_of,
         ),
     ] = None,
+    adapt: Annotated[bool, ADAPT] = False,
     trials: Trials = None,
     **playing: Unpack[Playing],
 ) -> Comparison:
@@ -124,7 +126,8 @@ def compare(
     interval from `low` to `high`, and a `verdict` that allows for the number of metrics.
 
     After is `other`, or else the scenario itself, with the `change`. By default every column of both is
-    compared over 100,000 trials, and a `precision` holds for the game's headline metric.
+    compared over 100,000 trials, and a `precision` holds for the game's headline metric. With `adapt`, the
+    players' tactics are first searched, before the change and after it.
     """
     lab = Lab(scenario, trials, **playing)
     if other is None and change is None:
@@ -137,11 +140,17 @@ def compare(
     if after.system != before.system:
         raise BadInput(f"a scenario of {before.system} cannot be compared with one of {after.system}.")
     names = list(measures_of(before, metric)) if metric else _shared(before, after)
-    sample = lab.sample(after, names, "after the change", against=before, base_case="before the change")
+    first, second = adapted_alike(before, after, lab.seed, lab.workers) if adapt else (before, after)
+    sample = lab.sample(second, names, "after the change", against=first, base_case="before the change")
     lab.play([sample], on=names if metric else names[:1])
     rows = [paired(sample, name, len(names)) for name in names]
-    findings = _findings(sample, before, {row["metric"]: shown(row) for row in rows})
-    title = f"Before and after: {changes_in_words(before, after)}"
+    findings = _findings(sample, before, after, {row["metric"]: shown(row) for row in rows})
+    if adapt:
+        findings += [
+            how_they_adapt(before, first, "Before the change"),
+            how_they_adapt(after, second, "After it"),
+        ]
+    title = f"Before and after: {changes_in_words(before, after)}" + ", as the players adapt" * adapt
     return Comparison(frame=pd.DataFrame(rows), **lab.facts(title, findings))
 
 
@@ -154,9 +163,9 @@ def _shared(before: Scenario, after: Scenario) -> list[str]:
     return names
 
 
-def _findings(sample: Sample, before: Scenario, verdicts: Mapping[str, str]) -> list[str]:
+def _findings(sample: Sample, before: Scenario, after: Scenario, verdicts: Mapping[str, str]) -> list[str]:
     if sample.plays_alike:
-        return [f"No change: {_why_alike(before, sample.scenario)}, so every difference is exactly 0."]
+        return [f"No change: {_why_alike(before, after)}, so every difference is exactly 0."]
     first, *rest = verdicts
     subject, verdict, change = quoted(sample.metrics[first]), verdicts[first], sample.change(first)
     by = in_words(change.estimate(), change.after.metric.is_chance, signed=True)
@@ -176,7 +185,7 @@ def _findings(sample: Sample, before: Scenario, verdicts: Mapping[str, str]) -> 
         if labels := [sample.metrics[name].label for name in rest if verdicts[name] == kind]:
             too = " too" * (kind == verdict and kind in (RISES, FALLS))
             findings.append(f"{headings.get(kind, capitalised(kind))}{too}: {listed(labels, 8)}.")
-    idle = idle_changes(before, sample.scenario)
+    idle = idle_changes(before, after)
     return [
         *findings,
         *(f"Changing {before.parameter(path).label} does nothing: {why}." for path, why in idle.items()),

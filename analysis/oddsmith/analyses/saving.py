@@ -125,14 +125,20 @@ class Destination:
             found.append(path)
         return found
 
-    def save(self, changes: Mapping[str, Any]) -> Path:
+    def save(self, changes: Mapping[str, Any], additions: Mapping[str, Any] | None = None) -> Path:
         """Returns where the answer is. It goes on top of what was saved during the search; if the two
-        clash, the designer's file is left alone, and the answer is kept beside it."""
+        clash, the designer's file is left alone, and the answer is kept beside it. Of the `changes`, those
+        that its scenario has no path for are left out; `additions` are all made."""
         tuned = self.encounter.scenario.set({path: changes[path] for path in self.own(list(changes))})
+        additions = additions or {}
+        tuned, changes = tuned.set(additions), {**changes, **additions}
         as_searched = None
         with self.searched, suppress(BadInput):  # as when the file is gone
             before = _data(load(self.source))
             edits = list(_differences((), before, _data(tuned)))
+            edits = [
+                (keys, additions.get(join_path(keys), value)) for keys, value in edits
+            ]  # with no defaults
             cells = self._overridden(tuned, edits)
             as_searched = self._text(tuned, edits)
         if as_searched is not None:

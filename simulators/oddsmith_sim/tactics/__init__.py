@@ -1,11 +1,11 @@
 """The choices that a game offers, and the tactics that answer them."""
 
-from .choices import CHOICE, Choice, Fact, Side, Weighed, choice
+from .choices import CHOICE, NEVER, Choice, Fact, Side, Weighed, choice
 from .listing import TACTIC_SECTIONS, tactic_terms
 from .plans import Plans, TacticalTrial
 from .playbooks import MAX_TACTICS, RANDOM, Playbook, Tactic, TacticOrName
 
 __all__ = [
-    "CHOICE", "MAX_TACTICS", "RANDOM", "TACTIC_SECTIONS", "Choice", "Fact", "Plans", "Playbook", "Side",
-    "Tactic", "TacticOrName", "TacticalTrial", "Weighed", "choice", "tactic_terms",
+    "CHOICE", "MAX_TACTICS", "NEVER", "RANDOM", "TACTIC_SECTIONS", "Choice", "Fact", "Plans", "Playbook",
+    "Side", "Tactic", "TacticOrName", "TacticalTrial", "Weighed", "choice", "tactic_terms",
 ]  # fmt: skip

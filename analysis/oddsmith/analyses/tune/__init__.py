@@ -20,6 +20,8 @@ from ...stats import timeouts
 from ...suites.reading import SuiteLike, load_suite
 from ..definition import Argument, Asked, Threads, analysis, named
 from ..saving import Destination, Encounter
+from ..tactics.adapting import ADAPT, adapter
+from ..tactics.layers import changes_between
 from .goals import Goal, Targets, goals_in, read_goals
 from .racing import Resolution, Samples
 from .result import Solution, Tuning
@@ -27,6 +29,8 @@ from .search import Tuner
 from .space import AS_IT_IS, Point, Space
 
 MAX_SOLUTIONS = 20
+MAX_ADAPTED = 200
+"""Settings, when each takes a search for tactics."""
 MOST_CLOSE_CALLS = 3
 RACING_DICE = 0x5EED_0DD5_7A9E_11CE
 """Turns the user's seed into the race's. Their own confirms, so that `run` can repeat a figure."""
@@ -78,6 +82,7 @@ def tune(
         Argument("PATH=W: a move of this stat counts W times.", "settings", name="weight"),
     ] = None,
     solutions: Annotated[int, Argument("How many answers to show at most. Default: 3.", "whole")] = 3,
+    adapt: Annotated[bool, ADAPT] = False,
     write: Annotated[
         str | os.PathLike[str] | None,
         Argument(
@@ -117,7 +122,8 @@ def tune(
 
     There is a row for each `solution` (from 1) and `target`. If nothing `fits`, the rows are the nearest
     settings, which `attrs` has as `nearest` and not as `solutions`. `write` saves the first answer as a
-    scenario, with the text of the file `source` (default: `scenario`, if that names one).
+    scenario, with the text of the file `source` (default: `scenario`, if that names one). With `adapt`, the
+    players' tactics are searched for each setting, and `write` saves those too.
     """
     main: Encounter | None = None
     left_out: list[str] = []
@@ -146,14 +152,28 @@ def tune(
 
     seed, workers = whole("seed", seed or 0, 0, MAX_SEED), Workers(threads, client)
     resolution = Resolution(Effort(trials, precision), _named(goals, metric))
-    racing = Samples(space, in_reach, resolution, seed ^ RACING_DICE, workers)
-    fresh = Samples(space, goals, resolution, seed, workers)
+    as_played = adapter([each.scenario for each in encounters], seed, workers) if adapt else None
+    if adapt and space.size > MAX_ADAPTED:
+        raise BadInput(
+            f"--adapt searches for tactics at each setting, so it takes up to {MAX_ADAPTED}, and these are "
+            f"{space.size:,}. Tune without it first, and then narrow each --vary to near that answer."
+        )
+    racing = Samples(space, in_reach, resolution, seed ^ RACING_DICE, workers, as_played)
+    fresh = Samples(space, goals, resolution, seed, workers, as_played)
     tuner = Tuner(racing, fresh, whole("solutions", solutions, 1, MAX_SOLUTIONS))
     tuner.run()
     answer = _answer(tuner, title, left_out)
+    if adapt:
+        answer.findings.append(
+            "The players adapt to each setting. `oddsmith tactics` with that setting shows how they play."
+        )
     if place and answer.fits:
         changes, edited = answer.solutions[0]["changes"], place.searched.edited()
-        answer.written = str(written := place.save(changes))
+        tactics = {}
+        if as_played and main and place.encounter is main:
+            tuned = main.scenario.set({path: changes[path] for path in place.own(list(changes))})
+            tactics = changes_between(tuned, as_played(tuned))
+        answer.written = str(written := place.save(changes, tactics))
         _log.info(f"wrote {written}")
         if written == place.file and not edited:
             _warn_of_the_unchanged(place, space, encounters, changes)

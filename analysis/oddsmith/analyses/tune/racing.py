@@ -1,10 +1,10 @@
 """Plays settings on one seed: as few trials as it takes to tell that one misses, or enough to quote it."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from oddsmith_sim.engine import BadInput, RuleError
+from oddsmith_sim.engine import BadInput, RuleError, Scenario
 
 from ...execution.sampling import Effort, Sample, draw
 from ...execution.workers import MAX_TRIALS, Workers
@@ -59,10 +59,16 @@ class Samples:
     """
 
     def __init__(
-        self, space: Space, goals: Sequence[Goal], resolution: Resolution, seed: int, workers: Workers
+        self,
+        space: Space,
+        goals: Sequence[Goal],
+        resolution: Resolution,
+        seed: int,
+        workers: Workers,
+        as_played: Callable[[Scenario], Scenario] | None = None,
     ) -> None:
         self.space, self.resolution, self.seed, self.workers = space, resolution, seed, workers
-        self.goals = goals
+        self.goals, self.as_played = goals, as_played
         self.first_fault: BadInput | None = None
         self._metrics: dict[Encounter, list[str]] = {}
         for goal in goals:
@@ -81,6 +87,7 @@ class Samples:
             key = encounter, repr(changes)
             if key not in self._samples:
                 scenario = self.space.apply(changes, encounter)
+                scenario = self.as_played(scenario) if self.as_played else scenario
                 self._samples[key] = Sample(scenario, self._metrics[encounter], seed=self.seed)
             self._by_point[point, encounter] = self._samples[key]
         return self._by_point[point, encounter]
