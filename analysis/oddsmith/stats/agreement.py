@@ -18,6 +18,8 @@ ALARM = 0.025
 SHEETS = 4000
 RIVALS, COLUMNS, GAMES = 0.6, 0.28, 0.12
 """The shares of that level: for another model that fits better, a column that is off, and an odd game."""
+STRANGER = 3
+"""What a value that the model never gave adds to a column's misfit, as a log-likelihood."""
 
 
 class Fit(NamedTuple):
@@ -40,7 +42,7 @@ class Yardstick:
     The columns in `unordered` hold names."""
 
     def __init__(self, measuring: Numbers, pool: Numbers, unordered: Collection[int] = ()) -> None:
-        self.pool = pool
+        self.pool, self._unordered = pool, unordered
         self._knots = [knots_of(column) for column in measuring.T]
         self._counts = [
             np.bincount(coded(column, knots), minlength=2 * len(knots) + 1)
@@ -69,7 +71,7 @@ class Yardstick:
         misfits, averages = [], []
         for column, counts in enumerate(self._counts):
             noted = sheets[:, is_noted[:, column]]
-            misfit = _misfit(codes[column][noted], counts)
+            misfit = _misfit(codes[column][noted], counts, column in self._unordered)
             misfits.append(np.logaddexp(-np.log(_tails(misfit)), misfit - 1))  # which parts equal ranks
             averages.append(
                 np.quantile(rows[noted[1:], column].mean(axis=1), [0.025, 0.975], method="nearest")
@@ -131,14 +133,18 @@ def _counted(codes: NDArray[Any], width: int) -> NDArray[Any]:
     return np.bincount(places.ravel(), minlength=len(codes) * width).reshape(-1, width)
 
 
-def _misfit(sheets: NDArray[Any], counts: NDArray[Any]) -> Numbers:
+def _misfit(sheets: NDArray[Any], counts: NDArray[Any], is_unordered: bool) -> Numbers:
     """How far each sheet's codes are from falling as the model's do: the likelihood ratio of the share at or
-    below each cut, averaged over the cuts with more weight on the ends, as in Anderson and Darling's test."""
-    games = sheets.shape[1]
-    below = (counts.cumsum()[:-1] + 0.5) / (counts.sum() + 1)
-    weights = (counts[:-1] + counts[1:]) / np.sqrt(below * (1 - below))
-    weights[[0, -1]] = 1  # past all that was seen
+    below each cut, averaged over the cuts with more weight on the ends, as in Anderson and Darling's test.
+    Names have no order, so there it is the share of each. A value that never came up adds to either."""
+    games, seen = sheets.shape[1], _counted(sheets, len(counts))
+    strangers = seen[:, counts == 0].sum(axis=1)
+    if is_unordered:
+        chances, weights = (counts + 0.5) / (counts.sum() + 1), np.sqrt(counts)
+    else:
+        seen, chances = seen.cumsum(axis=1)[:, :-1], (counts.cumsum()[:-1] + 0.5) / (counts.sum() + 1)
+        weights = (counts[:-1] + counts[1:]) / np.sqrt(chances * (1 - chances))
+        weights[[0, -1]] = 1  # past all that was seen
     share = np.arange(games + 1)[:, None] / games
-    ratios = games * (rel_entr(share, below) + rel_entr(1 - share, 1 - below)) * weights / weights.sum()
-    seen = _counted(sheets, len(counts)).cumsum(axis=1)[:, :-1]
-    return np.asarray(ratios[seen, np.arange(len(below))].sum(axis=1))
+    ratios = games * (rel_entr(share, chances) + rel_entr(1 - share, 1 - chances)) * weights / weights.sum()
+    return np.asarray(ratios[seen, np.arange(len(chances))].sum(axis=1) + STRANGER * strangers)

@@ -66,6 +66,13 @@ def test_a_save_while_it_compiles_for_house_rules_is_answered_next(watch, monkey
     assert "the formula for defence from base_defense + run + brawl to 2 + run" in second
 
 
+def test_of_several_scenarios_the_one_that_changed_is_spoken_of(watch, raid):
+    write("b.toml", 'system = "raid"\n')
+    first, second = watch(["raid", "b.toml"], ("b.toml", 'system = "raid"\npower = 15\n'))
+    assert "What happens in raid and b.toml" in first and "Before and after" not in first
+    assert "b.toml: Before and after" in second and second.count("Before and after") == 1
+
+
 def test_each_save_shows_the_change_from_the_last_good_run(watch):
     write("z.csv", "name,body\nshambler,3\n")
     write("base.toml", 'system = "zombies"\nbestiary = "z.csv"\n')

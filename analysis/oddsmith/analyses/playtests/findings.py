@@ -13,7 +13,7 @@ from ...render.wording import percent
 from ..estimates import quoted
 from ..run.one_trial import number_in_words
 from .judging import CLEARLY, Contender, Judgement
-from .result import MOST_GAMES, NotedColumn, about, average_in_words, cell_in_words
+from .result import NotedColumn, about, average_in_words, cell_in_words, most_games
 
 SURE = 0.9
 NAMED = 3
@@ -99,10 +99,10 @@ def on_the_readings(weighed: Sequence[Contender], best: Judgement, count: int, a
         more = f" About {about(needed)} games in all would tell." if needed else ""
         yield f"There are too few games to tell which {among} you play. {likeliest}{more}"
         running = (each for each in others if each.chance >= IN_THE_RUNNING * first.chance)
-        if alike := [each.reading.words for each in running if each.games > MOST_GAMES]:
+        if alike := [each.reading.words for each in running if each.games > most_games(count)]:
             yield (
-                f"It would take over {MOST_GAMES:,} games to tell the likeliest from {listed(alike, 3)}. "
-                "Other results may show the difference sooner."
+                f"It would take over {most_games(count):,} games to tell the likeliest from "
+                f"{listed(alike, 3)}. Other results may show the difference sooner."
             )
 
 
@@ -110,7 +110,7 @@ def games_needed(weighed: Sequence[Contender], count: int) -> int | None:
     """To tell the likeliest from all that are still in the running, and that can be told from it."""
     first, *others = weighed
     running = [each.games for each in others if each.chance >= IN_THE_RUNNING * first.chance]
-    within_reach = [games for games in running if games <= MOST_GAMES]
+    within_reach = [games for games in running if games <= most_games(count)]
     if first.chance >= SURE or (running and not within_reach):
         return None
     return math.ceil(max([1.5 * count, *within_reach]))

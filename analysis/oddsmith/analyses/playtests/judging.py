@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ...stats.agreement import Fit, Yardstick
-from ...stats.likelihood import Likelihoods, Numbers
+from ...stats.likelihood import ODDS, Likelihoods, Numbers
 from .readings import MAX_READINGS, Notes, Scribe, WayOfPlaying, bounds_of
 
 POOL = 3
@@ -77,11 +77,13 @@ class Judge:
         return Judgement(reading or self.own, trials, yardstick, fit, (games < least) | (games > most))
 
     def weigh(self, games: Numbers) -> list[Contender]:
-        """The likeliest first. While a change clearly helps, each other change is tried on top of it. If
+        """The likeliest first. While a change surely helps, each other change is tried on top of it. If
         that explains nothing, all pairs are tried, since two changes may hide each other."""
         tried, last = self.singles, self.own
         weighed = self.weighed_among(games, tried)
-        while len(last.changes) < MOST_CHANGES - 1 and (best := clearly_better(weighed, last)) is not last:
+        while (
+            len(last.changes) < MOST_CHANGES - 1 and (best := clearly_better(weighed, last, ODDS)) is not last
+        ):
             tried, last = self._with_more(tried, [best]), best
             weighed = self.weighed_among(games, tried)
         nearest = self.verdict(games, weighed[0].reading)
@@ -110,7 +112,7 @@ class Judge:
         return sorted(map(Contender, readings, chances.tolist(), needed), key=lambda each: -each.chance)
 
 
-def clearly_better(weighed: Sequence[Contender], than: WayOfPlaying) -> WayOfPlaying:
+def clearly_better(weighed: Sequence[Contender], than: WayOfPlaying, odds: float = CLEARLY) -> WayOfPlaying:
     """The likeliest reading, if it fits clearly better than that one; otherwise that one."""
     chance = next(each.chance for each in weighed if each.reading is than)
-    return weighed[0].reading if weighed[0].chance >= CLEARLY * chance else than
+    return weighed[0].reading if weighed[0].chance >= odds * chance else than

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
     from matplotlib.axes import Axes
 
-MOST_GAMES = 1000
-"""A need for more is beyond any table, and beyond what the trials can measure."""
 PRINTED_GAMES, PRINTED_READINGS, PRINTED_COLUMNS = 20, 6, 10
 
 
@@ -53,6 +51,11 @@ class Likely(TypedDict):
     words: str
     games: float
     """So many would usually tell it from the likeliest."""
+
+
+def most_games(count: int) -> int:
+    """A need for more is beyond any table, and beyond what the trials can measure."""
+    return max(1000, 2 * count)
 
 
 def about(number: float) -> str:
@@ -136,7 +139,8 @@ class Playtested(Result):
 
     def _readings(self, everything: bool) -> TextTable:
         def games(count: float) -> str:
-            return f"over {MOST_GAMES:,}" if count > MOST_GAMES else about(count)
+            most = most_games(self.games)
+            return f"over {most:,}" if count > most else about(count)
 
         rows = [
             [

@@ -35,7 +35,7 @@ _NOT_NOTED = frozenset({"", "?", "??", "???", "na", "nan", "unknown", "not noted
 _TICKS = frozenset("x✓✔")
 _ABOUT_A_GAME = re.compile(
     r"(?:date|day|when|where|time|no|nr|number|id|name|game|session|playtest|test|table|group|gm|who|player)s?"
-    r"(?:_|$)"
+    r"(?:_(?:#|no|nr|number|id|name|date|played))?\.?"
 )
 _KINDS = {"bool": bool, "int": int, "float": float, "text": str}
 
@@ -170,7 +170,7 @@ def _header(
         heading = str(grid.at(row, column))
         if metric := None if heading.startswith("#") else known.get(_folded(heading)):
             stats[column] = Stat((metric.name,), _KINDS[metric.kind])
-        elif column not in filled or NOTES.search(heading) or _ABOUT_A_GAME.match(_folded(heading)):
+        elif column not in filled or NOTES.search(heading) or _ABOUT_A_GAME.fullmatch(_folded(heading)):
             continue
         elif close := nearest(_folded(heading), known, cutoff=0.8):
             problem = f"no result is called '{heading[:100]}'. Did you mean '{known[close].name}'?"

@@ -95,6 +95,16 @@ def test_a_column_with_the_right_average_may_still_be_off(raid):
     assert not frame.attrs["agrees"] and "'gold' is spread otherwise" in told(frame)
 
 
+@pytest.mark.parametrize("instead", ["crew_hit", "serious"])
+def test_a_column_of_names_may_be_off(instead):
+    games = drawn("vehicles", 100, ["first_result"])
+    assert oddsmith.playtests("vehicles", games, **QUICK).attrs["agrees"]
+    games.loc[:59] = games.loc[:59].astype(str).replace("damage", instead).to_numpy()
+    assert "'the first shot's result' is spread otherwise" in told(
+        oddsmith.playtests("vehicles", games, **QUICK)
+    )
+
+
 def test_a_value_that_cannot_be_is_named(raid):
     games = drawn(raid, 200)
     games.loc[5, "cost"] = 7

@@ -98,6 +98,8 @@ def test_every_tally_is_that_of_a_local_run(client):
     "arguments",
     [
         "run zombies --precision 0.01",
+        "run zombies/duel zombies/boss --metric turns/3 --trials 40000",
+        "playtests zombies games.csv --trials 3000",
         "replay zombies --where wipe=1",
         "sweep zombies/duel --vary bestiary.shambler.body=2..5 --trials 500",
         "compare zombies/duel --change bestiary.shambler.body=4 --trials 500",
@@ -108,6 +110,7 @@ def test_a_command_prints_the_same(client, command, arguments):
     def tasks_done():
         return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
 
+    Path("games.csv").write_text("deaths,turns,cop_hp\n0,9,4\n4,12,\n")
     before = tasks_done()
     there = command(*arguments.split(), "--json", "--cluster", client.scheduler.address).json
     assert there == command(*arguments.split(), "--json").json

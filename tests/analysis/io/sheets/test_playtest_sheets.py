@@ -117,8 +117,8 @@ def test_a_game_is_never_taken_for_a_summary_of_a_few_others(rows):
 
 
 def test_a_column_that_is_no_result_is_pointed_out():
-    sheet = pd.DataFrame({"session": [1], "deaths": [0], "pizzas": [2], "notes": ["fun"]})
-    assert read_games(sheet, ZOMBIES).left_out == ["pizzas"]
+    sheet = pd.DataFrame({"Game no.": [1], "deaths": [0], "players down": [2], "notes": ["fun"]})
+    assert read_games(sheet, ZOMBIES).left_out == ["players down"]
 
 
 def test_names_and_fractions(read):
