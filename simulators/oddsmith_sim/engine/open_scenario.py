@@ -7,7 +7,17 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..errors import Misfit, RuleError
-from ..house import MAX_POWERS, Formula, Power, Vocabulary, check, has_house_rules, rules_on, sensible_range
+from ..house import (
+    MAX_POWERS,
+    Formula,
+    Power,
+    Vocabulary,
+    check,
+    has_house_rules,
+    holders,
+    rules_on,
+    sensible_range,
+)
 from ..names import find, fold, unknown
 from ..scenario import Name, Parameter
 from .game import Scenario
@@ -73,6 +83,10 @@ class OpenScenario(Scenario):
     def has_house_rules(self) -> bool:
         """If so, the bounds that follow from the game's own rules may not hold."""
         return has_house_rules(self)
+
+    def optional_powers(self) -> dict[str, frozenset[str]]:
+        """Each, with the kinds that can have it."""
+        return holders(self, [name for name, power in self.powers.items() if power.optional])
 
     def house_rules_on(self, *formulas: str) -> list[str]:
         """The paths of those that rewrite or change any of these formulas, such as "powers.lance"."""

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from ..errors import Misfit, RuleError, join_path
 from ..names import find, fold, match
 from ..scenario import Name, Parameter, Parameters, Roster, plain, split_path
-from ..tactics import MAX_TACTICS, RANDOM, Playbook, Side, Tactic, TacticOrName
+from ..tactics import MAX_TACTICS, RANDOM, Outline, Playbook, Side, Tactic, TacticOrName
 from .game import Scenario
 
 
@@ -112,10 +112,8 @@ class TacticalScenario(Scenario):
         sides = {side.name: side for side in self.sides}
         return sides[find(name, sides, "side")]
 
-    def decides(self, side: str, choice: str) -> bool:
-        """Whether the side's tactic has any formula for the choice. If not, it takes the first option."""
-        own = self.side(side)
-        return Playbook(self).decides(own, next(each for each in own.choices if each.name == choice))
+    def outline(self, side: str) -> Outline:
+        return Playbook(self).outline(self.side(side))
 
 
 def _as_table(tactic: Any) -> Any:

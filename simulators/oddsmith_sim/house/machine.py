@@ -269,7 +269,9 @@ def _act(game: OpenTrial, house: House, step: Step, cells: list[Any], value: flo
             raise ValueError("house rules set each other off without end")
         house.active.append(at)
         game.luck = game.stream  # so that a second attack in a turn does not get the dice of the first
+        house.changes += 1
         value = perform(game, step.other, cells, step.cell)
+        house.changes += 1
         house.active.pop()
     game.luck = luck
     if author.has_own_dice:

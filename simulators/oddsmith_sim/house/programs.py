@@ -1,7 +1,7 @@
 """Puts a scenario's formulas and powers together into a program for each moment, and a trial's `House`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
@@ -58,6 +58,14 @@ def unowned(scenario: Any) -> list[str]:
         for n, power in scenario.powers.items()
         if power.on and not (context.kinds_with(n) or n in context.listed)
     ]
+
+
+def holders(scenario: Any, names: Sequence[str]) -> dict[str, frozenset[str]]:
+    """The kinds that can have each of these powers."""
+    if not names:
+        return {}
+    context = _translated(scenario).context
+    return {name: frozenset(kind.name for kind in context.kinds_with(name)) for name in names}
 
 
 def rules_on(scenario: Any, formulas: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ them without being compiled for house rules.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from .functions import FUNCTIONS
 from .machine import passes
 from .scopes import COMPUTED, Computed, Meaning, Scope
 from .steps import USUAL, Author, OpenTrial, Route, Step
-from .syntax import Node, Unreadable, parse_formula
+from .syntax import Node, Unreadable
 from .vocabulary import Vocabulary
 
 FIRST_FACT = op.FIRST_FREE
@@ -60,7 +61,6 @@ class Scorer(Formulas):
 
     def __init__(
         self,
-        author: str,
         system: str,
         choice: str,
         facts: Mapping[str, Sequence[str] | None],
@@ -70,7 +70,7 @@ class Scorer(Formulas):
         context = Context(
             SimpleNamespace(vocabulary=_NOTHING_OPEN, powers={}, system=system, fields=tables), ()
         )
-        code = Assembler(Author(author, 0, Route(0, "", None), (), False, False), 0)
+        code = Assembler(Author("", 0, Route(0, "", None), (), False, False), 0)
         super().__init__(context, code, SCORE_FUNCTIONS)
         self.choice = choice
         self.facts = {
@@ -83,12 +83,12 @@ class Scorer(Formulas):
             context, {**named, **self.facts, "option": self.option, "usual": Lookup(USUAL, REAL)}, ()
         )
 
-    def add(self, text: str, option: str = "", is_for_it: bool = True) -> None:
+    def add(self, author: str, node: Node, option: str = "", is_for_it: bool = True) -> None:
         """The score of every option; or of those whose first fact is this name, or is not."""
-        other = Mark()
+        other, self.code.author = Mark(), replace(self.code.author, name=author)
         if option:
             self.code.test(self.option, op.IS_TEXT, other, not is_for_it, text=option)
-        self.number(parse_formula(text), self.scope)
+        self.number(node, self.scope)
         self.code.emit(op.STORE, USUAL)
         self.code.mark(other)
 

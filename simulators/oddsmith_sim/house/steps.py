@@ -97,6 +97,8 @@ class House(Record):
     names: object
     """Each power's, by the place of its first counter among a holder's."""
     work: int = 0
+    changes: int = 0
+    """It moves on as each effect begins and ends. While it stands still, no power has touched the game."""
 
 
 class Holder(Record):

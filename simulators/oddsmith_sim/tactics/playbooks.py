@@ -2,26 +2,26 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
 from ..errors import Misfit, join_path
-from ..house import FIRST_FACT, MAX_NUMBER, Scorer, Step, Unreadable, as_names, facts_read, is_left_to_luck
+from ..house import MAX_NUMBER, as_names
 from ..names import find, fold, match, nearest, unknown
-from ..rules import MEMO_WORDS, code_of, room
+from ..rules import MEMO_WORDS, room
 from ..scenario import Model, Name, explain, option, split_path
-from .choices import NEVER, TAKEN_WORDS, Choice, Side, names_of
+from .choices import NEVER, TAKEN_WORDS, Choice, Side
 from .plans import Plan, Plans
+from .scoring import Clause, plan_of
 
 RANDOM = "random"
 MAX_TACTICS = 200
 MAX_KEYS = 500
 MAX_LIKENESS = 10
 """Tactics that are each `like` the next."""
-_MOST_KEPT = 256
 _WHIM = "rand()"
 
 
@@ -72,20 +72,20 @@ class _Layer(NamedTuple):
     keys: tuple[str, ...]
     """Where the scenario has it. Of the game's own, where one could change it."""
     tactic: Tactic
-    is_the_games: bool
+    games_name: str = ""
+    """If it is one of the game's own."""
 
 
-class _Line(NamedTuple):
-    """One formula of a score."""
+class Outline(NamedTuple):
+    """What a side's tactic comes to, for a `setup` that has quicker ways to play some."""
 
-    keys: tuple[str, ...]
-    option: str
-    text: str
-    is_for_it: bool = True
-    """Else it is for every other option."""
-
-
-_translations: dict[Any, tuple[Step, ...]] = {}
+    base: str
+    """The game's own tactic that it is, or builds on."""
+    written: set[str]
+    """The folded keys that the scenario adds to that."""
+    never: set[str]
+    decides: set[str]
+    """The choices that it has any formula for. In the rest it takes the first option."""
 
 
 class Playbook:
@@ -103,9 +103,15 @@ class Playbook:
     def spelled(self, side: Side, name: str) -> str:
         return find(name, [*side.tactics, RANDOM, *self.scenario.playbook], f"tactic for {side.name}")
 
-    def decides(self, side: Side, choice: Choice) -> bool:
-        """If not, its tactic always takes the first option."""
-        return bool(self._lines(self._in_play[side], side, choice))
+    def outline(self, side: Side) -> Outline:
+        layers = self._in_play[side]
+        clauses = {each.name: self._clauses(layers, side, each) for each in side.choices}
+        return Outline(
+            next((layer.games_name for layer in reversed(layers) if layer.games_name), ""),
+            {fold(key) for layer in layers if not layer.games_name for key in layer.tactic.entries()},
+            {each.option for own in clauses.values() for each in own if each.keys[-1] == "never"},
+            {name for name, own in clauses.items() if own},
+        )
 
     def keys(self, side: Side) -> dict[str, float | None]:
         """All that its tactic can be given: its named values as they are, and its choices and options."""
@@ -124,7 +130,7 @@ class Playbook:
             if all(faults):  # that of the side which gets furthest
                 raise max(filter(None, faults), key=lambda fault: "\n" in fault.problem)
         for side, layers in self._in_play.items():
-            if not all(layer.is_the_games for layer in layers):
+            if not all(layer.games_name for layer in layers):
                 self._plans(side, layers, {})
 
     def plans(self) -> Plans:
@@ -152,7 +158,7 @@ class Playbook:
         """The tactic that it builds on comes before each. A written one builds on the side's default."""
         own, layers = ("tactics", side.name), []
         if isinstance(given, Tactic):
-            layers.append(_Layer(own, given, False))
+            layers.append(_Layer(own, given))
         name = given if isinstance(given, str) else given.like or next(iter(side.tactics), None)
         while name:
             try:
@@ -163,11 +169,11 @@ class Playbook:
                 problem = f"tactics are like each other in a circle, or more than {MAX_LIKENESS} deep."
                 raise Misfit(problem, *layers[-1].keys, "like")
             if tactic := self.scenario.playbook.get(name):
-                layers.append(_Layer(("playbook", name), tactic, False))
+                layers.append(_Layer(("playbook", name), tactic))
                 name = tactic.like or next(iter(side.tactics), None)
             else:
                 whims = {each.name: _WHIM for each in side.choices if each.searched}
-                layers.append(_Layer(own, Tactic.model_validate(side.tactics.get(name, whims)), True))
+                layers.append(_Layer(own, Tactic.model_validate(side.tactics.get(name, whims)), name))
                 name = layers[-1].tactic.like
         return layers[::-1]
 
@@ -179,30 +185,20 @@ class Playbook:
     def _is_a_formula(self, side: Side, key: str) -> bool:
         return any(fold(key) == fold(each.name) or self._option(each, key) for each in side.choices)
 
-    def _line(self, choice: Choice, keys: tuple[str, ...], text: str) -> _Line:
-        """Options that are mere names have nothing to tell them apart. So a formula that does not ask
-        which it is says whether to take any but the first, as in `charge = "threats > 5"`."""
-        options = choice.options(self.scenario)
-        if options and len(choice.of_each) == 1 and not (_reads(text, "option") or text.lower() == _WHIM):
-            return _Line(keys, options[0], text, is_for_it=False)
-        return _Line(keys, "", text)
-
-    def _lines(self, layers: Sequence[_Layer], side: Side, choice: Choice) -> list[_Line]:
-        lines: list[_Line] = []
-        never: list[_Line] = []
+    def _clauses(self, layers: Sequence[_Layer], side: Side, choice: Choice) -> list[Clause]:
+        clauses: list[Clause] = []
+        never: list[Clause] = []
         for keys, tactic, _ in layers:
-            entries = {key: str(value) for key, value in tactic.entries().items()}
+            entries = tactic.entries()
             if key := match(choice.name, entries):
-                lines = [
-                    *lines * _reads(entries[key], "usual"),
-                    self._line(choice, (*keys, key), entries[key]),
-                ]
-            for key, text in entries.items():
+                builds_on = bool(re.search(r"(?i)\busual\b", str(entries[key])))
+                clauses = [*clauses * builds_on, _clause(choice, (*keys, key), "", entries[key])]
+            for key, value in entries.items():
                 if (name := self._option(choice, key)) and not match(key, [c.name for c in side.choices]):
-                    lines.append(_Line((*keys, key), name, text))
+                    clauses.append(_clause(choice, (*keys, key), name, value))
             forbidden = (self._option(choice, name) for name in tactic.never)
-            never += [_Line((*keys, "never"), name, f"{NEVER:g}") for name in forbidden if name]
-        return lines + never
+            never += [Clause((*keys, "never"), name, f"{NEVER:g}") for name in forbidden if name]
+        return clauses + never
 
     def _values(self, layers: Sequence[_Layer], side: Side) -> dict[str, tuple[str, float]]:
         """The path and the number of each named value. A later one takes the place of its namesake."""
@@ -210,9 +206,9 @@ class Playbook:
         texts = [
             text for layer in layers for text in layer.tactic.entries().values() if isinstance(text, str)
         ]
-        words = set(map(fold, re.findall(r"\w+", " ".join(texts))))
+        words = "_".join(["", *map(fold, re.findall(r"\w+", " ".join(texts))), ""])
         values = {}
-        for keys, tactic, is_the_games in layers:
+        for keys, tactic, games_name in layers:
             if len(tactic.entries()) > MAX_KEYS:
                 raise Misfit(f"has more than the limit of {MAX_KEYS} formulas and named values.", *keys)
             for name in tactic.never:
@@ -223,8 +219,8 @@ class Playbook:
                     continue
                 if fold(key) in (*facts, *TAKEN_WORDS) and not isinstance(value, str):
                     raise Misfit("this name means something else here already. Choose another.", *keys, key)
-                if isinstance(value, str) or fold(key) not in words:
-                    if is_the_games:  # a scenario may have dropped the option
+                if isinstance(value, str) or f"_{fold(key)}_" not in words:
+                    if games_name:  # a scenario may have dropped the option
                         continue
                     raise Misfit(self._no_such_key(side, key, isinstance(value, str)), *keys, key)
                 values[fold(key)] = join_path([*keys, key]), float(value)
@@ -245,78 +241,12 @@ class Playbook:
         for name, (path, value) in own.items():
             values[path] = value
             places[name] = list(values).index(path)
-        return list(self._each_plan(side, layers, places))
-
-    def _each_plan(self, side: Side, layers: Sequence[_Layer], places: Mapping[str, int]) -> Iterator[Plan]:
-        for choice in side.choices:
-            steps = self._steps(side, choice, self._lines(layers, side, choice), places)
-            shared = _cells(choice)[1]
-            start, reads = shared.start, facts_read(steps, shared)
-            is_steady, salt = not is_left_to_luck(steps), code_of(f"{side.name} {choice.name}")
-            yield Plan(
-                side.name,
-                choice.name,
-                steps,
-                start,
-                reads,
-                is_steady,
-                is_steady and choice.is_remembered,
-                salt,
-            )
-
-    def _steps(
-        self, side: Side, choice: Choice, lines: Sequence[_Line], places: Mapping[str, int]
-    ) -> tuple[Step, ...]:
-        """Kept for the next scenario, such as a sweep's, unless they read one of this one's numbers."""
-        if not lines:
-            return ()
-        facts = {
-            fact.name: tuple(names_of(fact.names, self.scenario)) if fact.kind == "text" else None
-            for fact in (*choice.of_each, *choice.sees)
-        }
-        key = side.name, tuple(lines), tuple(facts.items()), tuple(places.items())
-        if (known := _translations.get(key)) is not None:
-            return known
-        looked: list[bool] = []
-        scorer = Scorer(
-            join_path(["tactics", side.name]),
-            self.scenario.system,
-            choice.name,
-            facts,
-            places,
-            self._tables(looked),
-        )
-        for line in lines:
-            try:
-                scorer.add(line.text, line.option, line.is_for_it)
-            except Unreadable as fault:
-                raise fault.within(line.text, *line.keys) from None
-        steps = scorer.code.steps()
-        own, shared = (facts_read(steps, cells) for cells in _cells(choice))
-        if shared and not (own or is_left_to_luck(steps)):
-            problem = "every option would get the same score, since this reads nothing about the option."
-            raise Misfit(
-                f"{problem} Use any of {', '.join(each.name for each in choice.of_each)}.", *lines[-1].keys
-            )
-        if not looked:
-            if len(_translations) >= _MOST_KEPT:
-                _translations.clear()
-            _translations[key] = steps
-        return steps
-
-    def _tables(self, looked: list[bool]) -> Callable[[], dict[str, Any]]:
-        def tables() -> dict[str, Any]:
-            looked.append(True)
-            return {n: each for n, each in self.scenario.fields().items() if n not in ("tactics", "playbook")}
-
-        return tables
+        clauses = {each: self._clauses(layers, side, each) for each in side.choices}
+        return [plan_of(self.scenario, side, each, own, places) for each, own in clauses.items()]
 
 
-def _cells(choice: Choice) -> tuple[range, range]:
-    """Of an option's own facts, and of those that all share."""
-    middle = FIRST_FACT + len(choice.of_each)
-    return range(FIRST_FACT, middle), range(middle, middle + len(choice.sees))
-
-
-def _reads(text: str, word: str) -> bool:
-    return bool(re.search(rf"\b{word}\b", text, re.IGNORECASE))
+def _clause(choice: Choice, keys: tuple[str, ...], option: str, value: Any) -> Clause:
+    """`retreat = 3` is more likely meant as a limit than as "always"."""
+    if len(choice.of_each) == 1 and isinstance(value, int) and value > 1:
+        raise Misfit(f'this would mean always. Write true, or a condition, such as "... <= {value}".', *keys)
+    return Clause(keys, option, str(value))

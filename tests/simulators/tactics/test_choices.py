@@ -92,8 +92,12 @@ def bought(scenario):
         ({"goods": "option in (pie, fish)"}, "ffffff"),
         ({"fish": "usual - 2 * is_dear + slope * price", "slope": 0.25}, "ffffnn"),
         ({"fish": "3 - slope * price", "slope": 1}, "ffnnnn"),
+        ({"goods": "price > 2 and option <> fish"}, "nnpppp"),
+        ({"nothing": "price > 3"}, "fffnnn"),
+        ({"nothing": "price = 1"}, "nfffff"),
+        ({"fish": "price <= top price", "top_price": 3}, "fffnnn"),
         ({"never": "nothing"}, "ffffff"),
-        ({"never": ["nothing", "fish"], "fish": 9}, "pppppp"),
+        ({"never": ["nothing", "fish"], "fish": 9.0}, "pppppp"),
         ({"never": GOODS}, "nnnnnn"),
     ],
     ids=str,
@@ -197,6 +201,7 @@ def test_a_score_is_what_python_makes_of_the_formula(text, trial):
         ({"price": 3}, "means something else"),
         ({"never": "cake"}, "unknown option 'cake'"),
         ({"like": "rich"}, "unknown tactic"),
+        ({"fish": 3}, "would mean always"),
         ({"fish": [1]}, "must be a formula"),
         ({"most": 1e12}, "up to a billion"),
         (7, "must be the name of a tactic"),
@@ -226,7 +231,7 @@ def test_so_are_the_tables_around_it(data, problem):
 
 
 def test_dividing_by_zero_stops_the_run_and_names_the_tactic():
-    with pytest.raises(BadInput, match=r"tactics\.buyer: it divides by 0"):
+    with pytest.raises(BadInput, match=r"tactics\.buyer\.fish: it divides by 0"):
         oddsmith.simulate(stall({"fish": "1 / (price - 3)"}), 100)
 
 

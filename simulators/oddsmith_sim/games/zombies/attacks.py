@@ -66,11 +66,17 @@ def _first_to_hand(fight: Fight, pc: Character, target: Zombie) -> Weapon | None
     return fight.punch if weapon is None else weapon
 
 
+@rule
+def _wanted(fight: Fight, weapon: Weapon | None) -> Weapon | None:
+    return None if weapon is None or weapon.name in fight.shunned else weapon
+
+
 @rule(inline=False)
 def _take_aim(fight: Fight, pc: Character, given: Zombie | None) -> Weapon | None:
     """By the party's tactic. The target is left in the fight's `target`."""
-    special = _charged(fight, pc)
-    take_stock(fight, pc, _usable(fight, pc, pc.melee), _usable(fight, pc, pc.ranged), special)
+    melee, gun = _usable(fight, pc, pc.melee), _usable(fight, pc, pc.ranged)
+    special = _wanted(fight, _charged(fight, pc))
+    take_stock(fight, pc, _wanted(fight, melee), _wanted(fight, gun), special)
     target = fight.target = pick_target(fight, pc) if given is None else given
     if target.distance == 0:
         return pick_weapon(fight, pc)
@@ -163,7 +169,7 @@ def attack(fight: Fight, pc: Character, given: Zombie | None = None) -> None:
     pc.earned = earned
     if is_a_blast:
         fight.blast.clear()
-    fight.is_sized_up &= not (is_a_blast or fight.is_careless)
+    fight.is_sized_up &= given is None and not (is_a_blast or fight.is_careless)
     look_again(fight, target)
 
 

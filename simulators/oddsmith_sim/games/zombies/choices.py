@@ -1,5 +1,6 @@
 """What the players and the horde decide, and all that they can see when they do."""
 
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from ...engine import Among, choice, rule, u64
@@ -14,13 +15,15 @@ from .state import Character, Fight, Weapon, Zombie
 _Type = Annotated[str, "the zombie's name in the bestiary", Among("bestiary")]
 _Distance = Annotated[int, "the zombie's steps from the party"]
 _Danger = Annotated[float, "the HP that the zombie's attack takes from the average PC, on average"]
+_HasPower = Annotated[bool, "the weapon has a power of its own"]
+_ENDLESS = 1000.0
 _STIR = 0x1E3779B97F4A7C15
 
 
 class Situation(NamedTuple):
     pc: Annotated[str, "the PC that chooses", Zombies.pc_names]
-    hp: Annotated[int, "its HP"]
-    charges: Annotated[int, "its charges"]
+    hp: Annotated[int, "that PC's HP"]
+    charges: Annotated[int, "that PC's charges"]
     pcs: Annotated[int, "the PCs that are present"]
     weakest_hp: Annotated[int, "the fewest HP among them"]
     threats: Annotated[int, "the threats in the scene"]
@@ -129,6 +132,7 @@ class Arm(NamedTuple):
     dice: Annotated[int, "the weapon's damage dice"]
     hit: Annotated[float, "the chance to hit with it"]
     wounds: Annotated[float, "the wounds that it gives the target, on average"]
+    has_power: _HasPower
     type: _Type
     danger: _Danger
 
@@ -137,7 +141,8 @@ class Arm(NamedTuple):
 def _arm(fight: Fight, pc: Character, weapon: Weapon) -> Arm:
     zombie = fight.target
     hit, wounds = chance_to_hit(fight, pc, weapon, zombie), wounds_by(fight, pc, weapon, zombie)
-    return Arm(weapon.name, weapon.dice, hit, wounds, zombie.group.name, danger_of(fight, zombie))
+    has_power = len(weapon.sheet.powers) > 0
+    return Arm(weapon.name, weapon.dice, hit, wounds, has_power, zombie.group.name, danger_of(fight, zombie))
 
 
 @rule
@@ -160,6 +165,7 @@ class Throw(NamedTuple):
     danger: _Danger
     targets: Annotated[int, "the zombies that the special weapon would attack"]
     gain: Annotated[float, "how many more wounds it gives than the ranged weapon, on average"]
+    has_power: _HasPower
 
 
 def _special_or_save(scenario: Zombies) -> list[str]:
@@ -181,7 +187,13 @@ def spends_a_charge(fight: Fight, pc: Character, special: Weapon, target: Zombie
     count = min(fight.rules.assumed.blast_targets, fight.threats) if special.explosive else 1
     gain = count * wounds_by(fight, pc, special, zombie) - wounds_by(fight, pc, fight.gun, target)
     sees = Throw(
-        _situation(fight, pc), zombie.group.name, zombie.distance, danger_of(fight, zombie), count, gain
+        _situation(fight, pc),
+        zombie.group.name,
+        zombie.distance,
+        danger_of(fight, zombie),
+        count,
+        gain,
+        len(special.sheet.powers) > 0,
     )
     return choose_charge(fight, "party", ("save", special.name), sees, pc) != "save"
 
@@ -194,9 +206,9 @@ class Job(NamedTuple):
     for_each: Annotated[bool, "each PC must do the task"]
     best_at_it: Annotated[bool, "this PC is the best of the able at the task"]
     success: Annotated[float, "the chance that its attempt succeeds"]
-    successes_left: Annotated[int, "the successes that the task still takes"]
+    tries_left: Annotated[float, "about how many attempts like this PC's the task still takes, up to 1,000"]
+    attacks_left: Annotated[float, "about how many attacks like this PC's the horde still takes, up to 1,000"]
     needed: Annotated[bool, "the scene is won by its tasks, or a house rule may reward them"]
-    can_fight: Annotated[bool, "this PC could now wound a threat that is not blind"]
     turns_left: Annotated[int, "the turns that the scene still allows, after this one"]
 
 
@@ -209,28 +221,39 @@ def works_at_task(fight: Fight, pc: Character, task: Task) -> bool:
     if left <= 0 or fight.threats == 0:
         return left > 0
     size_up(fight)
+    for_each, success = (
+        task.who == "each",
+        chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty),
+    )
     sees = Job(
         _situation(fight, pc),
-        for_each=task.who == "each",
+        for_each,
         best_at_it=pc is best_at(fight, task.score),
-        success=chance_to_beat(fight, pc, score_in(pc, task.score), task.difficulty),
-        successes_left=left,
-        needed=sheet.objective == "tasks" or fight.house is not None,
-        can_fight=_can_fight(fight, pc),
+        success=success,
+        tries_left=min(left * (len(fight.present) if for_each else 1) / max(success, 1e-6), _ENDLESS),
+        attacks_left=_attacks_left(fight, pc),
+        needed=sheet.objective == "tasks" or fight.tasks_matter,
         turns_left=(fight.rules.max_turns if sheet.turns is None else sheet.turns + 0) - fight.turn,
     )
     return choose_task(fight, "party", ("fight", "work"), sees, pc) == "work"
 
 
 @rule
-def _can_fight(fight: Fight, pc: Character) -> bool:
+def _attacks_left(fight: Fight, pc: Character) -> float:
+    """A zombie takes three wounds, or two if it has HP. With none that it can hurt now, there is no end."""
+    total, kinds = 0.0, 0
     for zombie in fight.distinct:
         wounds = wounds_by(fight, pc, pc.ranged, zombie)
         if zombie.distance == 0:
-            wounds += wounds_by(fight, pc, pc.melee, zombie) + wounds_by(fight, pc, fight.punch, zombie)
+            wounds = max(
+                wounds, wounds_by(fight, pc, pc.melee, zombie), wounds_by(fight, pc, fight.punch, zombie)
+            )
+        elif pc.charges > 0:
+            wounds = max(wounds, wounds_by(fight, pc, pc.special, zombie))
         if wounds > 0 and not zombie.blind:
-            return True
-    return False
+            total += (3 if zombie.kind.hp is None else 2) / wounds
+            kinds += 1
+    return min(total / kinds * fight.threats, _ENDLESS) if kinds else _ENDLESS
 
 
 choose_flight = choice(
@@ -258,11 +281,15 @@ class Offer(NamedTuple):
     limited: _Limited
 
 
-def _optional_or_pass(scenario: Zombies) -> list[str]:
-    return ["pass", *(name for name, power in scenario.powers.items() if power.optional)]
+def _powers_but(other: str) -> Callable[[Zombies], list[str]]:
+    """Without those that only the other kind has."""
+    return lambda scenario: [
+        "pass",
+        *(n for n, kinds in scenario.optional_powers().items() if kinds != {other}),
+    ]
 
 
-choose_power = choice("power", "whether to use an optional power", Offer, options=_optional_or_pass)
+choose_power = choice("power", "whether to use an optional power", Offer, options=_powers_but("zombie"))
 
 
 @rule(inline=False)
@@ -309,7 +336,7 @@ class Urge(NamedTuple):
     limited: _Limited
 
 
-choose_urge = choice("power", "whether to use an optional power", Urge, options=_optional_or_pass)
+choose_urge = choice("power", "whether to use an optional power", Urge, options=_powers_but("pc"))
 
 
 @rule(inline=False)

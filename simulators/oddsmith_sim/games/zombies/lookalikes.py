@@ -22,11 +22,18 @@ def _bites(zombie: Zombie) -> bool:
 
 
 @rule
+def _is_up_to_date(fight: Fight) -> bool:
+    house = fight.house
+    return fight.is_sized_up and (house is None or house.changes == fight.house_changes)
+
+
+@rule
 def size_up(fight: Fight) -> None:
-    """Once in the PCs' step is enough, unless someone comes or goes, or a power may have acted."""
-    if not fight.is_sized_up:
+    """Once in the PCs' step is enough, unless someone comes or goes, or a power acts."""
+    if not _is_up_to_date(fight):
         _look_round(fight)
-        fight.is_sized_up = fight.house is None
+        house = fight.house
+        fight.is_sized_up, fight.house_changes = True, 0 if house is None else house.changes
 
 
 @rule(inline=False)
@@ -69,7 +76,7 @@ def list_the_nearest(fight: Fight) -> None:
 @rule
 def look_again(fight: Fight, target: Zombie) -> None:
     """After an attack that can have changed this one alone."""
-    if fight.is_sized_up and _look_of(target) != target.look:
+    if _is_up_to_date(fight) and _look_of(target) != target.look:
         _replace(fight, target)
 
 

@@ -338,6 +338,15 @@ class Zombies(OpenScenario, TacticalScenario):
         return self
 
     @model_validator(mode="after")
+    def _optional_powers_can_be_named(self) -> Self:
+        taken = {"pass", "like", "never", *(choice.name for side in self.sides for choice in side.choices)}
+        for name, power in self.powers.items():
+            if power.optional and fold(name) in taken:
+                problem = "this word means something else in a tactic. Give an optional power another name."
+                raise Misfit(problem, "powers", name)
+        return self
+
+    @model_validator(mode="after")
     def _finders_are_in_the_party(self) -> Self:
         known = set(map(fold, self.pc_names())) if any(scene.found for scene in self.scenes) else set()
         for position, scene in enumerate(self.scenes, 1):
@@ -375,15 +384,16 @@ def remarks_on(scenario: Zombies) -> list[str]:
 
 def _unused_powers(scenario: Zombies) -> list[str]:
     """Neither of the party's named tactics knows what an optional power is good for."""
-    tactic, zombies_own = (
-        scenario.tactics["party"],
-        {n for kind in scenario.bestiary.values() for n in kind.powers},
-    )
+    tactic = scenario.outline("party")
     return [
-        f"under the tactic {tactic}, no PC uses {name}. Say when they should, as in "
+        f"under the tactic {tactic.base}, no PC uses {name}. Say when they should, as in "
         f'{join_path(["tactics", "party", name])} = "hp < 4", or let `oddsmith tactics` find out.'
-        for name, power in scenario.powers.items()
-        if power.optional and power.on and name not in zombies_own and "zombie" not in fold(power.owner or "")
-        if tactic == "nearest"
-        or (tactic == "sensible" and power.instead is not None and not power.is_limited())
+        for name, kinds in scenario.optional_powers().items()
+        if "pc" in kinds and not ({"power", fold(name)} & tactic.written or name in tactic.never)
+        if tactic.base == "nearest"
+        or (
+            tactic.base == "sensible"
+            and scenario.powers[name].instead is not None
+            and not scenario.powers[name].is_limited()
+        )
     ]

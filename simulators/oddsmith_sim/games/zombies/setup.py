@@ -9,6 +9,9 @@ from .scenario import Zombies
 from .sheets import PC, Haul, Scene, ZombieType
 from .state import Character, Fight, Find, Group, Kit, Pack, Script, Sight, Weapon, Zombie
 
+_OF_TASKS = r"(\w*task\w*|progress)"
+_TEXTS = ("when", "if", "by", "to", "do", "instead")
+
 
 def set_up(scenario: Zombies) -> Fight:
     party = {fold(pc.name): _character(scenario, pc) for pc in scenario.cast()}
@@ -27,6 +30,7 @@ def set_up(scenario: Zombies) -> Fight:
         weapons += [name for pc in scenario.cast() for name in (pc.ranged, pc.melee, pc.special)]
         weapons += [name for scene in scenario.scenes for name in scene.weapons_found()]
     zombies = tuple(Zombie(blank, blank.kind) for _ in range(max(1, most_zombies)))
+    tactic = scenario.outline("party")
     return Fight(
         rules=scenario,
         punch=_weapon(scenario, "punch"),
@@ -51,7 +55,9 @@ def set_up(scenario: Zombies) -> Fight:
         script=scripts[0],
         is_careless=scenario.tactics["party"] == "nearest",
         is_mindless=scenario.tactics["horde"] == "mindless",
-        may_retreat=scenario.decides("party", "flight"),
+        may_retreat="flight" in tactic.decides,
+        shunned=tuple(sorted(tactic.never & scenario.weapons.keys())),
+        tasks_matter=any(power.on and power.reads(_OF_TASKS, *_TEXTS) for power in scenario.powers.values()),
         skill_odds=_odds_of_reaching(scenario.skill_dice),
         distinct=room(most_zombies),
         arms=room(3),

@@ -187,6 +187,10 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     """The party plays `nearest`, which needs no weighing of options. Likewise the horde, next."""
     is_mindless: bool
     may_retreat: bool
+    shunned: tuple[str, ...]
+    """The weapons that the party's tactic never takes."""
+    tasks_matter: bool
+    """Some power speaks of them."""
     skill_odds: tuple[float, ...]
     """The chance of each roll or more, from the least up."""
     distinct: list[Zombie]
@@ -241,7 +245,9 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     busy_in: int = 0
     """The last turn that began with a threat, or had a success."""
     is_sized_up: bool = False
-    """Whether `distinct` and the next three are up to date."""
+    """Whether `distinct` and the figures below are up to date."""
+    house_changes: int = 0
+    """As of then."""
     defence: int = 0
     """Of the average PC."""
     weakest_hp: int = 0

@@ -4,10 +4,12 @@ from ...engine import Side
 from . import choices
 
 SENSIBLE = {
-    "target": "wounds * (danger + 0.05 + directs) / (1 + turns_away) * if(hostile, 1, 0.5)",
-    "weapon": "wounds",
-    "charge": "gain > 0",
-    "task": "needed and (successes_left * if(for_each, pcs, 1) <= 2 * success * threats or not can_fight)",
+    "target": "(wounds + 0.001) * (danger + 0.05 + directs) / (1 + turns_away) * if(hostile, 1, 0.5)",
+    "weapon": "wounds + has_power",
+    "charge": "gain > 0 or has_power",
+    # It is far quicker than the fight; or there is time for it, but not for both.
+    "task": "needed and (3 * tries_left <= attacks_left or "
+    "(tries_left <= pcs * (turns_left + 1) and tries_left + attacks_left > pcs * turns_left))",
     "power": "limited or not instead",
 }
 NEAREST = {"target": "-distance", "charge": "true", "task": "for_each or best_at_it"}

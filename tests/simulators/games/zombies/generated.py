@@ -47,3 +47,21 @@ def with_a_free_weapon(scenario, number):
 
 def backwards(scenario):
     return scenario.set({"scenes.1.horde": dict(reversed(scenario.get("scenes.1.horde").items()))})
+
+
+def errand(number):
+    """That fight, but won by its tasks, half of the time against the clock."""
+    chance = random.Random(number)
+    tasks = [
+        {
+            "score": chance.choice(SCORES),
+            "difficulty": chance.randint(7, 11),
+            "successes": chance.randint(1, 3),
+            "who": chance.choice(["one", "one", "each"]),
+        }
+        for _ in range(chance.randint(1, 2))
+    ]
+    turns = chance.choice([None, None, None, 4, 6, 10])
+    return fight(number).set(
+        {"scenes.1.objective": "tasks", "scenes.1.tasks": tasks, "scenes.1.turns": turns}
+    )

@@ -97,9 +97,10 @@ def test_a_written_tactic_can_retreat():
     assert [pc.in_scene for pc in fight.party] == [True, False]
 
 
-def test_a_score_that_ignores_the_option_is_refused():
+@pytest.mark.parametrize("text", ["-hp", "arms"])
+def test_a_score_that_ignores_the_option_is_refused(text):
     with pytest.raises(oddsmith.BadInput, match="every option would get the same score"):
-        table(tactic={"target": "-hp"})
+        table(tactic={"target": text})
 
 
 def test_the_horde_chooses_its_victim():
@@ -138,6 +139,7 @@ def optional(tactic="sensible", **power):
         ("nearest", {"uses": 1}, False),
         ({"pray": "hp = 1"}, {}, True),
         ({"pray": "hp = 1"}, {"if": "hp > 1"}, False),
+        ({"retreat": "hp = 0"}, {}, False),
         ({"never": "pray"}, {"uses": 1}, False),
     ],
     ids=str,
@@ -148,7 +150,38 @@ def test_an_optional_power_is_the_tactics_to_use(tactic, keys, uses):
         scenes.play_turn(fight)
     assert fight.party[0].hp == 1 + 3 * uses
     is_pointed_out = any("no PC uses pray" in each for each in ZOMBIES.remarks_on(fight.rules))
-    assert is_pointed_out == (isinstance(tactic, str) and not uses)
+    assert is_pointed_out == (not uses and "pray" not in str(tactic))
+
+
+def test_an_optional_power_is_one_sides_option_under_a_name_of_its_own():
+    spit = {"owner": "every zombie", "when": "acts", "do": "nothing", "optional": True}
+    assert in_scene(tactics={"horde": {"never": "spit"}}, powers={"spit": spit})
+    with pytest.raises(oddsmith.BadInput, match="unknown option 'spit'"):
+        table(tactic={"never": "spit"}, powers={"spit": spit})
+    with pytest.raises(oddsmith.BadInput, match="another name"):
+        table(powers={"charge": spit})
+
+
+def test_a_weapon_with_a_power_is_used_and_a_forbidden_one_is_not():
+    rules = {
+        "weapons": {"stake": {"skill": "brawl", "dice": 1, "powers": ["holy"]}},
+        "powers": {"holy": {"when": "hits", "do": "destroy(target)"}},
+    }
+    party = [{**FEEBLE, "ranged": "shotgun", "melee": "stake"}]
+    assert attacked(table(party=party, **rules)) == [("shambler 1", "stake")]
+    fight = table(party=party, tactic={"never": "shotgun"}, distance=3, **rules)
+    with scripted(fight) as script:
+        attacks.attack(fight, fight.party[0])
+    assert reports(script, events.WAITS)
+
+
+@pytest.mark.parametrize(("when", "works"), [("end of scene", False), ("task is done", True)])
+def test_a_task_that_wins_nothing_is_left_unless_a_power_speaks_of_tasks(when, works):
+    changes = {
+        "scenes.1.tasks": [{"score": "run"}],
+        "powers.p": {"owner": "game", "when": when, "do": "nothing"},
+    }
+    assert bool(reports(replay_of(oddsmith.load("zombies").set(changes), 0, 0), events.SUCCESS)) == works
 
 
 def test_passing_spends_no_use():
@@ -176,7 +209,7 @@ def test_a_change_of_tactic_is_told_as_one_change():
 
 def scenarios(count):
     yield from (oddsmith.load(f"zombies/{name}") for name in ("mall", "farm", "boss"))
-    yield from map(generated.fight, range(count))
+    yield from ((generated.fight if each % 4 else generated.errand)(each) for each in range(count))
 
 
 def rows(scenario, trials, **how):
@@ -204,10 +237,11 @@ def test_so_does_mindless_but_for_its_dice():
 
 
 def test_lookalikes_are_kept_as_a_fresh_look_would_list_them():
-    """With any house rule the party looks round anew for each choice."""
+    """After any effect the party looks round anew."""
+    idle = {"owner": "every pc", "when": "acts", "do": "heal(self, 0)"}
     reading = {"target": "usual + 0.01 * (biters + weakest_hp + pcs) * arms_lost + 0.001 * hp * speed"}
-    for each in (each.set({"tactics.party": reading}) for each in scenarios(20) if not each.scenes[0].tasks):
-        assert rows(each, 100) == rows(each.set({"formulas.damage_taken": "amount + 0"}), 100)
+    for each in (each.set({"tactics.party": reading}) for each in scenarios(20)):
+        assert rows(each, 100) == rows(each.set({"powers.idle": idle}), 100)
 
 
 @pytest.mark.parametrize("count", [5, pytest.param(60, marks=pytest.mark.slow)])
@@ -224,6 +258,18 @@ def test_remembered_scores_are_those_that_would_be_worked_out(count):
 def test_sensible_play_keeps_the_party_alive(preset, least):
     survivors = oddsmith.simulate(oddsmith.load(f"zombies/{preset}").set(FIRST_EDITION), 40_000)["survivors"]
     assert survivors.mean() - 2 * survivors.sem() >= least
+
+
+@pytest.mark.slow
+def test_it_meets_its_aim_at_tasks_better_than_nearest():
+    def aim(scenario):
+        played = Runner(scenario).rows(0, 0, 2000)
+        return played["survivors"].mean() + played["scenes_won"].mean()
+
+    errands = [generated.errand(number) for number in range(2000, 2100)]
+    gains = [aim(each) - aim(each.set({"tactics.party": "nearest"})) for each in errands]
+    assert sum(gains) / len(gains) > 0.5
+    assert sum(gain < -0.05 for gain in gains) <= len(gains) / 10
 
 
 @pytest.mark.slow
