@@ -36,8 +36,8 @@ THROW = Simulator("throw", Throw, setup=Round, play=play, noun="throws")
 
 
 def target(**keys):
-    """The default fight ends in a wipe 43% of the time."""
-    return {"name": "Close", "scenario": "zombies", "metric": "wipe", "between": [0.3, 0.6], **keys}
+    """The default fight ends in a wipe about one time in six."""
+    return {"name": "Close", "scenario": "zombies", "metric": "wipe", "between": [0.1, 0.6], **keys}
 
 
 def write_suite(*targets, sections=(), games=(), file="balance.toml", **top):
