@@ -1,5 +1,7 @@
 """The zombie game as its first edition played it, for figures that no tuning of a tactic may move."""
 
+import json
+
 FIRST_EDITION = {
     "tactics.party": "nearest",
     "rulings.blind": "harmless",
@@ -9,3 +11,4 @@ FIRST_EDITION = {
 SET_FIRST_EDITION = [
     word for path, value in FIRST_EDITION.items() for word in ("--set", f"{path}={str(value).lower()}")
 ]
+FIRST_EDITION_LINES = "".join(f"{path} = {json.dumps(value)}\n" for path, value in FIRST_EDITION.items())

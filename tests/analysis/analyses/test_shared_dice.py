@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import oddsmith
 from oddsmith.render.wording import figures
 from oddsmith.stats.pairing import GROUPS, Groups
+from support.editions import FIRST_EDITION_LINES
 from support.suites import target, write_suite
 
 
@@ -63,7 +64,7 @@ def test_like_is_ranked_with_like(command, curve):
 
 
 def test_a_baseline_finds_the_bikers_point_of_shoot(command):
-    Path("game.toml").write_text('system = "zombies"')
+    Path("game.toml").write_text(f'system = "zombies"\n{FIRST_EDITION_LINES}')
     write_suite(target(scenario="game.toml"), trials=10_000)
     oddsmith.report(out="old")
     assert not oddsmith.report(baseline="old").changes.moved

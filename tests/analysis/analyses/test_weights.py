@@ -7,6 +7,7 @@ from oddsmith.execution.differences import unread_entries
 from oddsmith_sim.engine import fingerprint
 from oddsmith_sim.engine.game import systems
 from oddsmith_sim.scenario.paths import split_path
+from support.editions import FIRST_EDITION
 from support.raid import means
 
 
@@ -81,7 +82,8 @@ def test_rulings_tries_every_other_reading_and_ranks_them(raid):
 
 
 def test_the_zombies_attack_roll_moves_wipes_from_43_per_cent_to_1():
-    frame = oddsmith.rulings("zombies/fight", "wipe", only="rulings.zombie_attack").set_index("to")
+    fight = oddsmith.load("zombies/fight").set(FIRST_EDITION)
+    frame = oddsmith.rulings(fight, "wipe", only="rulings.zombie_attack").set_index("to")
     assert frame.loc["1d6+speed", "before"] == pytest.approx(0.43, abs=0.015)
     assert frame.loc["1d6+speed", "after"] == pytest.approx(0.01, abs=0.006)
 

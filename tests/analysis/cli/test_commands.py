@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import oddsmith
+from support.editions import FIRST_EDITION, SET_FIRST_EDITION
 
 HARMLESS = ["--set", "weapons.*.dice=0", "--set", "bestiary.*.damage_dice=0", "--set", "bestiary.*.react=5"]
 
@@ -34,7 +35,8 @@ def test_params_as_a_frame():
 
 
 def test_run_says_it_in_words(command):
-    assert command("run", "zombies").out.startswith("zombies: wiped out in 43.0% of fights, 42.7 to 43.4\n")
+    said = command("run", "zombies", *SET_FIRST_EDITION).out
+    assert said.startswith("zombies: wiped out in 43.0% of fights, 42.7 to 43.4\n")
 
 
 def test_json_has_every_column_and_agrees_with_the_data_set(command):
@@ -88,7 +90,7 @@ def test_a_data_set_records_what_made_it(command, suffix):
         f"rows{suffix}",
     )
     rows = oddsmith.read_trials(f"rows{suffix}")
-    assert (rows.attrs["seed"], rows.attrs["rules_version"]) == (7, 2)
+    assert (rows.attrs["seed"], rows.attrs["rules_version"]) == (7, 3)
     assert oddsmith.load(rows) == oddsmith.load("zombies/boss").set({"party.cop.run": 2})
     assert oddsmith.replay(rows, 49).row == rows.iloc[49].to_dict()
 
@@ -110,11 +112,12 @@ def test_distributions_add_up():
 
 
 def test_replay_finds_the_first_trial_that_fits(command):
-    rows = oddsmith.simulate("zombies", 100_000)
+    rows = oddsmith.simulate(oddsmith.load("zombies").set(FIRST_EDITION), 100_000)
     first = rows.query("kills >= 14").index[0]
-    found = command("replay", "zombies", "--where", "kills>=14", "--json").json
+    replay = "replay", "zombies", *SET_FIRST_EDITION
+    found = command(*replay, "--where", "kills>=14", "--json").json
     assert (found["trial"], found["row"]["turns"]) == (first, rows["turns"][first])
-    assert command("replay", "zombies", "--trial", first).out.count("is destroyed") == rows["kills"][first]
+    assert command(*replay, "--trial", first).out.count("is destroyed") == rows["kills"][first]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from matplotlib import pyplot
 import oddsmith
 from oddsmith import BadInput, charts, cli
 from oddsmith.render import terminal as output
+from support.editions import FIRST_EDITION, SET_FIRST_EDITION
 from support.places import ROOT
 
 BODY, HORDE = "bestiary.shambler.body", "scenes.1.horde.shambler"
@@ -132,7 +133,9 @@ def test_help_says_what_each_command_answers(command, arguments):
 
 
 def test_tune_tries_every_count_near_today(command):
-    found = command("tune", "zombies", "--target", "wipe=0.1..0.2", "--vary", HORDE, "--json").json
+    found = command(
+        "tune", "zombies", *SET_FIRST_EDITION, "--target", "wipe=0.1..0.2", "--vary", HORDE, "--json"
+    ).json
     assert found["solutions"][0]["set"] == {HORDE: 13}
 
 
@@ -184,7 +187,8 @@ def test_exact_saves_and_draws_one_table(command):
 
 
 def test_luck_does_not_fill_a_heat_map_with_colour():
-    grid = oddsmith.sweep("zombies", ["party.cop.brains=0,1", "party.biker.shoot=1,2"], trials=100)
+    fight = oddsmith.load("zombies").set(FIRST_EDITION)
+    grid = oddsmith.sweep(fight, ["party.cop.brains=0,1", "party.biker.shoot=1,2"], trials=100)
     shades = charts.sweep(grid).images[0].norm(grid["mean"].to_numpy())
     pyplot.close()
     assert 0 < shades.max() - shades.min() < 0.5

@@ -75,7 +75,7 @@ def test_of_several_scenarios_the_one_that_changed_is_spoken_of(watch, raid):
 
 def test_each_save_shows_the_change_from_the_last_good_run(watch):
     write("z.csv", "name,body\nshambler,3\n")
-    write("base.toml", 'system = "zombies"\nbestiary = "z.csv"\n')
+    write("base.toml", 'system = "zombies"\nbestiary = "z.csv"\nmax_turns = 100\n')
     write("s.toml", 'extends = "base.toml"\n')
     first, bad, mended, base, missing, made = watch(
         ["s.toml"],

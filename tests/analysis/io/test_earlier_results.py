@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from PIL import Image, PngImagePlugin
 
 import oddsmith
+from support.editions import SET_FIRST_EDITION
 from support.places import TESTS
 
 TABLES = [".csv", ".tsv", ".parquet", ".xlsx"]
@@ -126,8 +127,16 @@ def test_a_released_file_is_replaced_by_its_command(command, forget, file):
     shutil.copyfile(TESTS / "released/files" / file, file)
     forget()
     line = "run zombies/mall --trials 200 --detail --out" if "mall" in file else "dice d4 --chart"
-    result = command(*line.split(), file)
+    result = command(*line.split(), file, *SET_FIRST_EDITION * ("mall" in file))
     assert (result.code, f"wrote {file}" in result.err) == (0, True)
+
+
+def test_a_released_file_with_other_rows_is_kept_and_the_result_goes_beside_it(command, forget):
+    """Nothing tells it from one that a designer has edited."""
+    before = Path(shutil.copyfile(TESTS / "released/files/mall.parquet", "mall.parquet")).read_bytes()
+    result = command("run", "zombies/mall", "--trials", 200, "--detail", "--out", "mall.parquet")
+    assert "mall-2.parquet" in result.err
+    assert (Path("mall.parquet").read_bytes(), len(oddsmith.read_trials("mall-2.parquet"))) == (before, 200)
 
 
 def test_a_sealed_picture_is_still_a_picture(command):

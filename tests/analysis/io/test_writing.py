@@ -17,6 +17,7 @@ from oddsmith.execution import sampling
 from oddsmith.io import writing
 from oddsmith.reporting import check as checking
 from oddsmith.reporting import report as reporting
+from support.editions import FIRST_EDITION_LINES
 from support.places import TESTS
 from support.suites import contents
 
@@ -42,7 +43,7 @@ with_links = pytest.mark.skipif(os.name == "nt", reason="making a link takes a p
 @pytest.fixture(autouse=True)
 def folder(command):
     Path("balance.toml").write_text(SUITE)
-    Path("fight.toml").write_text('system = "zombies"\n')
+    Path("fight.toml").write_text(f'system = "zombies"\n{FIRST_EDITION_LINES}')
 
 
 @pytest.fixture

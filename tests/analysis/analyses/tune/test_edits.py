@@ -7,10 +7,11 @@ import pytest
 import oddsmith
 from oddsmith.analyses.tune.search import Tuner
 from oddsmith.cli import options
+from support.editions import FIRST_EDITION_LINES
 
 FILES = {
     "fight.toml": '# Mine\nextends = "base.toml"\nmax_turns = 90\n[bestiary.shambler]\nbody = 3\n',
-    "base.toml": 'system = "zombies"\nweapons = "weapons.csv"\narms = 2\n',
+    "base.toml": 'system = "zombies"\nweapons = "weapons.csv"\narms = 2\n' + FIRST_EDITION_LINES,
     "weapons.csv": "name,dice\nsword,4\n",
     "balance.toml": 'title = "Mine"\n[[target]]\nname = "w"\nscenario = "fight.toml"\nmetric = "wipe"\n'
     "between = [0.5, 0.8]\n",
