@@ -150,10 +150,10 @@ def test_a_parameter_that_only_the_games_own_formula_read_does_nothing(command):
         scenario = oddsmith.load({"system": "zombies", "formulas": formulas})
         return fingerprint(scenario) != fingerprint(scenario.set({path: value}))
 
-    assert not matters("hp_per_point", 5, hp="8 + cool")
-    assert matters("hp_per_point", 5, hp="8 + hp_per_point * cool")
-    assert matters("hp_per_point", 5, hp="usual + 1")
-    assert matters("hp_per_point", 5, hp="8 + cool", defence="hp_per_point * 4")
+    assert not matters("hp_dice", 5, hp="8 + cool")
+    assert matters("hp_dice", 5, hp="hp_dice + cool")
+    assert matters("hp_dice", 5, hp="usual + 1")
+    assert matters("hp_dice", 5, hp="8 + cool", defence="hp_dice * 4")
     assert matters("base_defense", 5, defence="2 + run")  # the players judge danger by it
     assert matters("party.cop.run", 5, defence="2")
     assert matters("bestiary.shambler.defense", 9, zombie_defense="defense + 1")
