@@ -117,6 +117,11 @@ def test_a_command_prints_the_same(client, command, arguments):
     assert tasks_done() > before
 
 
+def test_a_plugins_sides_travel(client, command):
+    asked = "run", "pig", "--plugin", ROOT / "examples/pig.py", "--trials", 2000, "--json"
+    assert command(*asked, "--cluster", client.scheduler.address).json == command(*asked).json
+
+
 def test_a_plugin_travels(client, command):
     plugin = Path("game.py")
     means = []
