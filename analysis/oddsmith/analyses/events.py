@@ -171,8 +171,8 @@ class _Reading:
             raise BadInput(
                 f"{self.trials:,} {noun_of(self.runner.scenario)} would have about "
                 f"{rounded(found * self.trials / done)} such events, past the limit of {MAX_EVENTS:,}. Ask "
-                f"for fewer kinds with --event, or for about {rounded(0.9 * MAX_EVENTS * done / found)} trials. "
-                "A count of events as a metric has no limit."
+                f"for fewer kinds with --event, or for about {rounded(0.9 * MAX_EVENTS * done / found)} "
+                "trials. A count of events as a metric has no limit."
             )
 
 
