@@ -80,7 +80,9 @@ def story(
     picked = _examples(chronicle, singular(teller.noun))
     courses, followed = _follow(lab, runner, outline, teller, picked)
 
-    frame = pd.DataFrame(teller.rows, columns=list(COLUMNS)).astype({"scene": "Int64", "turn": "Int64"})
+    frame = pd.DataFrame(teller.rows, columns=list(COLUMNS)).astype(
+        {"scene": "Int64", "turn": "Int64", "who": object, "split": object}
+    )
     labels = {each.name: each.label for each in outline.counts}
     findings = [each["sentence"] for each in teller.charts]
     tale = Tale(

@@ -92,7 +92,8 @@ def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
 
 def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None) -> None:
     lines = {}
-    for place, (name, own) in enumerate(rows.groupby(rows["who"].fillna(rows["measure"]), sort=False)):
+    by = "who" if rows["who"].notna().any() else "measure"
+    for place, (name, own) in enumerate(rows.groupby(by, sort=False)):
         turns, colour = own["turn"].astype(int), PALETTE[place]
         (lines[name],) = axes.plot(turns, own["mean"], _LINES[place % len(_LINES)], color=colour, lw=2)
         axes.fill_between(turns, own["low"], own["high"], color=colour, alpha=0.15, lw=0)

@@ -246,9 +246,10 @@ class Teller:
 
     def tell_suspense(self, suspense: Suspense, courses: Mapping[str, Course]) -> None:
         known, winning = suspense.tallies, self.outline.winning
+        longest = self.chronicle.tallies["length",].largest  # few are followed, and may miss the long ones
         found = {
-            name: tally.estimate(0, 1 if name in ("comeback", "collapse") else None)
-            for name, tally in known.items()
+            name: each.estimate(0, longest if name in ("decided", "drag") else 1)
+            for name, each in known.items()
         }
         found["win"] = self.chronicle.tallies["won",].estimate(0, 1)
         for name, estimate in found.items():
@@ -334,10 +335,9 @@ def _leading(found: Mapping[str, Estimate], field: str) -> str:
     if len(found) < 2:
         return f" The only power is {next(iter(found))}." if field == "power" else ""
     first = _highest(found)
-    rivals = _rivals(found, first)
-    names = listed([first, *rivals], 4)
-    amount = f"about {figures(found[first], False)[0]} each" if rivals else in_words(found[first], False)
+    told = f"{first}: {in_words(found[first], False)}"
+    if rivals := _rivals(found, first):
+        told += f", with {listed(rivals, 3)} too close to tell"
     if field in ("actor", "target"):
-        return f" The most {'come from' if field == 'actor' else 'fall on'} {names}: {amount}."
-    kind = "kind" if field in ("event", "how", "who") else field.replace("_", " ")
-    return f" The commonest {f'{plural(kind)} are' if rivals else f'{kind} is'} {names}: {amount}."
+        return f" The most {'come from' if field == 'actor' else 'fall on'} {told}."
+    return f" The commonest {'kind' if field in ('event', 'how', 'who') else _words(field, '')} is {told}."
