@@ -155,3 +155,14 @@ def test_any_other_game_that_marks_its_turns_has_a_story(system, monkeypatch):
     else:
         with pytest.raises(BadInput, match="does not mark its turns"):
             oddsmith.story(system, 1)
+
+
+@slow
+def test_a_tactic_can_be_sought_for_a_count_of_events():
+    by_events, by_column = (
+        oddsmith.tactics("zombies/duel", metric=metric, trials=500)
+        for metric in ("total(hurt, lost)", "hp_lost")
+    )
+    assert by_events.query("kind == 'tactic'")["mean"].tolist()[:3] == pytest.approx(
+        by_column.query("kind == 'tactic'")["mean"].tolist()[:3]
+    )

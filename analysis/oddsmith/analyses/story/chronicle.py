@@ -28,7 +28,7 @@ MOST_TURNS = 300
 """Of a scene, for which strengths are kept."""
 CANDIDATES = 4096
 """The trials among which examples are picked."""
-_PILOT, _JOB_EVENTS, _JOB_TRIALS = 16, 150_000, 4096
+_PILOT, _JOB_EVENTS, _JOB_TRIALS = 16, 250_000, 4096
 
 Key = tuple[Any, ...]
 Summed = TypeVar("Summed", Tally, Histogram)
@@ -160,6 +160,8 @@ def _add_strength(found: Chronicle, key: tuple[str, str], marks: Log, turns: NDA
     places = (_scenes(marks)[kept] * (MOST_TURNS + 1) + turns[kept]).astype(np.uint16)
     order = np.argsort(places, kind="stable")
     places, values = places[order], values[kept[order]]
+    if (values % 1 == 0).all() and np.abs(values).max(initial=0) < 2**31:
+        values = values.astype(np.int32)  # far quicker to count
     firsts = np.flatnonzero(np.diff(places, prepend=-1))
     for place, own in zip(places[firsts].tolist(), np.split(values, firsts[1:]), strict=False):
         found.histograms[*key, *divmod(place, MOST_TURNS + 1)] = Histogram.of(own)

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from oddsmith_sim.engine import BadInput, Runner, Scenario, Side, TacticalScenario, find
+from oddsmith_sim.engine import BadInput, Scenario, Side, TacticalScenario, find
 from oddsmith_sim.tactics import RANDOM
 from oddsmith_sim.wording import listed
 
+from ...execution.counts import rows_with, runner_for
 from ...execution.measures import Measure, headline, measures_of
 from ...execution.workers import Workers
 from .layers import playing, searched
@@ -94,8 +95,9 @@ def _leaning(scenario: TacticalScenario, side: Side, measure: Measure, seed: int
     """A side wants more of what goes with its own aim, in good play and in random."""
     measures = measure, own_aim(scenario, side).measure
     detail = any(each.metric.detail for each in measures)
-    runners = (Runner(each, detail=detail) for each in (scenario, playing(scenario, side, RANDOM)))
-    played = list(workers.map(partial(Runner.rows, each, seed, 0, LEANING_TRIALS) for each in runners))
+    counts = [count for each in measures for count in each.counts]
+    runners = (runner_for(each, counts, detail) for each in (scenario, playing(scenario, side, RANDOM)))
+    played = list(workers.map(partial(rows_with, each, counts, seed, 0, LEANING_TRIALS) for each in runners))
     asked, aimed = (np.concatenate([each.values(rows) for rows in played], dtype=float) for each in measures)
     together = (asked - asked.mean()) * (aimed - aimed.mean())
     if abs(together.mean()) <= SURELY * together.std() / len(together) ** 0.5:

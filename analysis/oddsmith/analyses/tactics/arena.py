@@ -11,6 +11,7 @@ import numpy as np
 from oddsmith_sim.engine import Runner, TacticalScenario, join_path
 from oddsmith_sim.tactics import Choice
 
+from ...execution.counts import rows_with, runner_for
 from ...execution.measures import Measure
 from ...execution.progress import Progress
 from ...execution.workers import Workers, batches
@@ -62,7 +63,8 @@ class Heat:
         for place, values in enumerate(self.values):
             runner = self.runner.with_values(dict(zip(self.paths, values.tolist(), strict=True)))
             for start, size in batches(self.start, self.start + self.count):
-                sums[place] += self.measure.values(runner.rows(self.seed, start, size, stop)).sum(dtype=float)
+                rows = rows_with(runner, self.measure.counts, self.seed, start, size, stop)
+                sums[place] += self.measure.values(rows).sum(dtype=float)
             self.runner.piece = runner.piece  # or each would find its pace anew
         return sums / self.count
 
@@ -90,7 +92,9 @@ class Arena:
             scenario = layered(scenario, aim.side, formulas | dict.fromkeys(names, 0.0))
             self.paths += [join_path(["playbook", name_of(scenario, aim.side), name]) for name in names]
             self.templates |= own
-        self.runner = Runner(scenario, detail=any(part.aim.measure.metric.detail for part in templates))
+        measures = [part.aim.measure for part in templates]
+        counts = [count for each in measures for count in each.counts]
+        self.runner = runner_for(scenario, counts, any(each.metric.detail for each in measures))
 
     def _values(self, entrant: Entrant) -> Vector:
         return np.concatenate(
