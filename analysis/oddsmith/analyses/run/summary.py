@@ -150,6 +150,9 @@ class SideBySide(Summary):
     def lead(self) -> str:
         return ""
 
+    def prose(self) -> list[str]:
+        return [*(f"{name}: {part.lead()}." for name, part in self.parts().items()), *self.sentences()]
+
     def tables(self, everything: bool) -> list[TextTable]:
         names = list(self.parts())
 
