@@ -158,6 +158,7 @@ def test_each_part_is_what_the_events_say(tug, command):
         assert sum(part["metrics"][name]["mean"] for part in told["parts"]) == pytest.approx(mean)
 
 
+@pytest.mark.slow
 def test_threads_change_nothing_and_a_win_may_count_events(tug):
     tug = tug.set({"length": 6})
     one, three = (oddsmith.story(tug, 5000, threads=threads, metric="pulls > 7") for threads in (1, 3))

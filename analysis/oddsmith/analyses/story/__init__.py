@@ -145,4 +145,5 @@ def _follow(
     teller.tell_suspense(suspense, courses)
     if "a comeback" not in picked:
         teller.chart(SUSPENSE, "", "", "no comeback was found to replay, even among the narrowest wins.")
-    return courses, {name: suspense.tallies[name].count for name in ("comeback", "decided")}
+    count = {name: tally.count for name, tally in suspense.tallies.items()}
+    return courses, {"comeback": count["comeback"] + count["collapse"], "decided": count["decided"]}

@@ -94,7 +94,7 @@ class Playouts:
 class Suspense:
     playouts: int = 0
     tallies: dict[str, Tally] = field(default_factory=dict)
-    """Of a `comeback` to a win, a `collapse` from one, the turn when it is `decided`, the `drag` after."""
+    """Of a `comeback` among wins, a `collapse` among the rest, the turn when `decided`, the `drag` after."""
     histograms: dict[str, Histogram] = field(default_factory=dict)
     """Of `decided`, and of the `length` of the same trials."""
     deepest: tuple[float, int] | None = None
@@ -115,9 +115,9 @@ def followed(
     """Only trials that are followed `closely` tell when they are decided."""
     trials, found = Playouts(runner, win, seed, start, count, stop), Suspense()
     last = trials.last_below(COMEBACK)
-    values = {"comeback": (last > 0) & trials.won, "collapse": (last > 0) & ~trials.won}
+    values = {"comeback": last[trials.won] > 0, "collapse": last[~trials.won] > 0}
     if values["comeback"].any():
-        is_the_dip = values["comeback"][trials.trial] & (trials.turn == last[trials.trial])
+        is_the_dip = trials.won[trials.trial] & (trials.turn == last[trials.trial])
         highs = (trials.wins + 2) / (trials.plays + 4)  # no win in a few playouts is not yet a long shot
         look = int(np.where(is_the_dip, highs, np.inf).argmin())
         found.deepest = float(highs[look]), start + int(trials.trial[look])

@@ -247,11 +247,12 @@ class Teller:
     def tell_suspense(self, suspense: Suspense, courses: Mapping[str, Course]) -> None:
         known, winning = suspense.tallies, self.outline.winning
         longest = self.chronicle.tallies["length",].largest  # few are followed, and may miss the long ones
-        found = {
-            name: each.estimate(0, longest if name in ("decided", "drag") else 1)
-            for name, each in known.items()
-        }
-        found["win"] = self.chronicle.tallies["won",].estimate(0, 1)
+        found = {name: known[name].estimate(0, longest) for name in ("decided", "drag")}
+        found["win"] = win = self.chronicle.tallies["won",].estimate(0, 1)
+        # How many are won is known far better from all the trials than from those that were followed.
+        for name, result in (("comeback", win), ("collapse", (1 - win.mean, 1 - win.high, 1 - win.low))):
+            share = known[name].estimate(0, 1) if known[name].count else (0, 0, 1)
+            found[name] = Estimate(*(one * other for one, other in zip(share, result, strict=True)))
         for name, estimate in found.items():
             self.row(SUSPENSE, name, estimate)
         for who, course in courses.items():
