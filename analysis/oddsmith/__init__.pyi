@@ -1,9 +1,11 @@
 from . import charts as charts
 from . import views as views
+from .analyses.budget import budget as budget
 from .analyses.catalog import params as params
 from .analyses.catalog import presets as presets
 from .analyses.catalog import vocabulary as vocabulary
 from .analyses.compare import compare as compare
+from .analyses.costs import costs as costs
 from .analyses.dice import dice as dice
 from .analyses.distributions import distributions as distributions
 from .analyses.events import events as events

@@ -16,5 +16,7 @@ ANALYSES = {
     "rank": "rank",
     "price": "price",
     "playtests": "playtests",
+    "costs": "costs",
+    "budget": "budget",
 }
 """The module of each `@analysis`. Each is then a command, a kind of section, and has a chart in `charts`."""

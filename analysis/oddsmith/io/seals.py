@@ -37,5 +37,5 @@ def _seal(digest: bytes, suffix: str) -> bytes:
     return {
         ".png": (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4),
         ".pdf": b"%" + digest + b"\n",
-        **dict.fromkeys((".svg", ".html"), b"<!-- " + digest + b" -->"),
+        **dict.fromkeys((".svg", ".html", ".htm", ".md"), b"<!-- " + digest + b" -->"),
     }.get(suffix.lower(), digest)

@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from ..analyses.estimates import mean_in
+from ..render.markdown import as_markdown
 from ..render.tables import TextTable
 from ..render.wording import in_words, printable
 from ..suites.judging import band_in_words
@@ -19,16 +20,6 @@ from .results import as_text
 
 MOST_CHANGES = 500
 MOST_SUMMARY_ROWS = 25
-
-# An underscore within a word, as in most paths, is no markup.
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=](?!\d)")
-
-
-def as_markdown(text: object) -> str:
-    """A text on one line, with nothing in it that Markdown or HTML would obey."""
-    line = _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(str(text)).split()))
-    line = re.sub(r"^(\d+)([.)])(?!\S)", r"\1\\\2", line)  # as a numbered list begins
-    return line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 class Verbatim(str):

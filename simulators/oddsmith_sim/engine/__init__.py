@@ -88,7 +88,7 @@ from ..scenario import (
 from ..tactics import Side, TacticalTrial, choice
 from .control import HEARTBEAT, Allowance, Control, Job
 from .determinism import TopLevel
-from .families import Option
+from .families import Bands, Force, Market, Option
 from .fingerprints import fingerprint
 from .game import REGISTRY, Changes, Game, Scenario, Simulator, register, simulator, systems
 from .html import framed, html_table
@@ -123,6 +123,8 @@ __all__ += [
     "Holder", "Kind", "OpenScenario", "OpenTrial", "Powers", "Value", "Vocabulary", "die_openly", "effect",
     "formula", "moment", "pick_up_dice", "renew", "roll_openly",
 ]  # fmt: skip
+# what is bought with points,
+__all__ += ["Bands", "Force", "Market"]
 # how its trials are told,
 __all__ += ["Breakdown", "Story", "is_heard"]
 # the choices that it offers,

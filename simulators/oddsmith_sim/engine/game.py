@@ -37,6 +37,7 @@ from ..scenario import (
 from ..tactics import Playbook, Side, TacticalTrial
 from .control import HEARTBEAT
 from .determinism import ChanceDetector
+from .families import Bands, Market
 from .html import scenario_html
 from .registry import Registry
 from .stories import Story
@@ -206,6 +207,11 @@ class Simulator(Generic[S, T]):
     """For each `version` that changed some defaults: the values that play the game as it was before."""
     story: Story | Callable[[S], Story] = field(default_factory=Story)
     """How its trials are told, or a function for that."""
+    markets: Mapping[str, Callable[[S, str | None], Market]] = field(default_factory=dict)
+    """The families that `costs` fits points to, where its tables do not say enough. The second argument is
+    whom they are for. The first family is the one that `budget` spends."""
+    bands: Callable[[S], Bands] | None = None
+    """What `budget` calls easy, fair and so on."""
     serial: int = field(default_factory=itertools.count().__next__, init=False, repr=False)
     """Which of two games was made later."""
 

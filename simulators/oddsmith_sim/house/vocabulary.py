@@ -240,7 +240,8 @@ class Vocabulary:
     """All that a game opens to house rules. Make it after the rules that are marked for it.
 
     `periods` are for `per`, and for conditions that wear off: the shortest first, each with the trial's field
-    that counts it. `shorthands` are names that stand for a formula, each with what it means.
+    that counts it. `shorthands` are names that stand for a formula, each with what it means. `wordings`
+    say an effect on a printed page, as "{0} loses {1} HP"; a part in square brackets needs its argument.
     """
 
     def __init__(
@@ -249,7 +250,9 @@ class Vocabulary:
         *kinds: Kind,
         periods: Mapping[str, str] | None = None,
         shorthands: Mapping[str, tuple[str, str]] | None = None,
+        wordings: Mapping[str, str] | None = None,
     ) -> None:
+        self.wordings = dict(wordings or {})
         self.game = next((kind for kind in kinds if kind.record is trial), Kind("game", trial, {}))
         self.kinds = {kind.name: kind for kind in (*kinds, self.game)}
         self.periods, self.shorthands = dict(periods or {}), dict(shorthands or {})

@@ -26,6 +26,7 @@ MORALE = Simulator(
     remarks=remarks_on,
     families={"troops": families.troops, "formations": families.formations, "fate": families.fate},
     wants_less=families.wants_less,
+    markets={"troops": families.troop_market},
     vocabulary=VOCABULARY,
     story=story_of,
 )

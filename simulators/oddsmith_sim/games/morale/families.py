@@ -1,10 +1,12 @@
-"""The options of a battle that can be ranked. Each is for red, unless blue is named."""
+"""The options of a battle that can be ranked, or bought. Each is for red, unless blue is named."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from ...engine import Changes, Option
-from ..sides import Colour, enemy_of, side_of
-from .forces import MAX_FILE, STATS
+from ...engine import Changes, Market, Option
+from ...engine import Force as Muster
+from ..sides import COLOURS, Colour, enemy_of, for_nobody, side_of
+from .forces import MAX_FILE, MAX_UNITS, STATS
 from .scenario import Morale
 from .tables import BAD_EVENTS, GOOD_EVENTS, USUAL_FATE_TURN, Force
 
@@ -75,3 +77,25 @@ def wants_less(scenario: Morale, family: str, who: str | None) -> list[str]:
     setbacks = ("stands_lost", "gave_way", "worst_turn", "longest_chain", "bad_fate", "ran_spent")
     gains = ("wins", "rallied", "good_fate", "in_line")
     return [*(f"{own}_{name}" for name in setbacks), *(f"{enemy}_{name}" for name in gains), "timeout"]
+
+
+def troop_market(scenario: Morale, who: str | None) -> Market:
+    """A unit of each troop. Two armies of them fill the scenario's files, rank by rank."""
+    for_nobody(who)
+    armies = scenario.armies().values()
+    files = sorted({unit.file for army in armies for unit in army.units})
+    size = max(4, *(len(army.units) for army in armies))
+
+    def put(colour: Colour, counts: Mapping[str, int]) -> Changes:
+        steadiest = sorted(counts, key=lambda troop: (-scenario.troops[troop].morale, troop))
+        line = [troop for troop in steadiest for _ in range(counts[troop])]
+        units = [{"troop": troop, "file": files[place % len(files)]} for place, troop in enumerate(line)]
+        return {f"{colour}.units": units}
+
+    most = min(MAX_UNITS, 8 * size)
+    sides = [
+        Muster(list(scenario.troops), partial(put, colour), size, most=most, is_enemy=colour == "blue")
+        for colour in COLOURS
+    ]
+    keeps = "Each cost is for one unit. Armies fill the scenario's files rank by rank, the steadiest in front."
+    return Market(sides, table="troops", keeps=keeps, noun="match-ups")

@@ -135,4 +135,17 @@ VOCABULARY = Vocabulary(
         "nearby friends": (f"friends where {_NEARBY}", "friends within `assumed.nearby` files"),
         "nearby enemies": (f"enemies where {_NEARBY}", "enemies within `assumed.nearby` files"),
     },
+    wordings={
+        "break": "{0} is broken",
+        "check": "{0} checks morale[ on the table for {1}]",
+        "hurt": "{0} takes {1} damage",
+        "kill_leader": "{0} loses its leader",
+        "lose_stands": "{0} loses {1} of its stands",
+        "rally": "{0} rallies",
+        "regain_stands": "{0} regains {1} of its stands",
+        "retreat": "{0} retreats",
+        "scatter": "{0} scatters",
+        "shoot": "{0} shoots again at {1}",
+        "strike": "{0} strikes again at {1}",
+    },
 )

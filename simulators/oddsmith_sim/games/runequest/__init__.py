@@ -47,4 +47,5 @@ RUNEQUEST = Simulator(
     remarks=_remarks,
     families={"weapons": families.weapons, "missiles": families.missiles, "spells": families.spells},
     wants_less=families.wants_less,
+    markets={"fighters": families.fighter_market},
 )

@@ -1,15 +1,26 @@
-"""The options of the RuneQuest wargame that can be ranked. Each is for red, unless blue is named."""
+"""The options of the RuneQuest wargame that can be ranked, or bought. Each is for red, unless blue is named."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from ...engine import BadInput, Changes, Option
+from ...engine import BadInput, Changes, Force, Market, Option
 from ...wording import counted
-from ..sides import enemy_of, side_of
+from ..sides import COLOURS, enemy_of, for_nobody, side_of
 from .scenario import RuneQuest
 from .setup import idle_spells, ranks_of
 from .spells import NOT_SIMULATED, SPELLS
+from .units import Sheet, Unit
 
 RANKED_POINTS = (1, 2, 4)
+USUAL_FIGURES, MOST_FIGURES = 12, 200
+STOCK_FIGHTERS = {
+    "levy": {"skill": 40, "parry": 30, "weapon": "short_spear", "armor": 4, "culture": 6},
+    "warrior": {"skill": 60, "parry": 60, "weapon": "broadsword", "armor": 7},
+    "raider": {"skill": 70, "dodge": 60, "weapon": "broadsword", "strength_bonus": "1d4", "armor": 5},
+    "pikeman": {"skill": 60, "parry": 60, "weapon": "pike", "armor": 7, "culture": 9},
+    "champion": {"skill": 90, "parry": 80, "weapon": "bastard_sword", "armor": 7, "other_morale": 5},
+}
+"""Those of the presets, for a scenario that lists none."""
 
 
 def _every_figure(scenario: RuneQuest, side: str, **values: object) -> Changes:
@@ -83,3 +94,34 @@ def wants_less(scenario: RuneQuest, family: str, who: str | None) -> list[str]:
     costs = ("killed", "wounded", "routed", "weapons_discarded", "magic_spent")
     enemy = enemy_of(side)
     return [*(f"{side}_{cost}" for cost in costs), f"{enemy}_wins", "draw", "timeout", "rounds"]
+
+
+def fighter_market(scenario: RuneQuest, who: str | None) -> Market:
+    """One figure of each of the scenario's `fighters`; or else of some stock ones, and of red and blue."""
+    for_nobody(who)
+    sheets = {name: _own_fields(sheet) for name, sheet in scenario.fighters.items()}
+    keeps = "Each cost is for one figure, in a unit of its own kind with no leaders."
+    if not sheets:
+        sheets = dict(STOCK_FIGHTERS)
+        for side, unit in scenario.units().items():
+            if (own := _own_fields(unit)) not in [_own_fields(Sheet(**each)) for each in sheets.values()]:
+                sheets[side] = own
+        keeps += " List your own under [fighters]."
+
+    def put(side: str, counts: Mapping[str, int]) -> Changes:
+        ((name, figures),) = counts.items()
+        return {side: {**sheets[name], "figures": figures, "stance": scenario.units()[side].stance}}
+
+    size = max(USUAL_FIGURES, *(unit.figures for unit in scenario.units().values()))
+    sides = [
+        Force(list(sheets), partial(put, side), size, 1, max(MOST_FIGURES, 4 * size), 1, side == "blue")
+        for side in COLOURS
+    ]
+    return Market(sides, table="fighters", keeps=keeps, first={"fighters": sheets}, noun="match-ups")
+
+
+def _own_fields(sheet: Sheet) -> dict[str, object]:
+    """With what a unit takes when it is given no weapon or guard."""
+    own = {name: getattr(sheet, name) for name in Sheet.model_fields}
+    filled = Unit(**own)
+    return {name: getattr(filled, name) for name in own}

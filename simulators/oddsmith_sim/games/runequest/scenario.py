@@ -175,6 +175,9 @@ class RuneQuest(Scenario):
     spells: Spells = option(Spells(), "the table of spirit magic", label="{}")
     weapons: dict[Name, Weapon] = Field(WEAPONS, max_length=MAX_ENTRIES)
     missiles: dict[Name, Missile] = Field(MISSILES, max_length=MAX_ENTRIES)
+    fighters: dict[Name, Sheet] = Field(
+        {}, max_length=MAX_ENTRIES, description="character sheets for `oddsmith costs` to price"
+    )
 
     def units(self) -> dict[str, Unit]:
         return {"red": self.red, "blue": self.blue}

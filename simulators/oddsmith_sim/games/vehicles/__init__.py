@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...engine import Breakdown, Changes, Option, Simulator, Story, read
+from ...engine import Breakdown, Changes, Force, Market, Option, Simulator, Story, read
 from ..fists_of_dice import KINDS, MAX_STAT
 from ..sides import for_nobody
 from .rules import play
-from .scenario import RESULTS, TABLES, Vehicles
+from .scenario import LONGEST_SALVO, RESULTS, TABLES, Vehicles
 from .state import set_up
 from .vocabulary import VOCABULARY
 
@@ -96,6 +96,35 @@ def wants_less(scenario: Vehicles, family: str, who: str | None) -> list[str]:
     return ["shots", "timeout", "repairs", *(f"first_result={r}" for r in ("miss", "glance", "no_effect"))]
 
 
+def gun_market(scenario: Vehicles, who: str | None) -> Market:
+    """Guns against armour, each around the scenario's own. So many guns fire one shot each at a vehicle."""
+    for_nobody(who)
+
+    def around(value: int) -> list[int]:
+        return [value + step for step in range(-3, 4) if 0 <= value + step <= MAX_STAT]
+
+    guns: dict[str, Changes] = {
+        f"power {power} gun": {"weapon.kind": "regular", "weapon.power": power}
+        for power in around(scenario.weapon.power)
+    }
+    guns |= {f"{kind} gun": {"weapon.kind": kind} for kind in KINDS if kind != "regular"}
+    armours = {f"armour {armor} vehicle": armor for armor in around(scenario.vehicle.armor)}
+
+    def fire(counts: Mapping[str, int]) -> Changes:
+        ((gun, shots),) = counts.items()
+        return {**guns[gun], "max_shots": shots}
+
+    def plate(counts: Mapping[str, int]) -> Changes:
+        return {"vehicle.armor": armours[next(iter(counts))]}
+
+    sides = [
+        Force(list(guns), fire, SOON // 2, most=LONGEST_SALVO, kinds=1, like="guns"),
+        Force(list(armours), plate, most=1, is_enemy=True, like="armour"),
+    ]
+    keeps = "Each gun fires once. Guns of as many points as a vehicle knock it out about half the time."
+    return Market(sides, "knocked_out", keeps=keeps, first={"max_shots": SOON}, noun="match-ups")
+
+
 def story_of(scenario: Vehicles) -> Story:
     """A gun that fires until the vehicle is out always wins, so the suspense is whether it does soon."""
     soon = min(SOON, scenario.max_shots)
@@ -139,6 +168,7 @@ VEHICLES = Simulator(
     remarks=remarks_on,
     families={"tables": tables, "weapons": weapons, "upgrades": upgrades},
     wants_less=wants_less,
+    markets={"guns": gun_market, "armour": gun_market},
     vocabulary=VOCABULARY,
     story=story_of,
 )

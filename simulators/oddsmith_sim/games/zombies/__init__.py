@@ -29,6 +29,12 @@ ZOMBIES = Simulator(
     remarks=remarks_on,
     families={"builds": families.builds, "weapons": families.weapons, "zombies": families.zombies},
     wants_less=families.wants_less,
+    markets={
+        "zombies": families.horde_market,
+        "weapons": families.weapon_market,
+        "scores": families.score_market,
+    },
+    bands=families.bands_of,
     vocabulary=VOCABULARY,
     story=story_of,
     sides=(PARTY, HORDE),

@@ -1,15 +1,18 @@
-"""The options of the zombie game that can be ranked."""
+"""The options of the zombie game that can be ranked, or bought with points."""
 
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from ...engine import BadInput, Changes, Option, find, fold, join_path
+from ...engine import BadInput, Bands, Changes, Force, Market, Option, find, fold, join_path
 from ...wording import counted, listed
 from .scenario import Zombies
 from .sheets import PC, SCORES
 
 MAX_BUILDS = 5000
+MOST_BOUGHT = 3
+"""Of one score, as the usual party has."""
 HANDS = ("ranged", "melee", "special")
 
 
@@ -101,3 +104,57 @@ def wants_less(scenario: Zombies, family: str, who: str | None) -> list[str]:
         return ["survivors", "clean_survivors", "kills", "levels", "originals", "scenes_won", *own]
     own = [f"{pc.name}_infected" for pc in scenario.cast()]
     return ["wipe", "deaths", "turned", "infected", "turns", "timeouts", "hp_lost", "freakouts", "lost", *own]
+
+
+def horde_market(scenario: Zombies, who: str | None) -> Market:
+    """The horde of one scene, which is played by itself: the first that is a fight, unless one is named."""
+    scenes = {str(position): scene for position, scene in enumerate(scenario.scenes, 1)}
+    fought = [position for position, scene in scenes.items() if scene.plan == "fight"]
+    position = find(who or next(iter(fought), "1"), scenes, "scene")
+    scene = scenes[position]
+    if scene.plan == "rest":
+        raise BadInput(f"scene {position} is a rest, in which no horde is met. Name another with --who.")
+    keeps = f"Howls and screams still draw the {scene.reinforcement}, which costs nothing."
+    if len(scenes) > 1 or scenario.features > 1:
+        keeps = f"Scene {position} is played by itself, by a fresh party. {keeps}"
+    size = max(scene.most_zombies(), 4 * scenario.party_size)
+    horde = Force(list(scenario.bestiary), lambda counts: {"scenes.1.horde": counts}, size, most=2000)
+    first = {"scenes": [scene], "features": 1}
+    return Market([horde], "deaths", table="bestiary", keeps=keeps, first=first, noun="hordes")
+
+
+def weapon_market(scenario: Zombies, who: str | None) -> Market:
+    """Each hand of each PC holds any weapon of its kind, or none."""
+
+    def put(pc: PC, hand: str, counts: Mapping[str, int]) -> Changes:
+        charges = {join_path(["party", pc.name, "charges"]): None} if hand == "special" else {}
+        return {join_path(["party", pc.name, hand]): next(iter(counts), None)} | charges
+
+    forces = [
+        Force(names, partial(put, pc, hand), least=0, most=1, like=f"{hand} weapons")
+        for hand in HANDS
+        if (names := [name for name, weapon in scenario.weapons.items() if weapon.hand() == hand])
+        for pc in _pcs(scenario, who)
+    ]
+    keeps = f"Each is priced against an empty hand, for {who or 'any PC'}. A special weapon has one charge."
+    return Market(forces, "deaths", table="weapons", keeps=keeps, noun="parties")
+
+
+def score_market(scenario: Zombies, who: str | None) -> Market:
+    """A point of each score."""
+
+    def put(pc: PC, score: str, counts: Mapping[str, int]) -> Changes:
+        return {join_path(["party", pc.name, score]): counts.get(score, 0)}
+
+    forces = [
+        Force([score], partial(put, pc, score), least=0, most=MOST_BOUGHT)
+        for pc in _pcs(scenario, who)
+        for score in SCORES
+    ]
+    keeps = f"Each cost is for one point of a score from 0 to {MOST_BOUGHT}. The PCs keep their weapons."
+    return Market(forces, "deaths", keeps=keeps, noun="parties")
+
+
+def bands_of(scenario: Zombies) -> Bands:
+    limits = {"easy": 1 / 16, "fair": 1 / 4, "hard": 5 / 8}
+    return Bands("deaths", limits, out_of=scenario.party_size, words="the share of the party killed")

@@ -1,0 +1,328 @@
+"""`budget`: how many points make an easy, fair, hard or deadly scene."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from oddsmith_sim.engine import BadInput, Bands, Market, Scenario, fingerprint
+from oddsmith_sim.rules import Metric
+from oddsmith_sim.scenario import is_under, split_path
+from oddsmith_sim.wording import capitalised, listed
+
+from ...errors import located
+from ...execution.values import Varied, axes_for, settings_as_typed, settings_in_words, vary_options, written
+from ...io.printed_pages import claim_page, save_page
+from ...render.pages import PagePart, Paragraph, RulesPage
+from ...render.powers import spaced
+from ...render.tables import TextTable
+from ...render.wording import in_words
+from ...stats.intervals import Estimate, Tally
+from ...stats.timeouts import Timeouts
+from ...stats.verdicts import Mean
+from ..costs import Forces, ForceTrials, Page, Unit, Who, forces_wanted, played_in_words
+from ..costs.forces import Arena, force_in_words
+from ..costs.markets import family_of, market_of
+from ..costs.page import assumptions, cost_tables, filled_paths, stat_blocks
+from ..costs.points import Pricing, printed, tidied, unit_of
+from ..costs.survey import fitted, is_kit
+from ..definition import Argument, Asked, OneMetric, Playing, analysis
+from ..lab import Lab
+from ..results import Result, Tracked
+from .bands import Changed, Given, bands_for, bands_in_words, changes_in, declared, edges_of
+from .chart import draw
+from .limits import Encounters, rounded_limits, sharpened
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_ROWS = 200
+ROW_FORCES = 120
+"""Played for each row, once its range is known."""
+TESTED, TESTED_A_ROW = 400, 40
+
+
+@dataclass(kw_only=True)
+class Budget(Result):
+    columns = ("setting", "band", "up_to")
+    costs: dict[str, float] = field(default_factory=dict)
+    bands: list[str] = field(default_factory=list)
+    limits: dict[str, float] = field(default_factory=dict)
+    metric: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Of each varied path."""
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    shown: int = 0
+    """The row that is nearest to the scenario as it is."""
+    tested: dict[str, float] = field(default_factory=dict)
+    played: str = ""
+    page: str | None = None
+
+    def limit_table(self, with_ranges: bool) -> TextTable:
+        cells = []
+        for row in self.rows:
+            texts, last = [written(value) for value in row["set"].values()], 0
+            for band, limit in row["up_to"].items():
+                is_empty = last is None or limit == last
+                texts.append("-" if is_empty else "any" if limit is None else printed(limit))
+                if with_ranges:
+                    ends = row["ranges"][band]
+                    texts.append("" if is_empty or not ends else " to ".join(map(printed, ends)))
+                last = limit
+            cells.append([*texts, "-" if last is None else f"over {printed(last)}"])
+        header = list(self.labels.values())
+        header += [text for band in self.limits for text in (f"{band} up to", "likely range")[: 1 + with_ranges]]
+        numbers = [*range(len(self.labels)), *range(len(self.labels), len(header) + 1, 1 + with_ranges)]
+        return TextTable([*header, self.bands[-1]], cells, numbers)
+
+    def examples(self, row: Mapping[str, Any]) -> list[list[str]]:
+        examples = row["examples"].items()
+        return [[band, force_in_words(e["force"]), printed(e["points"])] for band, some in examples for e in some]
+
+    def tables(self, everything: bool) -> list[TextTable]:
+        costs = [(name, printed(points)) for name, points in sorted(self.costs.items(), key=lambda e: e[1])]
+        tables = [self.limit_table(with_ranges=True), TextTable(["name", "points"], costs, [1], "Costs")]
+        for row in self.rows if everything else [self.rows[self.shown]]:
+            title = "Examples" + f", with {row['setting']}" * bool(row["set"])
+            tables.append(TextTable(["band", "force", "points"], self.examples(row), [2], title))
+        return tables
+
+    def footnote(self) -> str:
+        return f"{self.played}, seed {self.seed}. A likely range is a 95% interval of a limit, at these costs."
+
+    def json_results(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("costs", "rows", "bands", "limits", "metric", "tested", "page")}
+
+    def tracked(self) -> Iterator[Tracked]:
+        for row in self.rows:
+            for band, ends in row["ranges"].items():
+                if ends:
+                    key = f"{band} up to" + f" at {settings_as_typed(row['set'])}" * bool(row["set"])
+                    words = f"the most points that are {band}" + f" with {row['setting']}" * bool(row["set"])
+                    yield Tracked(key, words, Estimate(row["up_to"][band], *ends), False)
+
+    def chart(self, ax: "Axes | None" = None) -> "Axes":
+        return draw(self.frame, self.title, self.bands, ax)
+
+
+def _family(scenario: Scenario, family: str | None) -> str:
+    return family_of(scenario, family, first=True)
+
+
+@analysis(Budget, "How many points make an easy, fair, hard or deadly scene?", varies=True)
+def budget(
+    scenario: Asked,
+    vary: Annotated[
+        Varied,
+        Argument(
+            "PATH=VALUES, as in `sweep`, such as party_size=3..6: a row for each. Give it again for each path.",
+            "texts",
+            has_paths=True,
+        ),
+    ] = (),
+    *,
+    band: Annotated[
+        Given,
+        Argument(
+            "NAME=LIMIT: move a band's limit, as in easy=10%. Or list your own: light=10%,heavy=50%,fatal.",
+            "texts",
+            check=lambda _, given: changes_in(given),
+        ),
+    ] = (),
+    metric: OneMetric = None,
+    family: Annotated[str | None, Argument("What the points are spent on.", check=_family)] = None,
+    unit: Unit = None,
+    page: Page = None,
+    who: Who = None,
+    forces: Forces = None,
+    trials: ForceTrials = None,
+    **playing: Unpack[Playing],
+) -> Budget:
+    """A row for each `setting` of the varied paths and each `band` but the last, with the rounded points that
+    it goes `up_to`, and their 95% interval from `low` to `high`.
+
+    A limit of 0 means that no force is so easy, and a missing one that none is harder. `attrs["costs"]` has
+    the rounded costs, and `attrs["rows"]` the examples. `band` gives limits by name; a last band has None.
+    `page` saves a page to print.
+    """
+    lab = Lab(scenario, trials, **playing)
+    family, forces, changes = _family(lab.scenario, family), forces_wanted(forces), changes_in(band)
+    axes = axes_for(lab.scenario, vary_options(vary), MAX_ROWS)
+    cells = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+    stage = _Stage(lab, family, who, metric, changes)
+    arena = stage.arena({})
+    arenas = [stage.arena(cell) for cell in cells]
+    chosen = unit_of(unit, arena.names)
+    place = None if page is None else claim_page(Path(page))
+
+    found = fitted(arena, forces, None)
+    sign, pricing = found.scale.sign, Pricing(found, chosen)
+    bands = stage.bands(arena, sign)
+    fit = found.fit.on(found.scale.outcomes(arena)).improved()
+    own = Encounters(arena, pricing.points(fit.costs), edges_of(bands), sign)
+    own.explore(*own.span([each and each.mean for each in own.limits()]), ROW_FORCES)
+    own.costs, limits = sharpened(own, fit, pricing.place, pricing.step)
+
+    rows, misses, names = [], [], [*bands.limits, bands.last]
+    is_own = [fingerprint(each.scenario) == fingerprint(arena.scenario) for each in arenas]
+    for cell, other, is_same in zip(cells, arenas, is_own, strict=True):
+        played, up_to = own, limits
+        if not is_same:
+            played = Encounters(other, own.costs, edges_of(stage.bands(other, sign)), sign)
+            played.explore(*own.span(limits), ROW_FORCES)
+            up_to = rounded_limits([each and each.mean for each in played.limits()], pricing.step)
+        ranges = [_range(each, limit, pricing.step) for each, limit in zip(played.limits(), up_to, strict=True)]
+        misses += list(played.misses(up_to, max(TESTED_A_ROW, TESTED // len(cells))))
+        setting = settings_in_words((lab.scenario.parameter(path), value) for path, value in cell.items())
+        rows.append(
+            {"set": cell, "setting": setting or "as it is", "up_to": dict(zip(bands.limits, up_to, strict=True))}
+            | {"ranges": dict(zip(bands.limits, ranges, strict=True)), "examples": played.examples(up_to, names)}
+        )
+    used = [arena, *(each for each, is_same in zip(arenas, is_own, strict=True) if not is_same)]
+    for each in used:
+        lab.saw(each.late)
+
+    noun, tested = arena.market.noun, _tested(np.array(misses))
+    rule = bands_in_words(bands, arena.metric, sign)
+    findings = [rule, _tested_in_words(tested, noun), *_gaps(rows, noun), *filter(None, [arena.market.keeps])]
+    result = Budget(
+        frame=_frame(rows),
+        **lab.facts(f"The points of {spaced(family)} that make a scene {listed(names, last='or')}", findings),
+        costs=dict(zip(arena.names, map(tidied, own.costs), strict=True)),
+        bands=names,
+        limits=dict(bands.limits),
+        metric=arena.name,
+        labels={path: lab.scenario.parameter(path).label for path in axes},
+        rows=rows,
+        shown=is_own.index(True) if any(is_own) else 0,
+        tested=tested,
+        played=played_in_words(lab, sum(len(e.fielded) for e in used), sum(e.late.trials for e in used), noun),
+    )
+    if place:
+        result.page = save_page(_page(result, arena, family), place)
+    return result
+
+
+@dataclass
+class _Stage:
+    """Sets the scene for each row, and refuses what is wrong with it before any work."""
+
+    lab: Lab
+    family: str
+    who: str | None
+    metric: str | None
+    changes: Changed
+    found: Market | None = None
+
+    def arena(self, cell: Mapping[str, Any]) -> Arena:
+        with located(f"with {settings_as_typed(cell)}") if cell else nullcontext():
+            scenario = self.lab.scenario.set(cell)
+            if self.found is None or self.family in scenario.simulator.markets:
+                own = declared(scenario, self.metric)
+                market = market_of(self.lab, scenario, self.family, self.who, own.metric if own else self.metric)
+                self.found = self._one_sided(market)
+            if taken := [path for path in cell if is_under(split_path(path), filled_paths(self.found))]:
+                raise BadInput(f"{taken[0]} is what the points are spent on, so it cannot be varied.")
+            arena = Arena(self.lab, scenario, self.found)
+            try:
+                self.bands(arena, 1)
+            except BadInput as fault:  # which way the metric goes is not known yet
+                try:
+                    self.bands(arena, -1)
+                except BadInput:
+                    raise fault from None
+            return arena
+
+    def _one_sided(self, market: Market) -> Market:
+        """Of two sides the enemy is bought, and the other stays as it is."""
+        growing = [force for force in market.forces if force.least < force.most]
+        if is_kit(market) or not growing:
+            raise BadInput(
+                f"the {self.family} come in fixed numbers, so they make no budget. `costs` puts points on them."
+            )
+        bought = replace(growing[-1], is_enemy=False)
+        if len(market.forces) == 1:
+            return market
+        keeps = "One side is bought, and the other stays as the scenario has it."
+        return replace(market, forces=[bought], keeps=keeps, noun="forces")
+
+    def bands(self, arena: Arena, sign: int) -> Bands:
+        return bands_for(declared(arena.scenario, self.metric), arena.metric, self.changes, sign)
+
+
+def _range(found: Estimate | None, limit: float | None, step: float) -> list[float] | None:
+    """Rounded outwards, and never short of the printed limit."""
+    if found is None or not limit:
+        return None
+    low, high = min(found.low, limit) / step, max(found.high, limit) / step
+    return [tidied(np.floor(low + 1e-9) * step), tidied(np.ceil(high - 1e-9) * step)]
+
+
+def _frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    records = [
+        {**row["set"], "setting": row["setting"], "band": band, "up_to": np.nan if limit is None else limit}
+        | dict(zip(("low", "high"), row["ranges"][band] or [0 if limit == 0 else np.nan] * 2, strict=True))
+        | {"example": next((force_in_words(each["force"]) for each in row["examples"][band]), "")}
+        for row in rows
+        for band, limit in row["up_to"].items()
+    ]
+    return pd.DataFrame(records)
+
+
+def _tested(misses: Any) -> dict[str, float]:
+    right = Mean(Metric("", "", "bool", least=0, most=1), Tally.of(misses == 0), Timeouts()).estimate()
+    return {"forces": len(misses), "right": right.mean, "low": right.low, "high": right.high} | {
+        "two_out": int((misses > 1).sum())
+    }
+
+
+def _tested_in_words(tested: Mapping[str, float], noun: str) -> str:
+    right = in_words((tested["right"], tested["low"], tested["high"]), chance=True)
+    return (
+        f"Of {tested['forces']:,} {noun} drawn afresh, these figures put {right} in the right band, "
+        f"and {tested['two_out'] or 'none'} two or more bands out."
+    )
+
+
+def _gaps(rows: Sequence[Mapping[str, Any]], noun: str) -> list[str]:
+    limits = [limit for row in rows for limit in row["up_to"].values()]
+    return [f"Where a band has a dash, none of the {noun} that were tried falls in it."] * (
+        0 in limits or None in limits
+    )
+
+
+def _page(result: Budget, arena: Arena, family: str) -> RulesPage:
+    table = result.limit_table(with_ranges=False)
+    table = replace(table, header=[capitalised(each.removeprefix("the ")) for each in table.header])
+    rule, tested, *notes = result.findings
+    opening = f"Add up the points of the {spaced(family)} in a scene, and find the total in the table. {rule}"
+    header = [*table.header[: len(result.labels)], *map(capitalised, result.bands)]
+    examples = [
+        [
+            *map(written, row["set"].values()),
+            *(
+                "; or ".join(
+                    f"{force_in_words(each['force'])} ({printed(each['points'])})"
+                    for each in some[: 1 if result.labels else 2]
+                )
+                or "-"
+                for some in row["examples"].values()
+            ),
+        ]
+        for row in result.rows
+    ]
+    notes = [tested, *notes, f"{result.played}, seed {result.seed}."]
+    return RulesPage(
+        f"Encounter budget: {spaced(family)}",
+        [
+            PagePart(above=[Paragraph("", opening)], tables=[table, *cost_tables(arena.market, result.costs)]),
+            PagePart("Examples, with their points", tables=[TextTable(header, examples)], is_small=True),
+            *stat_blocks(arena.scenario, arena.market, result.costs),
+            assumptions(arena.scenario, arena.market, list(result.labels), notes),
+        ],
+    )

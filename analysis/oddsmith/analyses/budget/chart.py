@@ -1,0 +1,39 @@
+"""The chart of a budget: a bar for each setting, divided into its bands."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ...render.charts import INK, canvas, entitle, errors, label
+from ..costs.points import printed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def draw(frame: pd.DataFrame, title: str, bands: Sequence[str], ax: "Axes | None") -> "Axes":
+    from matplotlib import colormaps
+
+    settings = list(frame.groupby("setting", sort=False))
+    axes = canvas(ax, (9, 1.9 + 0.36 * len(settings)))
+    end = 1.25 * max([1, *frame["up_to"].dropna()])
+    colours = dict(zip(bands, colormaps["YlOrRd"](np.linspace(0.05, 0.62, len(bands))), strict=True))
+    keys = {}
+    for place, (_, rows) in enumerate(settings):
+        start = 0.0
+        for band, limit in zip([*rows["band"], bands[-1]], [*rows["up_to"].fillna(end), end], strict=True):
+            keys[band] = axes.barh(place, limit - start, 0.72, start, color=colours[band], edgecolor="white")
+            if 0.05 * end < limit - start and limit < end:
+                axes.text((start + limit) / 2, place, f"to {printed(limit)}", ha="center", va="center", size=9)
+            start = limit
+        known = rows.dropna(subset="up_to")
+        reach = errors(known["up_to"], known["low"], known["high"])
+        axes.errorbar(known["up_to"], [place] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2)
+    axes.set_yticks(range(len(settings)), [label(name, 50) for name, _ in settings], size=9)
+    axes.set(ylim=(len(settings) - 0.5, -0.5), xlim=(0, end), xlabel="points, with each limit's 95% interval")
+    axes.tick_params(axis="y", length=0)
+    axes.legend(keys.values(), map(label, keys), loc="lower left", bbox_to_anchor=(0, 1), ncols=6)
+    entitle(axes, title, ax is None, 28)
+    return axes

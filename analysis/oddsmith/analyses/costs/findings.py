@@ -1,0 +1,134 @@
+"""How well costs predict forces that they were not fitted to, and what they cannot capture, in words."""
+
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+import numpy as np
+from scipy.special import ndtri
+
+from oddsmith_sim.wording import counted, listed
+
+from ...render.powers import spaced
+from ...render.wording import figures, in_words
+from ...stats.verdicts import sure_level
+from .fit import cross_validated
+from .points import BARGAIN, TRAP, Pricing, printed, rounded
+from .survey import Fitted, is_kit
+
+WORST = 5
+NOTABLE_MISS = 0.03
+"""As a share of the range of the outcomes."""
+
+
+class Prediction(TypedDict):
+    forces: int
+    miss: float
+    """The mean distance from the prediction, with its 95% interval."""
+    low: float
+    high: float
+    nine_in_ten: float
+    without_costs: float
+    """The same distance from the mean of all."""
+    worst: list[dict[str, Any]]
+    """Those that are surely missed, and by most."""
+
+
+def prediction(found: Fitted) -> Prediction | None:
+    """None if the forces are so few that each is needed for the fit."""
+    arena, everything = found.arena, found.scale.outcomes(found.arena)
+    expected = found.scale.back(cross_validated(found.fit, everything, found.kept))
+    means, noise = np.array([(each.mean, each.noise) for each in arena.fielded]).T
+    tested = np.flatnonzero(~np.isnan(expected))
+    if len(tested) < 3:
+        return None
+    misses, error = abs(expected - means), np.sqrt(noise)
+    reach = 1.96 * misses[tested].std(ddof=1) / np.sqrt(len(tested))
+    least = np.maximum(error * ndtri(0.5 + sure_level(len(tested)) / 2), NOTABLE_MISS * np.ptp(means))
+    worst = [place for place in tested[np.argsort(-misses[tested])] if misses[place] > least[place]][:WORST]
+    return Prediction(
+        forces=len(tested),
+        miss=(miss := float(misses[tested].mean())),
+        low=max(0.0, float(miss - reach)),
+        high=float(miss + reach),
+        nine_in_ten=float(np.quantile(misses[tested], 0.9)),
+        without_costs=float(abs(means - means.mean()).mean()),
+        worst=[
+            {
+                "force": arena.in_words(arena.fielded[place].lineup),
+                "predicted": float(expected[place]),
+                "mean": float(means[place]),
+                "low": float(max(means[place] - 1.96 * error[place], min(0, means.min()))),
+                "high": float(min(means[place] + 1.96 * error[place], found.scale.most or np.inf)),
+            }
+            for place in worst
+        ],
+    )
+
+
+def prediction_in_words(tested: Prediction | None, found: Fitted) -> str:
+    metric, noun = found.arena.metric, found.arena.market.noun
+    if tested is None:
+        return f"There are too few {noun} to test the costs on any that they were not fitted to."
+    ends = tested["miss"], tested["low"], tested["high"]
+    miss, low, high = figures(ends, metric.is_chance)
+    usual, blind = (figures((tested[key], *ends[1:]), metric.is_chance)[0] for key in ("nine_in_ten", "without_costs"))  # type: ignore[literal-required]
+    unit = " percentage points" * metric.is_chance
+    return (
+        f"Tested on {tested['forces']:,} {noun} that were left out of the fit, the costs miss '{metric.label}' by "
+        f"{miss}{unit} on average ({low} to {high}), and by under {usual} nine times in ten. "
+        f"A guess with no costs misses by {blind}."
+    )
+
+
+def pairs_of(found: Fitted, pricing: Pricing) -> list[dict[str, Any]]:
+    """Each with what it is worth `beyond` its points: a share of them, or for kit, points."""
+    names, rows = found.arena.names, []
+    is_points = is_kit(found.arena.market) and not found.fit.form.is_straight
+    size = np.ptp([*found.fit.costs, 0]) * pricing.rate if is_points else 1
+    for each in found.pairs:
+        first, second, (share, low, high) = names[each.pair.first], names[each.pair.second], each.share
+        if each.pair.is_opposed and share < 0:
+            first, second, share, low, high = second, first, -share, -high, -low
+        row = {"first": first, "second": second, "opposed": each.pair.is_opposed, "in_points": is_points}
+        rows.append(row | {"beyond": float(share * size), "low": float(low * size), "high": float(high * size)})
+    return rows
+
+
+def pair_in_words(pair: dict[str, Any], with_range: bool = True) -> str:
+    first, second, is_share = spaced(pair["first"]), spaced(pair["second"]), not pair["in_points"]
+    low, high = sorted(abs(pair[end]) for end in ("low", "high"))
+    size, low_text, high_text = figures((abs(pair["beyond"]), low, high), is_share)
+    if not with_range:
+        size = printed(rounded(abs(pair["beyond"]) * (100 if is_share else 1), 1))
+    amount = f"{size}{'%' if is_share else ' points'} {'more' if pair['beyond'] > 0 else 'less'}"
+    amount = f"{amount} ({low_text} to {high_text})" if with_range else f"about {amount}"
+    if pair["opposed"]:
+        return f"Against {second}, {first} is worth {amount} than its cost."
+    return f"Together, {first} and {second} are worth {amount} than their costs."
+
+
+def costs_in_words(rows: Sequence[dict[str, Any]], unit: str) -> list[str]:
+    def told(row: dict[str, Any]) -> str:
+        ends = row["points"], row["low"], row["high"]
+        return f"{spaced(row['option'])} at {printed(row['printed']) if ends[1] == ends[2] else in_words(ends, False)}"
+
+    if len(rows) < 2:
+        return []
+    most, least = (pick(rows, key=lambda row: row["points"]) for pick in (max, min))
+    return [f"With {unit}, the costs run from {told(least)} to {told(most)}."]
+
+
+def verdicts_in_words(rows: Sequence[dict[str, Any]]) -> list[str]:
+    def told(row: dict[str, Any]) -> str:
+        worth = in_words((row["worth"], row["worth_low"], row["worth_high"]), False)
+        return f"{spaced(row['option'])} costs {printed(row['own'])} and is worth {worth}"
+
+    findings = []
+    for verdict, sign in ((BARGAIN, -1), (TRAP, 1)):
+        some = [row for row in rows if row["verdict"] == verdict]
+        if some := sorted(some, key=lambda row: sign * row["worth"] / max(row["own"], 1e-9)):
+            findings.append(f"{counted(len(some), verdict)}: {listed(map(told, some), 4)}.")
+    unpriced = [spaced(row["option"]) for row in rows if not row["verdict"]]
+    return (findings or ["None of your costs is shown to be a bargain or a trap."]) + (
+        [f"Your sheet has no cost for {listed(unpriced, 4)}."] if unpriced else []
+    )
