@@ -47,7 +47,7 @@ TYPES: dict[Kind, Any] = {
     "scenario": str | None,
     "scenarios": str,
     "file": Path | None,
-    "sheet": str,
+    "sheet": str | None,
     "suite": bool,
 }
 ALL = Annotated[bool, Parameter(name="--all", help="Print every row of a long table.")]

@@ -64,7 +64,9 @@ class RulesPage:
         head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
         lines = [f'<!doctype html>\n<html lang="en">\n<head>{head}<title>{_text(self.title)}</title>']
         lines += [f"<style>{STYLE}</style></head>\n<body>", f"<h1>{_text(self.title)}</h1>"]
-        return "\n".join([*lines, *(line for part in self.parts for line in _html(part)), "</body>\n</html>\n"])
+        return "\n".join(
+            [*lines, *(line for part in self.parts for line in _html(part)), "</body>\n</html>\n"]
+        )
 
     def markdown(self) -> str:
         blocks = (block for part in self.parts for block in _markdown(part))

@@ -12,7 +12,13 @@ COMPARED = {
     "=": "is {}", "<>": "is not {}", "<": "is less than {}", "<=": "is {} or less", ">": "is more than {}",
     ">=": "is {} or more",
 }  # fmt: skip
-SIGNS = {"+": (1, "plus"), "-": (1, "minus"), "*": (2, "times"), "/": (2, "divided by"), "^": (3, "to the power")}
+SIGNS = {
+    "+": (1, "plus"),
+    "-": (1, "minus"),
+    "*": (2, "times"),
+    "/": (2, "divided by"),
+    "^": (3, "to the power"),
+}
 FUNCTIONS = {
     "abs": "{0}, without its sign", "floor": "{0}, rounded down", "ceiling": "{0}, rounded up",
     "round": "{0}, rounded", "rounddown": "{0}, rounded down", "roundup": "{0}, rounded up",
@@ -27,6 +33,13 @@ OF_GROUPS = {
 }  # fmt: skip
 OF_NUMBERS = {"min": "the least of", "max": "the greatest of", "sum": "the total of"}
 ASSIGNED = {"=": "becomes", "+=": "goes up by", "-=": "goes down by", "*=": "is multiplied by"}
+OF_SEVERAL = {
+    "it is": "that are",
+    "it can": "that can",
+    "it has": "that have",
+    "it lacks": "that lack",
+    "its": "whose",
+}
 QUANTIFIERS = ("each", "every", "all", "any", "the", "a", "an", "another")
 
 
@@ -89,13 +102,18 @@ class _Reader:
 
     def _moment(self, written: str) -> str:
         text = re.sub(r"^(?:when|on|at) (?:the (?=start|end))?", "", fold(written).replace("_", " "))
-        verbs = [(role, verb) for rule in self.words.moments for role, verb in rule.verbs.items()]
+        verbs = [
+            (role, verb, len(rule.verbs)) for rule in self.words.moments for role, verb in rule.verbs.items()
+        ]
         if timed := re.fullmatch(r"(start|end) of (?:the |each |a |its )?(.+)", text):
             return f"at the {timed[1]} of each {timed[2]}"
-        for role, verb in verbs:
+        for role, verb, parties in verbs:
             if text in (verb, verb.removeprefix("is ")):
+                whom = " an enemy" * (
+                    parties > 1 and " " not in verb and not any(v == verb and n == 1 for _, v, n in verbs)
+                )
                 is_games = self.power is not None and fold(self.power.owner or "") == "game"
-                return f"when {'a' if not role else 'anyone' if is_games else 'it'} {verb}"
+                return f"when {'a' if not role else 'anyone' if is_games else 'it'} {verb}{whom}"
         return f"when {'a ' * (text.split()[0] not in (*QUANTIFIERS, 'it', 'this'))}{spaced(text)}"
 
     def _change(self, formula: str, by: str | None, to: str | None) -> str:
@@ -127,7 +145,8 @@ class _Reader:
         if node.is_call("repeat"):
             return f"{self.value(parts[0])} times over, {', then '.join(map(self.effect, parts[1:]))}"
         if node.is_call("give", "remove"):
-            told = f"{self.who(parts[0])} {'gains' if node.text == 'give' else 'loses'} '{spaced(parts[1].text)}'"
+            verb = "gains" if node.text == "give" else "loses"
+            told = f"{self.who(parts[0])} {verb} '{spaced(parts[1].text)}'"
             period = spaced(parts[3].text if parts[3:] else next(iter(self.words.periods), "turn"))
             count = self.value(parts[2]) if parts[2:] else ""
             return told + f" for {count} {period if count == '1' else plural(period)}" * bool(count)
@@ -156,14 +175,18 @@ class _Reader:
         words = fold(node.text).split("_")
         if fold(node.text) in self.own | self.roles | self.counters or self._named(node) is not None:
             return False
-        return words[0] in ("each", "every", "all") or any(singular(w) != w and w not in self.own for w in words)
+        return words[0] in ("each", "every", "all") or any(
+            singular(w) != w and w not in self.own for w in words
+        )
 
     def group(self, node: Node) -> str:
         """In the plural, with no article."""
         if node.is_call("where"):
-            return f"{self.group(node.parts[0])} ({self._inside('it', self.truth, node.parts[1])})".replace(
-                " (it is ", " (if it is ", 1
-            )
+            test = self._inside("it", self.truth, node.parts[1])
+            for one, several in OF_SEVERAL.items():
+                test = re.sub(rf"(^|\b(?:and|or) ){one} ", rf"\1{several} ", test)
+            lead = "" if test.startswith(("that ", "whose ")) else "for which "
+            return f"{self.group(node.parts[0])} {lead}{test}"
         if node.form != "name":
             return self.value(node).removeprefix("the ")
         words = spaced(node.text).split()
@@ -176,7 +199,9 @@ class _Reader:
         """Whom an effect falls on, as one, so that its verb agrees."""
         if node.is_call("first") and len(node.parts) > 1:
             is_one = self.value(node.parts[1]) == "1"
-            return f"the first of the {self.group(node.parts[0])}" if is_one else f"each of {self.value(node)}"
+            return (
+                f"the first of the {self.group(node.parts[0])}" if is_one else f"each of {self.value(node)}"
+            )
         if self._is_group(node):
             is_singular = node.form == "name" and fold(node.text).startswith(("each_", "every_"))
             return spaced(node.text) if is_singular else f"each of the {self.group(node)}"
@@ -198,7 +223,9 @@ class _Reader:
     def _own_number(self, node: Node) -> str | None:
         """One of the scenario's, such as `bestiary.hulk.body`."""
         keys = self._path(node)
-        if fold(keys[0]) in self.own | self.roles or not match(keys[0], self.scenario.fields()):
+        if fold(keys[0]) in self.own | self.roles | set(self.words.game.values) or not match(
+            keys[0], self.scenario.fields()
+        ):
             return None
         try:
             return str(self.scenario.get(join_path(keys)))
@@ -247,7 +274,8 @@ class _Reader:
         if word in ("self", "it"):
             return self.each if word == "it" and self.each else "the holder" if self.each == "it" else "it"
         if word in self.own | self.counters and word not in self.roles:
-            return f"{self.each}'s {spaced(node.text)}" if self.each == "that one" else f"its {spaced(node.text)}"
+            what = f"'{spaced(node.text)}' count" if word in self.counters else spaced(node.text)
+            return f"that one's {what}" if self.each == "that one" else f"its {what}"
         if word in self.roles or match(word, self.words.game.values) or match(word, self.words.shorthands):
             return f"the {spaced(node.text)}" + " roll" * (word == "natural")
         return {"usual": "the usual number", "other": "its opponent"}.get(word, spaced(node.text))
@@ -260,7 +288,9 @@ class _Reader:
             word = node.text if holds else {"and": "or", "or": "and"}[node.text]
             told = [self.truth(each, holds) for each in parts]
             nested = (each.is_call("and", "or") for each in parts)
-            return f" {word} ".join(f"({t})" if is_nested else t for t, is_nested in zip(told, nested, strict=True))
+            return f" {word} ".join(
+                f"({t})" if is_nested else t for t, is_nested in zip(told, nested, strict=True)
+            )
         if node.is_call("in"):
             return f"{self.value(parts[0])} is{negated} {listed(map(self.value, parts[1:]), last='or')}"
         if node.is_call(*COMPARED):
@@ -276,7 +306,9 @@ class _Reader:
             return f"a chance of {odds} {'comes up' if holds else 'fails'}"
         if node.form in ("name", "member") and self._named(node) is None:
             if match(node.text, self.words.game.values) and fold(node.text) not in self.own:
-                return f"there is{' no' * (not holds)} {spaced(node.text)}".replace("is doubles", "are doubles")
+                return f"there is{' no' * (not holds)} {spaced(node.text)}".replace(
+                    "is doubles", "are doubles"
+                )
             owner = self.who(parts[0]) if parts else self.each or "it"
             if match(node.text, self.scenario.powers):
                 return f"{owner} {'has' if holds else 'lacks'} '{spaced(node.text)}'"

@@ -76,13 +76,17 @@ class Budget(Result):
                 last = limit
             cells.append([*texts, "-" if last is None else f"over {printed(last)}"])
         header = list(self.labels.values())
-        header += [text for band in self.limits for text in (f"{band} up to", "likely range")[: 1 + with_ranges]]
+        header += [
+            text for band in self.limits for text in (f"{band} up to", "likely range")[: 1 + with_ranges]
+        ]
         numbers = [*range(len(self.labels)), *range(len(self.labels), len(header) + 1, 1 + with_ranges)]
         return TextTable([*header, self.bands[-1]], cells, numbers)
 
     def examples(self, row: Mapping[str, Any]) -> list[list[str]]:
         examples = row["examples"].items()
-        return [[band, force_in_words(e["force"]), printed(e["points"])] for band, some in examples for e in some]
+        return [
+            [band, force_in_words(e["force"]), printed(e["points"])] for band, some in examples for e in some
+        ]
 
     def tables(self, everything: bool) -> list[TextTable]:
         costs = [(name, printed(points)) for name, points in sorted(self.costs.items(), key=lambda e: e[1])]
@@ -93,10 +97,15 @@ class Budget(Result):
         return tables
 
     def footnote(self) -> str:
-        return f"{self.played}, seed {self.seed}. A likely range is a 95% interval of a limit, at these costs."
+        return (
+            f"{self.played}, seed {self.seed}. A likely range is a 95% interval of a limit, at these costs."
+        )
 
     def json_results(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("costs", "rows", "bands", "limits", "metric", "tested", "page")}
+        return {
+            name: getattr(self, name)
+            for name in ("costs", "rows", "bands", "limits", "metric", "tested", "page")
+        }
 
     def tracked(self) -> Iterator[Tracked]:
         for row in self.rows:
@@ -120,7 +129,7 @@ def budget(
     vary: Annotated[
         Varied,
         Argument(
-            "PATH=VALUES, as in `sweep`, such as party_size=3..6: a row for each. Give it again for each path.",
+            "PATH=VALUES, as in `sweep`, such as party_size=3..6. Give it again for each path.",
             "texts",
             has_paths=True,
         ),
@@ -176,12 +185,21 @@ def budget(
             played = Encounters(other, own.costs, edges_of(stage.bands(other, sign)), sign)
             played.explore(*own.span(limits), ROW_FORCES)
             up_to = rounded_limits([each and each.mean for each in played.limits()], pricing.step)
-        ranges = [_range(each, limit, pricing.step) for each, limit in zip(played.limits(), up_to, strict=True)]
+        ranges = [
+            _range(each, limit, pricing.step) for each, limit in zip(played.limits(), up_to, strict=True)
+        ]
         misses += list(played.misses(up_to, max(TESTED_A_ROW, TESTED // len(cells))))
         setting = settings_in_words((lab.scenario.parameter(path), value) for path, value in cell.items())
         rows.append(
-            {"set": cell, "setting": setting or "as it is", "up_to": dict(zip(bands.limits, up_to, strict=True))}
-            | {"ranges": dict(zip(bands.limits, ranges, strict=True)), "examples": played.examples(up_to, names)}
+            {
+                "set": cell,
+                "setting": setting or "as it is",
+                "up_to": dict(zip(bands.limits, up_to, strict=True)),
+            }
+            | {
+                "ranges": dict(zip(bands.limits, ranges, strict=True)),
+                "examples": played.examples(up_to, names),
+            }
         )
     used = [arena, *(each for each, is_same in zip(arenas, is_own, strict=True) if not is_same)]
     for each in used:
@@ -201,7 +219,9 @@ def budget(
         rows=rows,
         shown=is_own.index(True) if any(is_own) else 0,
         tested=tested,
-        played=played_in_words(lab, sum(len(e.fielded) for e in used), sum(e.late.trials for e in used), noun),
+        played=played_in_words(
+            lab, sum(len(e.fielded) for e in used), sum(e.late.trials for e in used), noun
+        ),
     )
     if place:
         result.page = save_page(_page(result, arena, family), place)
@@ -224,7 +244,9 @@ class _Stage:
             scenario = self.lab.scenario.set(cell)
             if self.found is None or self.family in scenario.simulator.markets:
                 own = declared(scenario, self.metric)
-                market = market_of(self.lab, scenario, self.family, self.who, own.metric if own else self.metric)
+                market = market_of(
+                    self.lab, scenario, self.family, self.who, own.metric if own else self.metric
+                )
                 self.found = self._one_sided(market)
             if taken := [path for path in cell if is_under(split_path(path), filled_paths(self.found))]:
                 raise BadInput(f"{taken[0]} is what the points are spent on, so it cannot be varied.")
@@ -243,7 +265,7 @@ class _Stage:
         growing = [force for force in market.forces if force.least < force.most]
         if is_kit(market) or not growing:
             raise BadInput(
-                f"the {self.family} come in fixed numbers, so they make no budget. `costs` puts points on them."
+                f"the {self.family} come in fixed numbers, so they make no budget. `costs` prices them."
             )
         bought = replace(growing[-1], is_enemy=False)
         if len(market.forces) == 1:
@@ -320,7 +342,9 @@ def _page(result: Budget, arena: Arena, family: str) -> RulesPage:
     return RulesPage(
         f"Encounter budget: {spaced(family)}",
         [
-            PagePart(above=[Paragraph("", opening)], tables=[table, *cost_tables(arena.market, result.costs)]),
+            PagePart(
+                above=[Paragraph("", opening)], tables=[table, *cost_tables(arena.market, result.costs)]
+            ),
             PagePart("Examples, with their points", tables=[TextTable(header, examples)], is_small=True),
             *stat_blocks(arena.scenario, arena.market, result.costs),
             assumptions(arena.scenario, arena.market, list(result.labels), notes),

@@ -9,7 +9,6 @@ from oddsmith_sim.engine import BadInput, Bands, Scenario, fold
 from oddsmith_sim.names import match
 from oddsmith_sim.rules import Metric
 
-
 USUAL = {"easy": 1 / 16, "fair": 1 / 4, "hard": 5 / 8}
 """As shares of the way from the harmless end of a metric to the other."""
 MAX_BANDS = 12
@@ -25,7 +24,9 @@ def changes_in(given: Given) -> Changed:
         pairs = [(name, "" if limit is None else str(limit)) for name, limit in given.items()]
     else:
         texts = [given] if isinstance(given, str) else given
-        parts = (part.partition("=") for text in texts for part in re.split(r",(?!\d)|;", text) if part.strip())
+        parts = (
+            part.partition("=") for text in texts for part in re.split(r",(?!\d)|;", text) if part.strip()
+        )
         pairs = [(name, limit.strip() or sign) for name, sign, limit in parts]
     changes: Changed = {}
     for name, limit in ((str(name).strip(), limit) for name, limit in pairs):
@@ -86,16 +87,24 @@ def edges_of(bands: Bands) -> list[float]:
 def _check(bands: Bands, metric: Metric, sign: int) -> None:
     edges, names = edges_of(bands), list(bands.limits)
     for name, edge in zip(names, edges, strict=True):
-        if (metric.least is not None and edge <= metric.least) or (metric.most is not None and edge >= metric.most):
+        if (metric.least is not None and edge <= metric.least) or (
+            metric.most is not None and edge >= metric.most
+        ):
             is_share = metric.is_chance or bands.out_of
-            ends = "0 and 100%" if is_share else " and ".join(f"{e:g}" for e in (metric.least, metric.most) if e is not None)
-            raise BadInput(f"--band {name}: its limit must lie strictly inside {ends}, the ends of {measured(bands, metric)}.")
+            ends = (
+                "0 and 100%"
+                if is_share
+                else " and ".join(f"{e:g}" for e in (metric.least, metric.most) if e is not None)
+            )
+            raise BadInput(
+                f"--band {name}: its limit must lie inside the ends of {measured(bands, metric)}: {ends}."
+            )
     for place in range(1, len(edges)):
         if sign * (edges[place] - edges[place - 1]) <= 0:
             raise BadInput(
-                f"--band: more points {'raise' if sign > 0 else 'lower'} {measured(bands, metric)}, so the limit "
-                f"of {names[place]} must be {'above' if sign > 0 else 'below'} that of {names[place - 1]}, "
-                f"which is {limit_in_words(bands, metric, bands.limits[names[place - 1]])}."
+                f"--band: more points {'raise' if sign > 0 else 'lower'} {measured(bands, metric)}, so the "
+                f"limit of {names[place]} must be {'above' if sign > 0 else 'below'} that of "
+                f"{names[place - 1]}, {limit_in_words(bands, metric, bands.limits[names[place - 1]])}."
             )
 
 
@@ -110,4 +119,5 @@ def limit_in_words(bands: Bands, metric: Metric, limit: float) -> str:
 def bands_in_words(bands: Bands, metric: Metric, sign: int) -> str:
     way = "up to" if sign > 0 else "down to"
     limits = [f"{name} {way} {limit_in_words(bands, metric, each)}" for name, each in bands.limits.items()]
-    return f"The bands go by {measured(bands, metric)}, on average: {', '.join(limits)}, and {bands.last} beyond."
+    told = ", ".join([*limits, f"and {bands.last} beyond"])
+    return f"The bands go by {measured(bands, metric)}, on average: {told}."

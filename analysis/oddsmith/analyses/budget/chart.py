@@ -26,11 +26,15 @@ def draw(frame: pd.DataFrame, title: str, bands: Sequence[str], ax: "Axes | None
         for band, limit in zip([*rows["band"], bands[-1]], [*rows["up_to"].fillna(end), end], strict=True):
             keys[band] = axes.barh(place, limit - start, 0.72, start, color=colours[band], edgecolor="white")
             if 0.05 * end < limit - start and limit < end:
-                axes.text((start + limit) / 2, place, f"to {printed(limit)}", ha="center", va="center", size=9)
+                axes.text(
+                    (start + limit) / 2, place, f"to {printed(limit)}", ha="center", va="center", size=9
+                )
             start = limit
         known = rows.dropna(subset="up_to")
         reach = errors(known["up_to"], known["low"], known["high"])
-        axes.errorbar(known["up_to"], [place] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2)
+        axes.errorbar(
+            known["up_to"], [place] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2
+        )
     axes.set_yticks(range(len(settings)), [label(name, 50) for name, _ in settings], size=9)
     axes.set(ylim=(len(settings) - 0.5, -0.5), xlim=(0, end), xlabel="points, with each limit's 95% interval")
     axes.tick_params(axis="y", length=0)

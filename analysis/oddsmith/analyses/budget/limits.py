@@ -21,6 +21,8 @@ SPAN = 0.5, 1.5
 SCOUTS, MOST_ROUNDS = 30, 6
 NEAR = 0.2
 """A limit rests on the forces within about this share of its points."""
+MOST_BENT = 1.2
+"""A figure stays this near to what it is worth, lest it be bent to suit a few forces."""
 IMAGINED, MOST_LEARNT = 6000, 1500
 
 
@@ -70,7 +72,7 @@ class Encounters:
         self.play(np.linspace(*self.span([each and each.mean for each in self.limits()]), forces))
 
     def limits(self) -> list[Estimate | None]:
-        """Where the outcome crosses each edge: 0 if the least force is past it, and None if none reaches it."""
+        """Where the outcome crosses each edge: 0 if the least force is past it, None if none gets there."""
         fielded = self.arena.fielded
         scale, points = Scale.of(fielded, self.sign), self.points(fielded)
         order = np.argsort(points)
@@ -85,8 +87,10 @@ class Encounters:
                 found.append(_crossing(points, values - edge, past))
         return found
 
-    def examples(self, limits: Sequence[float | None], bands: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
-        """For each band, forces that truly are in it, near the middle of its points: a plain one, and a mix."""
+    def examples(
+        self, limits: Sequence[float | None], bands: Sequence[str]
+    ) -> dict[str, list[dict[str, Any]]]:
+        """For each band, a mix and a plain force that truly are in it, near the middle of its points."""
         fielded, tops = self.arena.fielded, [math.inf if each is None else each for each in limits]
         points, true = self.points(fielded), self.true_bands(fielded)
         found: dict[str, list[dict[str, Any]]] = {}
@@ -96,7 +100,11 @@ class Encounters:
             nearest = fitting[np.argsort(abs(points[fitting] - middle), kind="stable")]
             kinds = {len(fielded[each].lineup[0]) > 1: each for each in nearest[::-1]}
             found[band] = [
-                {"force": dict(fielded[each].lineup[0]), "points": tidied(points[each]), "mean": fielded[each].mean}
+                {
+                    "force": dict(fielded[each].lineup[0]),
+                    "points": tidied(points[each]),
+                    "mean": fielded[each].mean,
+                }
                 for _, each in sorted(kinds.items(), reverse=True)
             ]
         return found
@@ -135,7 +143,9 @@ def rounded_limits(limits: Sequence[float | None], step: float) -> list[float | 
     found: list[float | None] = []
     for each in limits:
         if each is not None:
-            each = max([tidied(round(each / limit_step(each, step)) * limit_step(each, step)), *filter(None, found)])
+            each = max(
+                [tidied(round(each / limit_step(each, step)) * limit_step(each, step)), *filter(None, found)]
+            )
         found.append(each)
     return found
 
@@ -163,8 +173,7 @@ def sharpened(played: Encounters, fit: CostFit, unit: int, step: float) -> tuple
         beyond = (held @ figures[:names])[:, None] - figures[names:] - step / 2
         return -float((is_past * expit(beyond / (blur * start[names:]))).mean())
 
-    # Each stays near what it is worth, lest it be bent to suit a few forces.
-    bounds = [sorted((each / 1.35, each * 1.35)) for each in start]
+    bounds = [sorted((each / MOST_BENT, each * MOST_BENT)) for each in start]
     bounds[unit] = [start[unit]] * 2
     sizes = np.where(start == 0, 1, abs(start))
     scaled = [(low / size, high / size) for (low, high), size in zip(bounds, sizes, strict=True)]
@@ -188,7 +197,9 @@ def _learnt(fit: CostFit, counts: Floats) -> tuple[Floats, float]:
 
     def features(each: Floats) -> Floats:
         points = each[:, 0] * prices
-        return np.column_stack([np.sqrt(points / points.sum(axis=1, keepdims=True)), fit.predicted(each) / spread])
+        return np.column_stack(
+            [np.sqrt(points / points.sum(axis=1, keepdims=True)), fit.predicted(each) / spread]
+        )
 
     def likeness(each: Floats) -> Floats:
         return np.exp(-cdist(features(each), features(seen), "sqeuclidean"))  # type: ignore[no-any-return]

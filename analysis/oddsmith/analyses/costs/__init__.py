@@ -98,7 +98,9 @@ class CostList(Result):
 
     def json_results(self) -> dict[str, Any]:
         costs = {row.pop("option"): row for row in self.records()}
-        about = {name: getattr(self, name) for name in ("family", "metric", "unit", "pairs", "prediction", "page")}
+        about = {
+            name: getattr(self, name) for name in ("family", "metric", "unit", "pairs", "prediction", "page")
+        }
         return {"costs": costs, **about}
 
     def tracked(self) -> Iterator[Tracked]:
@@ -107,7 +109,7 @@ class CostList(Result):
             yield Tracked(words, words, Estimate(row["points"], row["low"], row["high"]), False)
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        return draw(self.frame, self.title, self.unit, ax)
+        return draw(self.frame, self.title, ax)
 
 
 def _best(scenario: Scenario, best: str) -> str:
@@ -138,7 +140,7 @@ def costs(
     best: Annotated[
         Literal["high", "low"] | None,
         Argument(
-            "high or low: the end of the metric that a dearer one brings about, where numbers cannot show it.",
+            "high or low: the end of the metric that a dearer one brings about, if numbers cannot show it.",
             check=_best,
         ),
     ] = None,
@@ -159,7 +161,9 @@ def costs(
     market = market_of(lab, lab.scenario, family, who, metric)
     arena = Arena(lab, lab.scenario, market)
     if len(arena.names) < 2:
-        raise BadInput(f"{arena.names[0]} is the only one of the {family}, so it has none to be priced against.")
+        raise BadInput(
+            f"{arena.names[0]} is the only one of the {family}, so it has none to be priced against."
+        )
     chosen = unit_of(unit, arena.names)
     theirs = None if own is None else read_costs(os.fspath(own), arena.names)
     place = None if page is None else claim_page(Path(page))
@@ -169,13 +173,13 @@ def costs(
     pricing = Pricing(found, chosen)
     rows, pairs, tested = _rows(found, pricing, theirs), pairs_of(found, pricing), prediction(found)
     in_units = f"{spaced(pricing.unit.name)} at {printed(pricing.unit.points)}"
-    findings = [*costs_in_words(rows, in_units), *(verdicts_in_words(rows) if theirs else ())]
+    findings = [*costs_in_words(rows), *(verdicts_in_words(rows) if theirs else ())]
     findings += [*map(pair_in_words, pairs), prediction_in_words(tested, found), *_basis(found, pricing)]
     sorts = list(dict.fromkeys(force.like for force in market.forces))
     what = " and ".join(sorts) if len(sorts) == 2 and all(sorts) else spaced(family)
     result = CostList(
         frame=pd.DataFrame(rows),
-        **lab.facts(f"{capitalised(what)} in points, by '{arena.metric.label}'", findings),
+        **lab.facts(f"{capitalised(what)} in points ({in_units}), by '{arena.metric.label}'", findings),
         family=family,
         unit=in_units,
         metric=arena.name,
@@ -209,7 +213,7 @@ def _basis(found: Fitted, pricing: Pricing) -> list[str]:
     market, label = found.arena.market, found.arena.metric.label
     notes = [market.keeps] * bool(market.keeps)
     if not found.kept.all():
-        notes.append("Each cost is for forces without those pairs.")
+        notes.append("Each cost is for forces without the pairs that differ together.")
     if found.fit.form.is_straight:
         notes.append(f"Twice the points mean twice the {'odds' if found.scale.most else 'effect'}.")
     if pricing.zeros:
@@ -223,7 +227,9 @@ def _basis(found: Fitted, pricing: Pricing) -> list[str]:
 def _page(result: CostList, found: Fitted, pricing: Pricing, what: str) -> RulesPage:
     arena = found.arena
     points = {row["option"]: row["printed"] for row in result.records()}
-    opening = f"Add up the points of all that is taken. Equal totals are about as strong. {arena.market.keeps}"
+    opening = (
+        f"Add up the points of all that is taken. Equal totals are about as strong. {arena.market.keeps}"
+    )
     odd = [Paragraph("", pair_in_words(pair, with_range=False)) for pair in result.pairs]
     notes = [prediction_in_words(result.prediction, found), f"{result.played}, seed {result.seed}."]
     return RulesPage(

@@ -14,11 +14,14 @@ if TYPE_CHECKING:
 MOST_ROWS = 60
 
 
-def draw(frame: pd.DataFrame, title: str, unit: str, ax: "Axes | None") -> "Axes":
+def draw(frame: pd.DataFrame, title: str, ax: "Axes | None") -> "Axes":
     rows = frame.iloc[np.unique(np.linspace(0, len(frame) - 1, MOST_ROWS).round().astype(int))]
     axes, places = canvas(ax, (8, 1.6 + 0.27 * max(4, len(rows)))), np.arange(len(rows))
     has_own = "own" in rows
-    middle, low, high = (rows[name] for name in (("worth", "worth_low", "worth_high") if has_own else ("points", "low", "high")))
+    middle, low, high = (
+        rows[name]
+        for name in (("worth", "worth_low", "worth_high") if has_own else ("points", "low", "high"))
+    )
     bars = {"ecolor": INK, "capsize": 2, "lw": 1}
     axes.barh(places, middle, 0.62, xerr=errors(middle, low, high), color=BLUE, error_kw=bars, label="worth")
     if has_own:
@@ -28,7 +31,7 @@ def draw(frame: pd.DataFrame, title: str, unit: str, ax: "Axes | None") -> "Axes
     for place in np.flatnonzero(rows["like"].to_numpy()[1:] != rows["like"].to_numpy()[:-1]):
         axes.axhline(place + 0.5, color=INK, lw=0.8)
     axes.set_yticks(places, [label(name, 40) for name in rows["option"]])
-    scale = "your points" if has_own else f"points ({unit})"
+    scale = "your points" if has_own else "points"
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label(f"{scale}, with 95% intervals", 80))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")

@@ -27,6 +27,8 @@ class Prediction(TypedDict):
     low: float
     high: float
     nine_in_ten: float
+    by_dice: float
+    """The mean distance that the dice alone would give."""
     without_costs: float
     """The same distance from the mean of all."""
     worst: list[dict[str, Any]]
@@ -51,14 +53,13 @@ def prediction(found: Fitted) -> Prediction | None:
         low=max(0.0, float(miss - reach)),
         high=float(miss + reach),
         nine_in_ten=float(np.quantile(misses[tested], 0.9)),
+        by_dice=float(np.sqrt(2 / np.pi) * error[tested].mean()),
         without_costs=float(abs(means - means.mean()).mean()),
         worst=[
             {
                 "force": arena.in_words(arena.fielded[place].lineup),
                 "predicted": float(expected[place]),
-                "mean": float(means[place]),
-                "low": float(max(means[place] - 1.96 * error[place], min(0, means.min()))),
-                "high": float(min(means[place] + 1.96 * error[place], found.scale.most or np.inf)),
+                **arena.fielded[place].estimate()._asdict(),
             }
             for place in worst
         ],
@@ -71,12 +72,13 @@ def prediction_in_words(tested: Prediction | None, found: Fitted) -> str:
         return f"There are too few {noun} to test the costs on any that they were not fitted to."
     ends = tested["miss"], tested["low"], tested["high"]
     miss, low, high = figures(ends, metric.is_chance)
-    usual, blind = (figures((tested[key], *ends[1:]), metric.is_chance)[0] for key in ("nine_in_ten", "without_costs"))  # type: ignore[literal-required]
+    others = tested["nine_in_ten"], tested["by_dice"], tested["without_costs"]
+    usual, dice, blind = (figures((each, *ends[1:]), metric.is_chance)[0] for each in others)
     unit = " percentage points" * metric.is_chance
     return (
-        f"Tested on {tested['forces']:,} {noun} that were left out of the fit, the costs miss '{metric.label}' by "
-        f"{miss}{unit} on average ({low} to {high}), and by under {usual} nine times in ten. "
-        f"A guess with no costs misses by {blind}."
+        f"Tested on {tested['forces']:,} {noun} that were left out of the fit, the costs miss "
+        f"'{metric.label}' by {miss}{unit} on average ({low} to {high}), and by under {usual} nine times in "
+        f"ten. The dice alone would miss by {dice}, and a guess with no costs by {blind}."
     )
 
 
@@ -87,10 +89,10 @@ def pairs_of(found: Fitted, pricing: Pricing) -> list[dict[str, Any]]:
     size = np.ptp([*found.fit.costs, 0]) * pricing.rate if is_points else 1
     for each in found.pairs:
         first, second, (share, low, high) = names[each.pair.first], names[each.pair.second], each.share
-        if each.pair.is_opposed and share < 0:
-            first, second, share, low, high = second, first, -share, -high, -low
         row = {"first": first, "second": second, "opposed": each.pair.is_opposed, "in_points": is_points}
-        rows.append(row | {"beyond": float(share * size), "low": float(low * size), "high": float(high * size)})
+        rows.append(
+            row | {"beyond": float(share * size), "low": float(low * size), "high": float(high * size)}
+        )
     return rows
 
 
@@ -107,27 +109,26 @@ def pair_in_words(pair: dict[str, Any], with_range: bool = True) -> str:
     return f"Together, {first} and {second} are worth {amount} than their costs."
 
 
-def costs_in_words(rows: Sequence[dict[str, Any]], unit: str) -> list[str]:
+def costs_in_words(rows: Sequence[dict[str, Any]]) -> list[str]:
     def told(row: dict[str, Any]) -> str:
         ends = row["points"], row["low"], row["high"]
-        return f"{spaced(row['option'])} at {printed(row['printed']) if ends[1] == ends[2] else in_words(ends, False)}"
+        points = printed(row["printed"]) if row["low"] == row["high"] else in_words(ends, False)
+        return f"{spaced(row['option'])} at {points}"
 
-    if len(rows) < 2:
-        return []
     most, least = (pick(rows, key=lambda row: row["points"]) for pick in (max, min))
-    return [f"With {unit}, the costs run from {told(least)} to {told(most)}."]
+    return [f"The costs run from {told(least)} to {told(most)}."]
 
 
 def verdicts_in_words(rows: Sequence[dict[str, Any]]) -> list[str]:
     def told(row: dict[str, Any]) -> str:
         worth = in_words((row["worth"], row["worth_low"], row["worth_high"]), False)
-        return f"{spaced(row['option'])} costs {printed(row['own'])} and is worth {worth}"
+        return f"{spaced(row['option'])}, at {printed(row['own'])}, is worth {worth}"
 
     findings = []
     for verdict, sign in ((BARGAIN, -1), (TRAP, 1)):
         some = [row for row in rows if row["verdict"] == verdict]
         if some := sorted(some, key=lambda row: sign * row["worth"] / max(row["own"], 1e-9)):
-            findings.append(f"{counted(len(some), verdict)}: {listed(map(told, some), 4)}.")
+            findings.append(f"{counted(len(some), verdict)}: {listed(map(told, some), 5)}.")
     unpriced = [spaced(row["option"]) for row in rows if not row["verdict"]]
     return (findings or ["None of your costs is shown to be a bargain or a trap."]) + (
         [f"Your sheet has no cost for {listed(unpriced, 4)}."] if unpriced else []

@@ -18,7 +18,10 @@ from scipy.special import stdtrit
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-FORCES_A_KNOT, MOST_KNOTS = 40, 10
+BENDS = (2, 5, 12)
+FORCES_A_BEND = 8
+BEND_PRICE = 8
+"""In log likelihood, doubled. It is steep, lest the curve trace the oddities of single names."""
 FOLDS = 5
 DRAWS = 1000
 SINGULAR = 1e-7
@@ -53,6 +56,8 @@ class CostFit:
     """In no unit."""
     damping: float = 1.0
     """The power of both sides' points by which a contest's lead is divided."""
+    bends: int = 0
+    """The spline's weights beyond those of a straight line. With none, the damping stays as it is too."""
 
     def leads(self, counts: Floats) -> Floats:
         points = counts @ self.costs
@@ -69,8 +74,7 @@ class CostFit:
         lead, values = self.lead, self.outcomes.values
         if self.form.is_straight or np.ptp(lead) == 0:
             return np.ones((len(lead), 1)), lead + np.mean(values - lead), np.ones(len(lead))
-        inner = min(MOST_KNOTS, len(lead) // FORCES_A_KNOT)
-        degree = 3 if len(lead) >= FORCES_A_KNOT / 2 else 1
+        inner, degree = max(0, self.bends - 2), 3 if self.bends else 1
         places = np.unique(np.quantile(lead, np.linspace(0, 1, inner + 2)))
         knots = np.r_[[places[0]] * degree, places, [places[-1]] * degree]
         splines = BSpline(knots, np.eye(len(knots) - degree - 1), degree)
@@ -104,12 +108,23 @@ class CostFit:
         return found
 
     @cached_property
+    def _free(self) -> Floats:
+        """Takes out of a change of costs what the curve would only undo: a new unit, or a new zero."""
+        counts, free = self.outcomes.counts, np.eye(len(self.costs))
+        if not self.form.is_contest:
+            leads = counts[:, 0] - counts[:, 1]
+            spread = (leads := leads - leads.mean(axis=0)).T @ leads
+            free = np.linalg.pinv(spread, rcond=1e-10, hermitian=True) @ spread
+        own = free @ self.costs
+        return free if self.form.is_straight or not own.any() else free - np.outer(own, own) / (own @ own)
+
+    @cached_property
     def jacobian(self) -> Floats:
         """By each cost, the damping, and the spline's weights."""
         basis, _, slope = self._curve
-        by_cost = np.einsum("fs,fsn->fn", self.point_slopes, self.outcomes.counts)
+        by_cost = np.einsum("fs,fsn->fn", self.point_slopes, self.outcomes.counts) @ self._free
         by_damping = np.zeros(len(slope))
-        if self.form.is_contest:
+        if self.form.is_contest and self.bends:
             by_damping = -slope * self.lead * np.log(_total(self.outcomes.counts @ self.costs))
         return np.column_stack([by_cost, by_damping, basis])
 
@@ -117,7 +132,8 @@ class CostFit:
     def influence(self) -> Floats:
         """How each parameter moves with each outcome."""
         sizes = np.linalg.norm(self.jacobian, axis=0)
-        sizes[sizes == 0] = 1
+        sizes[: len(self.costs)] = sizes[: len(self.costs)].max()  # alike, so that steps keep to what is free
+        sizes[sizes < 1e-12] = 1
         found: Floats = np.linalg.pinv(self.jacobian / sizes, rcond=SINGULAR) / sizes[:, None]
         return found
 
@@ -161,13 +177,25 @@ class CostFit:
         for spread in (self.unseen(self.misses), np.sqrt(self.outcomes.noise)):
             # In small steps, so that a ratio's error is that near the estimate.
             found.append(100 * figures(self.costs + (luck * spread) @ influence.T / 100).std(axis=0))
-        return np.maximum(*found)
+        return np.where(np.maximum(*found) > 1e-9, np.maximum(*found), 0)
 
     def reach(self, level: float) -> float:
         """The standard errors that an interval reaches each way. Each cost has its share of the forces."""
         spare = len(self.lead) - self.leverage.sum()
         freedom = min(spare, 2 * len(self.lead) / len(self.costs) + 3) if spare > 0.5 else 1000
         return float(stdtrit(max(2, freedom), 0.5 + level / 2))
+
+
+def best_fit(outcomes: Outcomes, form: Form, start: Floats) -> CostFit:
+    """From a straight line, which has no false bottoms to end in, to as many bends as the outcomes earn."""
+    if not start.any():
+        start = CostFit(outcomes, Form(is_straight=True), start).improved(1).costs
+    fits, forces = [CostFit(outcomes, form, start).improved(10)], len(outcomes.values)
+    for bends in (each for each in BENDS if each * FORCES_A_BEND <= forces and not form.is_straight):
+        fits.append(replace(fits[-1], bends=bends).improved())
+    return min(
+        fits, key=lambda fit: forces * np.log(fit.misses @ fit.misses + 1e-12) + BEND_PRICE * fit.bends
+    )
 
 
 def _total(points: Floats) -> Floats:

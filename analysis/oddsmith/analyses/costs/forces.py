@@ -13,7 +13,9 @@ from oddsmith_sim.wording import listed, plural
 from ...execution.measures import measures_of
 from ...execution.sampling import Sample, draw
 from ...execution.workers import MAX_SEED
+from ...stats.intervals import Estimate
 from ...stats.timeouts import Timeouts
+from ...stats.verdicts import Mean
 from ..lab import Lab
 from .fit import Floats, Outcomes
 
@@ -33,6 +35,7 @@ class Fielded(NamedTuple):
     """The variance of that mean."""
     trials: int
     bounds: tuple[float | None, float | None]
+    estimate: Callable[[], Estimate]
 
 
 class Arena:
@@ -112,10 +115,13 @@ class Arena:
             return None
         mean = sample.mean(self.name)
         if mean.capped:
-            self._refusal = f"With {self.in_words(lineup)}, most trials time out. Raise the cap on their length."
+            self._refusal = (
+                f"With {self.in_words(lineup)}, most trials time out. Raise the cap on their length."
+            )
             return None
         noise = mean.tally.variance / sample.trials if sample.trials > 1 else 0.0
-        return Fielded(lineup, mean.tally.mean, noise, sample.trials, (mean.metric.least, mean.metric.most))
+        bounds, alone = (mean.metric.least, mean.metric.most), Mean(mean.metric, mean.tally, mean.timeouts)
+        return Fielded(lineup, mean.tally.mean, noise, sample.trials, bounds, alone.estimate)
 
     def check_all_played(self) -> None:
         played = self.counts([each.lineup for each in self.fielded]).any(axis=(0, 1))
@@ -130,7 +136,9 @@ class Arena:
             side |= {name: side.get(name, 0) + count for name, count in held.items()}
         return " against ".join(force_in_words(side) for _, side in sorted(sides.items()))
 
-    def spend(self, force: Force, costs: Floats, points: float, holding: Sequence[str] = ()) -> dict[str, int]:
+    def spend(
+        self, force: Force, costs: Floats, points: float, holding: Sequence[str] = ()
+    ) -> dict[str, int]:
         """A mix of a few names that costs about so much, with any shares."""
         kinds = self.random.integers(min(force.kinds, force.most, len(force.names))) + 1
         others = [name for name in self.random.permutation(force.names).tolist() if name not in holding]
@@ -164,7 +172,7 @@ def force_in_words(held: Mapping[str, int]) -> str:
 
 @dataclass(frozen=True)
 class Scale:
-    """What outcomes are fitted on. One with bounds is stretched near them, where a small change means much."""
+    """What outcomes are fitted on. It is stretched near their bounds, where a small change means much."""
 
     sign: int
     least: float | None

@@ -98,7 +98,9 @@ def _found(lab: Lab, scenario: Scenario, table: str, who: str | None, metric: st
     entries = list(getattr(scenario, table).values())[:PROBED]
     best = _best(sites, forces[-1].is_enemy, metric, entries, strongest * (1 if is_with[0] else -1))
     keeps = f"Each was tried as {listed((site.path for site in sites), 4)}."
-    return Market(forces, metric, best, table, keeps, noun="match-ups" if len(set(is_with)) > 1 else "choices")
+    return Market(
+        forces, metric, best, table, keeps, noun="match-ups" if len(set(is_with)) > 1 else "choices"
+    )
 
 
 def _middle(means: Floats) -> float:

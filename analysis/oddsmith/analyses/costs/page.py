@@ -64,7 +64,9 @@ def _lines(scenario: Scenario, entry: Model, keys: Sequence[str]) -> Iterator[Pa
         if key == "powers" and isinstance(scenario, OpenScenario):
             powers = list(value or ())
         elif value is True:
-            traits.append(Paragraph(f"{label}.", f"{capitalised(field.description)}." if field.description else ""))
+            traits.append(
+                Paragraph(f"{label}.", f"{capitalised(field.description)}." if field.description else "")
+            )
         elif value is not None and value is not False and _said(value) not in ("", "none"):
             stats.append(f"{label} {_said(value)}")
     yield from [Paragraph("", " · ".join(stats))] * bool(stats)
@@ -81,7 +83,9 @@ def _with_their_own(scenario: OpenScenario, powers: Sequence[str]) -> list[str]:
         power = scenario.powers[name]
         given = re.findall(r"(?i)give\s*\(.*?,\s*([\w ]+)", f"{power.do} {power.instead}")
         found = (match(each.strip(), scenario.powers) for each in (*power.includes, *given))
-        names += [each for each in dict.fromkeys(found) if each and each not in names and scenario.powers[each].on]
+        names += [
+            each for each in dict.fromkeys(found) if each and each not in names and scenario.powers[each].on
+        ]
     return names
 
 

@@ -14,7 +14,8 @@ LEAST_FORCES = 6
 """That must hold a pair before it is claimed."""
 LEAST_EFFECT = 0.04
 """A smaller share of the points is lost in rounding them."""
-MOST_PAIRS = 6
+MOST_PAIRS = 5
+"""Of each sort."""
 LEAST_KEPT = 0.4
 """The share of the forces that must be left to fit the costs to."""
 SUSPECT = 2.5
@@ -40,20 +41,21 @@ class PairEffect(NamedTuple):
     is_sure: bool
 
 
-def effects(fit: CostFit, is_kit: bool, known: tuple[Pair, ...] = ()) -> list[PairEffect]:
-    """Of each pair that was fielded, if it alone were added to the fit. The clearest come first."""
+def effects(fit: CostFit, is_kit: bool) -> list[PairEffect]:
+    """Of each pair that was fielded, the clearest first. That of two together is as if the costs were fitted
+    anew with it; that of a match-up is at the costs as they are."""
     counts, seen = fit.outcomes.counts, dict[Pair, int]()
     for sides in counts:
         ours, theirs = (np.flatnonzero(side).tolist() for side in sides)
         pairs = {Pair(a, b, False) for side in (ours, theirs) for a, b in combinations(side, 2)}
-        for pair in pairs | {Pair(*sorted(two), True) for two in product(ours, theirs) if len(set(two)) > 1}:  # type: ignore[call-arg]
+        for pair in pairs | {Pair(min(a, b), max(a, b), True) for a, b in product(ours, theirs) if a != b}:
             seen[pair] = seen.get(pair, 0) + 1
     found, level = [], sure_level(max(1, len(seen)))
     spare = len(counts) - fit.leverage.sum() - 1
-    for pair in sorted(pair for pair, times in seen.items() if times > 1 and pair not in known):
+    for pair in sorted(pair for pair, times in seen.items() if times > 1):
         whole = (fit.point_slopes * _points(fit, pair, is_kit)).sum(axis=1)
-        own = whole - fit.jacobian @ (fit.influence @ whole)
-        if spare < 1 or (size := own @ own) <= 1e-4 * (whole @ whole):
+        own = whole if pair.is_opposed else whole - fit.jacobian @ (fit.influence @ whole)
+        if spare < 1 or (size := own @ own) <= 0.01 * (whole @ whole):
             continue
         share = own @ fit.misses / size
         left = fit.unseen(fit.misses - share * own) / np.maximum(0.1, 1 - own**2 / size)
@@ -88,18 +90,19 @@ def suspects(fit: CostFit, is_kit: bool) -> list[Pair]:
 def without_pairs(fit: CostFit, is_kit: bool) -> tuple[CostFit, Mask, list[PairEffect]]:
     """The costs of each by itself, the forces that they rest on, and the pairs that surely differ.
 
-    The forces that hold such a pair are left out, so the costs are right whatever shape its effect has.
+    The forces that hold such a pair together are left out, so the costs are right whatever shape its effect
+    has. Match-ups stay in, since a cost must serve against all comers.
     """
     everything, found = fit.outcomes, list[PairEffect]()
     kept = np.ones(len(everything.values), bool)
-    while len(found) < MOST_PAIRS:
-        known = tuple(each.pair for each in found)
-        clearest = next((each for each in effects(fit, is_kit, known) if each.is_sure), None)
-        if clearest is None:
+    while True:
+        sure = [each for each in effects(fit, is_kit) if each.is_sure]
+        together = [each for each in sure if not each.pair.is_opposed]
+        if not together or len(found) == MOST_PAIRS:
             break
-        found.append(clearest)
-        rest = kept & ~clearest.pair.held(everything.counts)
+        found.append(together[0])
+        rest = kept & ~together[0].pair.held(everything.counts)
         if rest.mean() < LEAST_KEPT or everything.counts[rest].any(axis=1).sum(axis=0).min() < LEAST_FORCES:
             break  # what it does to the costs would pass for further pairs
         kept, fit = rest, fit.on(everything.only(rest)).improved()
-    return fit, kept, found
+    return fit, kept, found + [each for each in sure if each.pair.is_opposed][:MOST_PAIRS]

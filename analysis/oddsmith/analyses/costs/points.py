@@ -92,27 +92,42 @@ class Pricing:
         """Of the printed costs."""
         return min(1.0, 10.0 ** math.floor(math.log10(self.unit.points / 5)))
 
-    def ranges(self, figures: Callable[[Floats], Floats], level: float = LEVEL) -> tuple[Floats, Floats, Floats]:
+    def ranges(
+        self, figures: Callable[[Floats], Floats], level: float = LEVEL
+    ) -> tuple[Floats, Floats, Floats]:
         """Each figure, with its low and high ends."""
         found, reach = figures(self.fit.costs), self.fit.errors(figures) * self.fit.reach(level)
         if self.fit.form.is_straight:  # odds multiply
-            return found, found / np.exp(np.minimum(reach / found, 20)), found * np.exp(np.minimum(reach / found, 20))
+            return (
+                found,
+                found / np.exp(np.minimum(reach / found, 20)),
+                found * np.exp(np.minimum(reach / found, 20)),
+            )
         return found, found - reach, found + reach
 
     def judged(self, names: Sequence[str], own: Mapping[str, float]) -> list[dict[str, Any]]:
-        """Each one's worth in the designer's own points, which are taken to be right for the middling one."""
+        """Each one's worth in the designer's own points, which are taken to be right for most."""
         theirs, points = np.array([own.get(name, np.nan) for name in names]), self.points(self.fit.costs)
         known = np.flatnonzero((theirs > 0) & (points > 0) if self.zeros is None else ~np.isnan(theirs))
         if len(known) < 2:
-            raise BadInput("fewer than two of those with a cost of yours are worth anything. Give more costs.")
-
-        def worth(costs: Floats) -> Floats:
-            points = self.points(costs)
-            if self.zeros is None:
-                return points * np.exp(np.median(np.log(theirs[known] / points[..., known]), -1, keepdims=True))  # type: ignore[no-any-return]
-            return slope * points + np.median(theirs[known] - slope * points[..., known], -1, keepdims=True)  # type: ignore[no-any-return]
+            raise BadInput(
+                "fewer than two of those with a cost of yours are worth anything. Give more costs."
+            )
 
         slope = _slope(points[known], theirs[known])
+
+        def gaps(costs: Floats) -> Floats:
+            ours = self.points(costs)[..., known]
+            return theirs[known] - slope * ours if self.zeros else np.log(theirs[known] / abs(ours))  # type: ignore[no-any-return]
+
+        # The half that agree best, so that no wrong cost sways the rest.
+        today = gaps(self.fit.costs)
+        usual = np.argsort(abs(today - np.sort(today)[len(today) // 2]))[: len(today) // 2 + 1]
+
+        def worth(costs: Floats) -> Floats:
+            points, gap = self.points(costs), gaps(costs)[..., usual].mean(axis=-1, keepdims=True)
+            return slope * points + gap if self.zeros else points * np.exp(gap)  # type: ignore[no-any-return]
+
         found, low, high = self.ranges(worth)
         _, least, most = self.ranges(worth, sure_level(len(own)))
         rows = []

@@ -88,7 +88,7 @@ def sites_of(scenario: Scenario, table: str, marked_only: bool = False) -> list[
         return [part for part in texts if part.keys[-1] != "name" and draws(part.annotation, [part.value])]
 
     def unit_slot(item: _Value) -> _Value | None:
-        """Where a listed unit has its type. One with a name of its own is a character, who only carries it."""
+        """Where a listed unit has its type. One with its own name is a character, who only carries it."""
         slots = slots_in(item) if isinstance(item.value, Model) and not name_of(item.value) else []
         has_more = any(site for part in item.parts() for site in walk(part))
         return slots[0] if len(slots) == 1 and not has_more else None

@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsmith_sim.engine import BadInput, Market
 
-from .fit import CostFit, Floats, Form, Mask
+from .fit import CostFit, Floats, Form, Mask, best_fit
 from .forces import Arena, Fielded, Lineup, Scale
 from .pairs import Pair, PairEffect, suspects, without_pairs
 
@@ -80,9 +80,7 @@ def _fit(arena: Arena, scale: Scale, form: Form, start: Floats) -> CostFit:
     if form.is_contest and not set(forces[0].names) & set(forces[1].names):
         middle = np.median(outcomes.values) if scale.most is None else scale.sign * np.pi / 4
         form = form._replace(even=float(middle))
-    if not start.any():
-        start = CostFit(outcomes, Form(is_straight=True), start).improved(1).costs
-    return CostFit(outcomes, form, start).improved()
+    return best_fit(outcomes, form, start)
 
 
 def _check_it_moves(arena: Arena, fielded: list[Fielded]) -> None:
@@ -95,16 +93,21 @@ def _check_it_moves(arena: Arena, fielded: list[Fielded]) -> None:
 
 
 def _first_costs(arena: Arena) -> tuple[Floats, int]:
-    """Each as the share that one is of those that give a middling outcome; and which way that outcome goes."""
-    force = arena.market.forces[0]
+    """Each as its share of as many as give a middling outcome; and which way that outcome goes."""
+    force, *enemies = arena.market.forces
+    against = [{each.names[0]: min(each.size, each.most_of_one)} for each in enemies if each.most > 1]
     top = min(force.most, force.most_of_one, LARGEST_LADDER)
     rungs: list[int] = []
     ladders: dict[str, dict[int, Fielded]] = {name: {} for name in force.names}
     while not rungs or (rungs[-1] < top and _climbs_on(rungs, ladders, force.size)):
         rungs.append(min(top, 2 * rungs[-1]) if rungs else max(1, force.least))
-        for name, found in zip(ladders, arena.glance([({name: rungs[-1]},) for name in ladders]), strict=True):
+        for name, found in zip(
+            ladders, arena.glance([({name: rungs[-1]}, *against) for name in ladders]), strict=True
+        ):
             ladders[name] |= {rungs[-1]: found} if found else {}
-    means = {name: np.array([each.mean for each in found.values()]) for name, found in ladders.items() if found}
+    means = {
+        name: np.array([each.mean for each in found.values()]) for name, found in ladders.items() if found
+    }
     if not means:
         arena.check_all_played()
     sign = 1 if sum(each[-1] - each[0] for each in means.values()) >= 0 else -1

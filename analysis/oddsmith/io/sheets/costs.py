@@ -1,4 +1,4 @@
-"""Reads a designer's own costs: a name and a cost in each row. Other columns, such as stats, are passed over."""
+"""Reads a designer's own costs: a name and a cost in each row. Other columns are passed over."""
 
 import re
 from collections.abc import Collection
@@ -19,7 +19,9 @@ from .summaries import without_summaries
 
 COST = Stat(("cost",), float | None, None)
 MAX_COST = 1e9
-_HEADING = re.compile(r"(?<![a-z])(?:costs?|price|pts|points?|value|cr|xp|punkte|kosten|co[uû]t|coste)(?![a-z])")
+_HEADING = re.compile(
+    r"(?<![a-z])(?:costs?|price|pts|points?|value|cr|xp|punkte|kosten|co[uû]t|coste)(?![a-z])"
+)
 _OTHER_POINTS = re.compile(r"(?:hit|magic|armou?r|action|life|victory|weapon)[ _-]?(?:points|value)")
 _UNIT = re.compile(r"(?i)(?<=\d) ?(?:pts?\.?|points?)$")
 _LOOKED_AT = 200
@@ -27,18 +29,24 @@ _LOOKED_AT = 200
 
 def read_costs(sheet: str, names: Collection[str]) -> dict[str, float]:
     """By the game's spelling of each name. One whose cost is blank is left out."""
-    spellings = {fold(form): n for n in names for form in (plural(n), singular(n))} | {fold(n): n for n in names}
+    spellings = {fold(form): n for n in names for form in (plural(n), singular(n))} | {
+        fold(n): n for n in names
+    }
     grids = read_grids(sheet.replace("\\", "/"), Path(), SHEETS)
     grids += [_turned(grid) for grid in grids if len(grid.rows) <= _LOOKED_AT]
     found = [(grid, *place) for grid in grids if (place := _names_in(grid, spellings))]
     if not found:
         example = ", ".join(islice(names, 3))
-        raise BadInput(f"{grids[0].label}: no column has names such as {example}. Give it a name and a cost column.")
+        raise BadInput(
+            f"{grids[0].label}: no column has names such as {example}. Give it a name and a cost column."
+        )
     most = max(each[1] for each in found)
     headers = [(grid, _header(grid, key, first)) for grid, count, key, first in found if 2 * count > most]
     fitting = [(grid, header) for grid, header in headers if header]
     if not fitting:
-        raise BadInput(f"{headers[0][0].label}: no column is headed 'cost'. Give that name to the one with yours.")
+        raise BadInput(
+            f"{headers[0][0].label}: no column is headed 'cost'. Give that name to the one with yours."
+        )
     if len({grid.tab for grid, _ in fitting}) > 1:
         tabs = " or ".join(f'"{Path(grid.label).name}"' for grid, _ in fitting[:10])
         raise BadInput(f"{fitting[0][0].label}: more than one tab could hold the costs. Name one: {tabs}.")
@@ -78,7 +86,9 @@ def _header(grid: Grid, key: int, first: int) -> Header | None:
         if named:
             return Header(row, key, {named[0]: COST})
     numbers = [column for column, cell in grid.filled(first) if column > key and amount(_bare(cell), COST)]
-    above = max([-1, *(row for row in grid.rows if row < first and amount(grid.at(row, key + 1), COST) is None)])
+    above = max(
+        [-1, *(row for row in grid.rows if row < first and amount(grid.at(row, key + 1), COST) is None)]
+    )
     grid.rows.setdefault(above, [""])
     return Header(above, key, {numbers[0]: COST}) if len(numbers) == 1 else None
 
@@ -102,14 +112,18 @@ def _costs(grid: Grid, header: Header, spellings: dict[str, str]) -> dict[str, f
             problem = f"{name} is given twice, first in {grid.place(seen[name], header.key)}. Keep one."
             raise grid.fault(problem, row, header.key)
         try:
-            cost = 0 if str(cell).lower() == "free" else _fraction(cell) or value_of(cell, COST, grid.separator)
+            cost = (
+                0 if str(cell).lower() == "free" else _fraction(cell) or value_of(cell, COST, grid.separator)
+            )
         except Misfit as fault:
             raise grid.fault(fault.problem, row, column) from None
         if isinstance(cost, bool) or not isinstance(cost, int | float) or not 0 <= cost <= MAX_COST:
             raise grid.fault(f"a cost must be a number from 0 up, not '{str(cell)[:60]}'.", row, column)
         costs[name] = float(cost)
     if sum(cost > 0 for cost in costs.values()) < 2:
-        raise BadInput(f"{grid.label}: it needs two or more costs above 0, since each is judged by the others.")
+        raise BadInput(
+            f"{grid.label}: it needs two or more costs above 0, since each is judged by the others."
+        )
     return costs
 
 

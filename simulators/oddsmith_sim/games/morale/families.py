@@ -97,5 +97,7 @@ def troop_market(scenario: Morale, who: str | None) -> Market:
         Muster(list(scenario.troops), partial(put, colour), size, most=most, is_enemy=colour == "blue")
         for colour in COLOURS
     ]
-    keeps = "Each cost is for one unit. Armies fill the scenario's files rank by rank, the steadiest in front."
+    keeps = (
+        "Each cost is for one unit. Armies fill the scenario's files rank by rank, the steadiest in front."
+    )
     return Market(sides, table="troops", keeps=keeps, noun="match-ups")

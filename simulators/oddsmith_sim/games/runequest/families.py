@@ -1,4 +1,4 @@
-"""The options of the RuneQuest wargame that can be ranked, or bought. Each is for red, unless blue is named."""
+"""The options of the RuneQuest wargame to rank, or to buy. Each is for red, unless blue is named."""
 
 from collections.abc import Mapping
 from functools import partial

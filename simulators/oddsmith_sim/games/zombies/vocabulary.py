@@ -214,7 +214,7 @@ VOCABULARY = Vocabulary(
         "kill": "{0} dies",
         "leave": "{0} leaves the scene",
         "lose": "the scene is lost",
-        "reinforce": "reinforcements arrive[ ({0})]",
+        "reinforce": "reinforcements come[, {0} in number]",
         "scare": "{0} makes a freak-out check[ against {1}]",
         "summon": "[{1} × ]{0} is summoned[, {2} steps away]",
         "win": "the scene is won",
