@@ -41,7 +41,9 @@ def target(**keys):
 
 
 def write_suite(*targets, sections=(), games=(), file="balance.toml", **top):
-    lines = [f"{key} = {as_toml(value)}" for key, value in {"trials": 300, **top}.items()]
+    lines = [
+        f"{key} = {as_toml(value)}" for key, value in {"trials": 300, "skip_readings": True, **top}.items()
+    ]
     for name, tables in (("target", targets), ("section", sections), ("game", games)):
         for table in tables:
             lines += [f"[[{name}]]", *(f"{key} = {as_toml(value)}" for key, value in table.items())]

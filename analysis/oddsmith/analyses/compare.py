@@ -30,10 +30,12 @@ from ..render.charts import (
 from ..render.tables import TextTable
 from ..render.wording import in_words
 from ..stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNCHANGED, UNSEEN, shown
+from .across import SHARE, Retried, SkipReadings, across
+from .conclusions import Conclusion
 from .definition import Argument, Asked, Playing, Trials, analysis, named
 from .estimates import STRICTER, change_cells, moved, paired, quoted, track
 from .lab import Lab
-from .results import Result, Tracked
+from .results import Tracked
 from .tactics.adapting import ADAPT, adapted_alike, how_they_adapt
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ LOOKS = {RISES: (BLUE, "^"), FALLS: (VERMILION, "v")}
 
 
 @dataclass(kw_only=True)
-class Comparison(Result):
+class Comparison(Retried):
     columns = ("difference", "verdict")
     small_print = STRICTER
 
@@ -56,7 +58,12 @@ class Comparison(Result):
 
     def json_results(self) -> dict[str, Any]:
         metrics = self.frame.set_index("metric")[["before", "after", "difference", "low", "high", "verdict"]]
-        return {"trials": self.frame["trials"].iloc[0], "metrics": metrics.to_dict("index")}
+        return {
+            "trials": self.frame["trials"].iloc[0],
+            "metrics": metrics.to_dict("index"),
+            "across": self.across,
+            "across_in_words": self.across_in_words,
+        }
 
     def tracked(self) -> Iterator[Tracked]:
         for row in self.records():
@@ -106,7 +113,7 @@ def compare(
             "PATH=VALUE: a change that holds for after alone.",
             "settings",
             in_suite="must",
-            unless="other",
+            unless=("other",),
             has_paths=True,
         ),
     ] = None,
@@ -119,6 +126,7 @@ def compare(
         ),
     ] = None,
     adapt: Annotated[bool, ADAPT] = False,
+    skip_readings: SkipReadings = False,
     trials: Trials = None,
     **playing: Unpack[Playing],
 ) -> Comparison:
@@ -128,6 +136,9 @@ def compare(
     After is `other`, or else the scenario itself, with the `change`. By default every column of both is
     compared over 100,000 trials, and a `precision` holds for the game's headline metric. With `adapt`, the
     players' tactics are first searched, before the change and after it.
+
+    The first metric's verdict is then tried under the other readings, and `attrs["across"]` says whether it
+    `holds` under each.
     """
     lab = Lab(scenario, trials, **playing)
     if other is None and change is None:
@@ -151,7 +162,12 @@ def compare(
             how_they_adapt(after, second, "After it"),
         ]
     title = f"Before and after: {changes_in_words(before, after)}" + ", as the players adapt" * adapt
-    return Comparison(frame=pd.DataFrame(rows), **lab.facts(title, findings))
+    result = Comparison(frame=pd.DataFrame(rows), **lab.facts(title, findings))
+    if not (skip_readings or before == after or rows[0]["verdict"] == TIMED_OUT):
+        found = sample.change(names[0])
+        conclusion = Conclusion.of_change(first, second, found, found.lean(len(names)))
+        result.tell(across([conclusion], SHARE * 2 * sample.trials, lab.seed, lab.workers), len(names) > 1)
+    return result
 
 
 def _shared(before: Scenario, after: Scenario) -> list[str]:

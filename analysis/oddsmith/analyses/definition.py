@@ -48,8 +48,8 @@ class Argument:
     """As it is typed, where that differs from Python's name."""
     positional: bool = False
     in_suite: Literal["may", "must", "no"] = "may"
-    unless: str = ""
-    """Another argument, with which a suite need not give this one."""
+    unless: tuple[str, ...] = ()
+    """Other arguments, with any of which a suite need not give this one."""
     has_paths: bool = False
     check: Callable[[Scenario, Any], object] | None = None
     """Refuses a suite's value before any work is done."""

@@ -10,11 +10,12 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput, Scenario, find
 from oddsmith_sim.wording import capitalised, listed
 
+from ..execution.exact_figures import called
 from ..render.charts import MARKERS, PALETTE, Unchartable, as_percent, label, panels, round_ticks
 from ..render.tables import TextTable
 from .definition import Argument, Asked, Gives, analysis, named
 from .results import Result
-from .study import called, study_of
+from .study import study_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

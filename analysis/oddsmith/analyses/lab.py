@@ -1,6 +1,6 @@
 """`Lab`: how every analysis, and every game's own view, plays its trials."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -9,15 +9,16 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput, Replay, Scenario, find, metrics_of
 from oddsmith_sim.rules import Metric
 
-from ..execution.differences import changes_in_words
-from ..execution.measures import noun_of
-from ..execution.sampling import DEFAULT_TRIALS, Effort, Sample
+from ..execution.differences import changes_in_words, values_of
+from ..execution.measures import headline, noun_of
+from ..execution.sampling import DEFAULT_TRIALS, Effort, Sample, draw
 from ..execution.workers import MAX_SEED, Workers, whole
 from ..stats import timeouts
 from ..stats.intervals import Estimate, Tally
 from ..stats.pairing import Groups
 from ..stats.timeouts import Timeouts
 from ..stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNSEEN, Change, Mean, pairs, shown
+from .conclusions import Conclusion
 from .definition import Asked, named
 from .replay import NotFound, replay
 from .simulate import metrics_in, simulate
@@ -37,6 +38,7 @@ class Facts(TypedDict):
     noun: str
     seed: int
     subject: str
+    conclusion: Callable[[], Conclusion | None] | None
 
 
 class Lab:
@@ -62,6 +64,7 @@ class Lab:
         """How many it has handed out with their `Evidence`. A finding may pick any of them, or any two."""
         self.chosen: tuple[int | None, str | None] | None = None
         """The number or the condition of the trial that the user wants replayed, until it has been."""
+        self._has_replayed = False
         self._played: list[tuple[str, Scenario, Sample | Timeouts]] = []
 
     def sample(
@@ -99,7 +102,34 @@ class Lab:
             noun=noun,
             seed=self.seed,
             subject=self.asked.name,
+            conclusion=self._middling_figure if self._played or self._has_replayed else None,
         )
+
+    def _middling_figure(self) -> Conclusion | None:
+        """It stands for all that were played. One near 0% or 100% would hide what a reading does."""
+        played = [each for each in self._played if isinstance(each[2], Sample) and each[2].trials]
+        if not played:
+            if not self._played:
+                return None
+            sample = Sample(self.scenario, headline(self.scenario).name, seed=self.seed, paired=True)
+            draw({sample: min(SEARCHED, self.effort.trials or SEARCHED)}, self.workers)
+            played = [("", self.scenario, sample)]
+        samples = {each: case for case, _, each in played if isinstance(each, Sample)}
+        name = next(iter(next(iter(samples)).measures))
+        means = {each: each.mean(name) for each in samples if name in each.measures}
+        if not (means := {each: mean for each, mean in means.items() if not mean.capped}):
+            return None
+        ranked = sorted(means, key=lambda each: means[each].tally.mean)
+        middle = (means[ranked[0]].tally.mean + means[ranked[-1]].tally.mean) / 2
+        chosen = min(ranked, key=lambda each: abs(means[each].tally.mean - middle))
+        own, *others = (
+            values_of(each)
+            for each in (chosen.scenario, self.scenario, ranked[0].scenario, ranked[-1].scenario)
+        )
+        varied = [path for path in own if any(other.get(path) != own[path] for other in others)]
+        is_own = chosen.scenario == self.scenario
+        case = "" if is_own else samples[chosen] or self._case(chosen.scenario)
+        return Conclusion.of_figure(chosen.scenario, means[chosen]).about(case, varied)
 
     def saw(self, late: Timeouts) -> None:
         """Among trials of its scenario that were played in some other way."""
@@ -201,7 +231,7 @@ class Lab:
 
     def replay(self, scenario: Scenario, *, where: str | None = None) -> Replay:
         """The trial that the user asked for; else the first that fits `where`, or else the first."""
-        threads = self.workers.threads
+        threads, self._has_replayed = self.workers.threads, True
         if self.chosen:
             (trial, where), self.chosen = self.chosen, None
             return replay(scenario, trial, where=where, seed=self.seed, threads=threads)

@@ -1,6 +1,6 @@
 """The typed result of an analysis. A user gets its DataFrame, with the other fields as `attrs`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -12,6 +12,7 @@ from oddsmith_sim.wording import capitalised
 
 from ..render.tables import TextTable
 from ..stats.intervals import Estimate
+from .conclusions import Conclusion
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,6 +83,8 @@ class Result(Framed):
     subject: str = field(default="", repr=False)
     """The scenario, as the user named it."""
     replays: Sequence[Replay] = field(default=(), repr=False)
+    conclusion: Callable[[], Conclusion | None] | None = field(default=None, repr=False)
+    """Gives what it asserts, for a report to try under the other readings. None if it played no trials."""
     small_print: ClassVar[str] = ""
 
     def lead(self) -> str:
@@ -110,6 +113,10 @@ class Result(Framed):
         played = f"{most:,}" if least == most else f"{least:,} to {most:,}"
         told = f"{played} {self.noun} each, seed {self.seed}. A likely range is a 95% interval."
         return f"{told} {self.small_print}".strip()
+
+    def closing(self) -> str:
+        """The last line."""
+        return ""
 
     def json(self) -> dict[str, Any]:
         about = {"system": self.system, "seed": self.seed, "title": self.title, "findings": self.findings}
@@ -147,7 +154,8 @@ class Result(Framed):
         for table in (each.cut(NOTEBOOK_ROWS) for each in self.tables(everything=False) if each.rows):
             parts.append(html_table(table.header, table.rows))
             parts += [f"<p>... and {table.left_out}</p>"] * bool(table.left_out)
-        return framed(f"{''.join(parts)}<small>{escape(self.footnote())}</small>")
+        closing = f"<p>{escape(self.closing())}</p>" * bool(self.closing())
+        return framed(f"{''.join(parts)}<small>{escape(self.footnote())}</small>{closing}")
 
 
 class ResultFrame(pd.DataFrame):

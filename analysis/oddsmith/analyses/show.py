@@ -12,12 +12,13 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario, find, simulator
 
+from ..execution.exact_figures import called
 from ..render.charts import canvas, label, small_print
 from ..render.tables import TextTable
 from .definition import Argument, Asked, Playing, Trials, analysis
 from .lab import ESTIMATE, Lab
 from .results import Result
-from .study import View, called, study_of
+from .study import View, study_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,25 +1,21 @@
 """What is asked of one game only: its exact tables, and its own charts, which are called views."""
 
 import inspect
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
 
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Game, Scenario, Simulator
-from oddsmith_sim.errors import at_line
+from oddsmith_sim.engine import Game, Scenario, Simulator
 
+from ..execution.exact_figures import installed_study
 from .lab import Lab
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 S = TypeVar("S", bound=Scenario)
-T = TypeVar("T")
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(field,))
@@ -73,26 +69,8 @@ class Study(Generic[S]):
     views: Mapping[str, type[View[S]]] = field(default_factory=dict)
 
 
-def called(function: Callable[..., T], *arguments: Any) -> T:
-    """A crash in a designer's table or view is reported at the last line of its file that ran."""
-    try:
-        return function(*arguments)
-    except BadInput:
-        raise
-    except Exception as error:
-        places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        file = places[:2][-1][0].co_filename
-        if places[1:] and Path(file).is_relative_to(Path(__file__).parents[1]):
-            raise
-        problem = f"{type(error).__name__}: {error}"
-        own = [place for place in places[1:] if place[0].co_filename == file]
-        raise (at_line(*own[-1], problem) if own else BadInput(problem)) from error
-
-
 def study_of(game: Game) -> Study[Any]:
     """What the game brings itself, beside any study installed for it or for the game that it varies."""
-    for model in game.scenario.__mro__:
-        for entry in entry_points(group="oddsmith.studies", name=vars(model).get("system", "")):
-            if (study := entry.load()).game.scenario is model:
-                return Study(game, game.exact or study.exact, {**study.views, **game.views})
+    if study := installed_study(game):
+        return Study(game, game.exact or study.exact, {**study.views, **game.views})
     return Study(game, game.exact, game.views)

@@ -248,3 +248,6 @@ def print_result(result: Result, everything: bool) -> None:
     if result.footnote():
         begin()
         print_text(result.footnote(), "dim")
+    if result.closing():
+        begin()
+        print_text(result.closing())

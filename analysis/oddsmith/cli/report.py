@@ -20,6 +20,7 @@ def report(
     out: Path | None = None,
     baseline: Path | None = None,
     trials: Count = None,
+    skip_readings: bool = False,
     plugins: Plugins = PLUGINS,
     machine: Machine = MACHINE,
     json: Json = False,
@@ -34,10 +35,14 @@ def report(
         An earlier report's folder, or its results.json: show what has moved since.
     trials
         For every section, in place of the suite's. Few make a quick draft. The verdicts stay the same.
+    skip_readings
+        Do not mark what rests on a reading. It saves time.
     """
     plugins.load_plugins()
     with machine.keywords() as keywords:
-        built = oddsmith.report(suite, out, baseline=baseline, trials=trials, **keywords)
+        built = oddsmith.report(
+            suite, out, baseline=baseline, trials=trials, skip_readings=skip_readings, **keywords
+        )
     checked, changes = Checked.of(built.verdicts), built.changes
     if json:
         print_json(

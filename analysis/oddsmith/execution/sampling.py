@@ -44,7 +44,7 @@ class Sample:
     def __init__(
         self,
         scenario: Scenario,
-        metrics: str | Sequence[str] | None = None,
+        metrics: str | Sequence[str] | Mapping[str, Measure] | None = None,
         *,
         seed: int = 0,
         against: Scenario | None = None,
@@ -54,7 +54,9 @@ class Sample:
     ) -> None:
         self.scenario = scenario
         self.seed = whole("seed", seed, 0, MAX_SEED)
-        self.measures = measures_of(scenario, metrics, detail=detail)
+        self.measures = (
+            dict(metrics) if isinstance(metrics, Mapping) else measures_of(scenario, metrics, detail=detail)
+        )
         self.base = None if against is None else Sample(against, list(self.measures), seed=seed, paired=True)
         self.paired = paired or against is not None
         self._timeouts: dict[str, Timeouts] = {}

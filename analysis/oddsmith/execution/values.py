@@ -9,7 +9,7 @@ from itertools import islice, product
 from typing import Any
 
 from oddsmith_sim.engine import BadInput, Misfit, Scenario, dice, fold, join_path
-from oddsmith_sim.scenario import Parameter, parameters_at, read_value, split_path, split_setting
+from oddsmith_sim.scenario import Parameter, edges_at, parameters_at, read_value, split_path, split_setting
 from oddsmith_sim.wording import listed
 
 Values = str | Iterable[Any] | None
@@ -52,7 +52,7 @@ def axes_for(
     With `fine`, a usual range is taken in small steps, as a search needs."""
     owners: dict[tuple[str, ...], str] = {}
     for path in vary:
-        reached = [tuple(split_path(found.path)) for found in parameters_at(scenario, path)]
+        reached = [tuple(split_path(found.edge or found.path)) for found in parameters_at(scenario, path)]
         for keys, (other, owner) in product(reached, owners.items()):
             if keys[: len(other)] == other[: len(keys)]:
                 raise BadInput(f"{owner} and {path} both vary {join_path(max(keys, other))}. Keep one.")
@@ -86,7 +86,7 @@ def values_for(scenario: Scenario, path: str, values: Values = None) -> list[Any
 
 def _listed(scenario: Scenario, path: str, values: Values, fine: bool = False) -> list[Any]:
     if values is None:
-        return _usual(scenario, path, scenario.parameter(path), FINE_STEPS if fine else STEPS)
+        return _usual(scenario, path, scenario.parameter(path), fine)
     if isinstance(values, str):
         given = _read(path, values, scenario.parameter(path).kind in NUMBERS)
     else:
@@ -157,18 +157,22 @@ def _checked(scenario: Scenario, path: str, picked: Sequence[Parameter], value: 
     return value
 
 
-def _usual(scenario: Scenario, path: str, parameter: Parameter, most_steps: int) -> list[Any]:
+def _usual(scenario: Scenario, path: str, parameter: Parameter, fine: bool) -> list[Any]:
     if parameter.choices:
         values = sorted(parameter.choices) if parameter.kind == "bool" else list(parameter.choices)
     elif parameter.kind in NUMBERS and parameter.value is not None:
         size = abs(parameter.value) / step_of(parameter) if not isinstance(parameter.value, str) else 0
         reach = STEPS * max(1, round(size / 8))
-        stride = math.ceil(reach / most_steps)
+        stride = math.ceil(reach / (FINE_STEPS if fine else STEPS))
         values = [
             stepped(parameter, stride * steps) for steps in range(-(reach // stride), reach // stride + 1)
         ]
+    elif edges := edges_at(scenario, path):
+        raise BadInput(f"{path} is rolls of a table. Vary one of its edges: {listed(edges, 8, 'or')}.")
     else:
         raise BadInput(f"{path} has no usual range. Give its values. {_FORMS}.")
+    if fine and parameter.edge:  # a search may move the next edge out of its way
+        return values
     fitting = []
     for value in (value for value in values if is_sensible(parameter, value)):
         with suppress(BadInput):

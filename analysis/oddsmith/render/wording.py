@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -40,6 +40,18 @@ def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
     mean, low, high = figures(estimate, chance, signed)
     unit = "" if not chance else " points" if signed else "%"
     return f"{mean}{unit} ({low} to {high})"
+
+
+def exactly(value: float, chance: bool) -> str:
+    """A figure that was worked out, and so has no interval."""
+    return percent(value) if chance else f"{value:z,.6g}"
+
+
+def row_in_words(row: Mapping[Any, Any]) -> str:
+    """A target's `mean`, with its interval unless it took no `trials`."""
+    if not row["trials"]:
+        return exactly(row["mean"], row["is_chance"])
+    return in_words((row["mean"], row["low"], row["high"]), row["is_chance"])
 
 
 def percent(chance: float, places: int | None = None) -> str:

@@ -153,7 +153,8 @@ def _surely_moved(before: Figure, after: Figure, claims: int) -> bool:
     if change := _paired(before, after):
         return change.lean(claims) != 0
     _, low, high = difference(before, after, sure_level(claims))
-    return (low > 1e-12 or high < -1e-12) and not (isinstance(after, MetricResult) and after.paired.capped)
+    is_capped = isinstance(after, MetricResult) and after.groups and after.paired.capped
+    return (low > 1e-12 or high < -1e-12) and not is_capped
 
 
 def difference(before: Figure, after: Figure, level: float = LEVEL) -> Estimate:
@@ -262,7 +263,7 @@ def _notes(before: Results, after: Results) -> Iterator[str]:
             yield f"The code of {system} went from rules version {was} to {game.rules_version}."
     for system in sorted(before.games.keys() ^ after.games.keys()):
         yield f"The game {system} is only in {'the baseline' if system in before.games else 'this report'}."
-    if not all(target.groups for target in before.targets):
+    if not all(target.groups or not target.trials for target in before.targets):
         yield "This baseline cannot be matched dice for dice, so small moves cannot be told. A new one can."
     old = {target.name: target for target in before.targets}
     for target in after.targets:

@@ -13,13 +13,12 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from ..analyses.estimates import mean_in
 from ..analyses.results import Framed
 from ..errors import BadInput
 from ..execution.workers import MAX_SEED, MAX_TRIALS, Workers, whole
 from ..io.writing import claim
 from ..render.charts import BLUE, GREY, ORANGE, PURPLE, VERMILION, canvas, entitle, label
-from ..render.wording import in_words, printable
+from ..render.wording import printable, row_in_words
 from ..suites.commands import Commands
 from ..suites.judging import Verdict, judge
 from ..suites.reading import DEFAULT_SUITE, Suite, SuiteLike, load_suite
@@ -99,7 +98,7 @@ class Checked(Framed):
                 if math.isfinite(end):
                     text = f"{100 * end:.6g}%" if row["is_chance"] else f"{end:,.6g}"
                     drawn.text(at, place + 0.2, text, ha=side, va="top", size=8, color=GREY)
-            found = in_words(mean_in(row), row["is_chance"])
+            found = row_in_words(row)
             verdict = row["verdict"] + ": time-outs" * bool(row.get("capped"))
             drawn.text(1.03, place - 0.02, verdict, va="bottom", size=9, weight="bold", color=colour)
             drawn.text(1.03, place + 0.04, found, va="top", size=9)

@@ -9,7 +9,7 @@ from oddsmith_sim.engine import OpenScenario, join_path
 from oddsmith_sim.scenario import Parameter, plain
 from oddsmith_sim.wording import capitalised, listed
 
-from ..analyses.results import Tracked
+from ..analyses.results import Result, Tracked
 from ..execution.differences import orders, values_of
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
@@ -20,6 +20,7 @@ from ..suites.judging import Verdict, judge
 from ..suites.reading import Game, Subject, Suite
 from ..suites.schema import SectionEntry
 from .check import Checked, tabulate
+from .marks import RestsOn, of_section, of_targets
 from .pictures import Picture, picture
 from .replays import ShownReplay, shown_replay, typical_and_worst
 from .results import (
@@ -52,6 +53,7 @@ class Part:
     replays: list[ShownReplay]
     tracked: list[Tracked]
     command: str
+    rests_on: RestsOn
 
     @property
     def entry(self) -> SectionEntry:
@@ -87,21 +89,26 @@ class Gathered:
     results: Results
     subjects: list[Subject]
     """Every scenario that the suite names. In `results` each goes by its label."""
+    marks: dict[str, RestsOn]
+    """By the target's name."""
 
 
 def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
     commands = Commands(suite.file.parent, suite.file.parent, suite.seed)
     machine = {"seed": suite.seed, "threads": workers.threads, "client": workers.client}
+    skipping = {"skip_readings": True} if suite.skip_readings else {}
     usual, questions = trials or suite.trials, questions_in(suite)
     chapters: list[Chapter] = []
     for place, game in enumerate(suite.games, 1):
         anchor, system = _slug(game.scenario.system) or f"game-{place}", game.scenario.system
         anchor += f"-{place}" * any(chapter.anchor == anchor for chapter in chapters)
         own = [each for each in questions if each.section.scenario.system == system]
-        parts = [
-            _part(_anchor(anchor, own, index), each, each.effort(usual, bool(trials)), commands, machine)
-            for index, each in enumerate(own)
-        ]
+        parts = []
+        for index, each in enumerate(own):
+            effort = each.effort(usual, bool(trials))
+            result = each.answer(effort, machine | skipping)
+            mark = RestsOn() if skipping else of_section(each, result, usual, workers, machine)
+            parts.append(_part(_anchor(anchor, own, index), each, result, effort, commands, mark))
         others = [each for each in (*suite.targets, *suite.sections) if each.scenario.system == system]
         replays = typical_and_worst(game, usual, commands, machine)
         footing, house_rules = _footing(game, others), _house_rules([game, *others])
@@ -110,21 +117,29 @@ def gather(suite: Suite, trials: int | None, workers: Workers) -> Gathered:
     checked = tabulate(suite.title, verdicts, commands, workers)
     frame = checked.frame
     frame["about"] = [target.about for target in suite.targets]
-    frame["command"] = [
-        commands.line("run", each.target, "--metric", each.target.metric, "--trials", str(each.trials))
-        for each in verdicts
-    ]
+    frame["command"] = [_measuring(each, commands) for each in verdicts]
+    marks = {target.name: RestsOn() for target in suite.targets}
+    marks |= {} if skipping else of_targets(verdicts, usual, suite.seed, workers)
     subjects = subjects_in(suite, questions)
     samples = {each.label: Sample(each.scenario, seed=suite.seed, paired=True) for each in subjects}
     draw(dict.fromkeys(samples.values(), usual), workers)
     results = _results(suite, verdicts, checked, chapters, samples, commands)
-    return Gathered(suite, checked, chapters, results, subjects)
+    for target in results.targets:
+        target.rests_on = marks[target.name].readings
+    return Gathered(suite, checked, chapters, results, subjects, marks)
+
+
+def _measuring(verdict: Verdict, commands: Commands) -> str:
+    target = verdict.target
+    if target.figure:
+        return commands.line("exact", target, target.figure.table, seeded=False)
+    return commands.line("run", target, "--metric", target.metric, "--trials", str(verdict.trials))
 
 
 def _part(
-    anchor: str, question: Question, effort: dict[str, Any], commands: Commands, machine: dict[str, Any]
+    anchor: str, question: Question, result: Result, effort: dict[str, Any], commands: Commands, mark: RestsOn
 ) -> Part:
-    result, section = question.answer(effort, machine), question.section
+    section = question.section
     drawn = None
     with suppress(Unchartable):  # its table is shown open instead
         drawn = picture(result.picture) if question.analysis.has_chart else None
@@ -133,12 +148,13 @@ def _part(
         anchor,
         question,
         section.entry.title or capitalised(result.heading()),
-        [*result.prose(), *filter(None, [result.to_paste()])],
+        [*result.prose(), *filter(None, [result.to_paste(), "" if mark.words else result.closing()])],
         [table.cut(MOST_ROWS) for table in result.tables(everything=True)],
         drawn,
         [shown_replay("Roll by roll", section, each, commands) for each in result.replays],
         list(result.tracked()),
         question.command(commands, *more, *["--chart", "chart.png"] * bool(drawn)),
+        mark,
     )
 
 
@@ -219,6 +235,7 @@ def _results(
             question=part.question.command(commands, seeded=False),
             command=part.command,
             findings=part.findings,
+            rests_on=part.rests_on.readings,
             figures=[
                 Figure(label=key, words=words, is_chance=is_chance, signed=signed, **estimate._asdict())
                 for key, words, estimate, is_chance, signed in part.tracked

@@ -7,10 +7,9 @@ from typing import Any
 
 import jinja2
 
-from ..analyses.estimates import mean_in
 from ..render.markdown import as_markdown
 from ..render.tables import TextTable
-from ..render.wording import in_words, printable
+from ..render.wording import printable, row_in_words
 from ..suites.judging import band_in_words
 from .baseline import Changes
 from .check import NO_REMEDY, bullet
@@ -37,7 +36,8 @@ def render(gathered: Gathered, changes: Changes | None) -> dict[str, bytes]:
         row
         | {
             "bullet": bullet(row),
-            "found": in_words(mean_in(row), row["is_chance"]),
+            "found": row_in_words(row),
+            "rests_on": gathered.marks[row["name"]].words,
             "band": band_in_words(row["band_low"], row["band_high"], row["is_chance"]),
         }
         for row in gathered.checked.misses_first()

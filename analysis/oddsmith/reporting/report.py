@@ -31,6 +31,7 @@ def report(
     *,
     baseline: str | os.PathLike[str] | None = None,
     trials: int | None = None,
+    skip_readings: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     client: Any = None,
@@ -39,8 +40,10 @@ def report(
     by default `report` beside the suite. The same inputs give the same bytes.
 
     `baseline` is an earlier results.json. `trials` replaces those of every section, for a quick draft.
+    `skip_readings` leaves unmarked what rests on a reading, and so saves time.
     """
     suite, workers = load_suite(suite), Workers(threads, client)
+    suite = replace(suite, skip_readings=skip_readings or suite.skip_readings)
     if seed is not None:
         suite = replace(suite, seed=whole("seed", seed, 0, MAX_SEED))
     trials = None if trials is None else whole("trials", trials, 1, MAX_TRIALS)

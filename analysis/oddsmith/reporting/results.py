@@ -55,7 +55,8 @@ def groups_of(mean: Mean) -> str:
     """What pairs a mean with a later report's: the trials, how many of them the cap may have changed, the
     smallest and largest value, and the sums of some groups of trials. It is one text, to be one line."""
     tally = mean.tally
-    assert tally.groups
+    if not tally.groups:  # it is exact
+        return ""
     numbers = [tally.smallest, tally.largest, *tally.groups.merged(KEPT_GROUPS).sums]
     counts = f"{tally.count} {round(mean.unfinished * tally.count)}"
     return " ".join([counts, *(f"{number:.12g}" for number in numbers)])
@@ -86,6 +87,13 @@ class MetricResult(Figure):
         return Mean(metric, tally, Timeouts(groups.count, int(timed_out)))
 
 
+class Dependence(BaseModel):
+    """A reading under which a verdict or a finding surely does not hold."""
+
+    set: dict[str, Any]
+    words: str
+
+
 class TargetResult(MetricResult):
     name: str
     verdict: str
@@ -98,6 +106,7 @@ class TargetResult(MetricResult):
     trials: int
     message: str
     mend: str
+    rests_on: list[Dependence] = []
 
     @property
     def band(self) -> tuple[float, float]:
@@ -132,6 +141,7 @@ class SectionResult(BaseModel):
     command: str
     findings: list[str]
     figures: list[Figure]
+    rests_on: list[Dependence] = []
 
 
 class Results(BaseModel):

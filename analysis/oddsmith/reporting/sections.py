@@ -67,7 +67,7 @@ class Question:
         taken = {key: value for key, value in machine.items() if key in self.analysis.signature.parameters}
         arguments = {name: value for name, value in self.loaded.items() if name not in EFFORT}
         with located(self.section.where):
-            result: Result = self.analysis.work(**arguments, **effort, **taken)
+            result: Result = self.analysis.work(**arguments | taken, **effort)
         return result
 
     def command(self, commands: Commands, *more: str, seeded: bool = True) -> str:
@@ -159,9 +159,9 @@ def _written(section: Section, analysis: Analysis) -> dict[str, Any]:
     for typed, name in names.items():
         argument = analysis.arguments[name]
         if (argument.in_suite == "must" or analysis.needs(name)) and not (
-            written.get(name) or argument.unless in written
+            written.get(name) or written.keys() & argument.unless
         ):
-            other = f", or an {argument.unless} scenario" * bool(argument.unless)
+            other = "".join(f", or `{each}`" for each in argument.unless)
             raise Misfit(f"is missing. A {analysis.name} section needs it{other}.", typed)
     if written.get("trials") == 0:
         raise Misfit("must be at least 1.", "trials")

@@ -50,6 +50,10 @@ class Mean:
     """Two means that share it have the same rows."""
 
     @property
+    def trials(self) -> int:
+        return self.tally.count
+
+    @property
     def unfinished(self) -> float:
         """The share of trials whose value the cap may have changed. A count of time-outs has none."""
         return 0.0 if self.metric.timeout else self.timeouts.share
@@ -96,6 +100,17 @@ class Mean:
         return Change(self, before)
 
 
+class ExactMean(Mean):
+    """One that was worked out, with no trials."""
+
+    def estimate(self, level: float = LEVEL) -> Estimate:
+        return Estimate(*[self.tally.mean] * 3)
+
+    @property
+    def trials(self) -> int:
+        return 0
+
+
 @dataclass(frozen=True, eq=False)
 class Change:
     """One mean less another, each with its groups. Their numbers of trials may differ."""
@@ -130,7 +145,7 @@ class Change:
         seen = max(after.largest, before.largest) - min(after.smallest, before.smallest)
         if spread <= 1e-18 * seen**2:  # one difference throughout, which is already taken to reach its bounds
             return Tally(count, mean * count, 0.0, mean, mean)
-        least, most = self._bounds
+        least, most = self.bounds
         bottom, top = (
             (-seen if least is None else max(least, -seen)),
             (seen if most is None else min(most, seen)),
@@ -138,7 +153,7 @@ class Change:
         return Tally(count, mean * count, spread, bottom, top)
 
     @property
-    def _bounds(self) -> tuple[float | None, float | None]:
+    def bounds(self) -> tuple[float | None, float | None]:
         after, before = self.after.metric, self.before.metric
         least = None if after.least is None or before.most is None else after.least - before.most
         most = None if after.most is None or before.least is None else after.most - before.least
@@ -151,7 +166,7 @@ class Change:
         groups, tail = len(self.after.tally.groups.sums), (1 - level) / 2
         # The spread is known only from the groups, so Student's t stands in for the normal.
         stretch = float(stdtrit(groups - 1, tail) / ndtri(tail)) if self.tally.count > groups else 1.0
-        return self.tally.stretched(stretch).estimate(*self._bounds, level)
+        return self.tally.stretched(stretch).estimate(*self.bounds, level)
 
     def sure(self, claims: int) -> Estimate:
         """Where it lies, as one of so many claims, however the timed-out trials would have ended."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..execution.measures import noun_of
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
-from ..render.wording import figures, in_words
+from ..render.wording import exactly, figures, in_words
 from ..stats.intervals import LEVEL, Estimate
 from ..stats.verdicts import Mean, Outcome
 from .reading import Target
@@ -31,7 +31,7 @@ def band_in_words(low: float, high: float, chance: bool) -> str:
     least, most = (f"{100 * end:,.10g}%" if chance else f"{end:,.10g}" for end in (low, high))
     if math.isinf(low) or math.isinf(high):
         return f"at most {most}" if math.isinf(low) else f"at least {least}"
-    return f"{least} to {most}"
+    return f"{least} to {most}" if low < high else least
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Verdict:
 
     @property
     def trials(self) -> int:
-        return self.mean.tally.count
+        return self.mean.trials
 
     @property
     def outcome(self) -> Outcome:
@@ -74,7 +74,8 @@ class Verdict:
 
     def _against_the_band(self) -> str:
         target, chance = self.target, self.mean.metric.is_chance
-        found = f"{self.mean.metric.label}: {in_words(self.estimate, chance)}"
+        value = exactly(self.estimate.mean, chance) if target.figure else in_words(self.estimate, chance)
+        found = f"{self.mean.metric.label}: {value}"
         band = band_in_words(target.low, target.high, chance)
         if self.outcome == "pass":
             stale = " It is no longer a miss: remove known_miss." if target.known_miss else ""
@@ -91,6 +92,8 @@ class Verdict:
             )
         gap = Estimate(*(end - self.edge for end in self.estimate))
         amount = figures(gap, chance)[0].lstrip("-") + " points" * chance
+        if target.figure and not chance:
+            amount = exactly(abs(gap.mean), chance)
         return f"{found}, {amount} {'above' if gap.mean > 0 else 'below'} the target of {band}."
 
 
@@ -99,12 +102,18 @@ def judge(
 ) -> list[Verdict]:
     """A verdict for each target. They all hold together, at whichever look each stops."""
     sizes, level = looks(limit, first)
-    samples = [Sample(target.scenario, target.metric, seed=seed, paired=True) for target in targets]
+    samples = [
+        None if each.figure else Sample(each.scenario, each.metric, seed=seed, paired=True)
+        for each in targets
+    ]
 
-    def verdict(target: Target, sample: Sample) -> Verdict:
+    def verdict(target: Target, sample: Sample | None) -> Verdict:
+        if sample is None:
+            assert target.figure
+            return Verdict(target, target.figure.mean(target.scenario), level, 1)
         return Verdict(target, sample.mean(target.metric), level, len(sizes) * len(targets))
 
-    undecided = list(zip(targets, samples, strict=True))
+    undecided = [(target, sample) for target, sample in zip(targets, samples, strict=True) if sample]
     for size in sizes:
         draw({sample: size for _, sample in undecided}, workers)
         undecided = [pair for pair in undecided if verdict(*pair).outcome == "undecided"]

@@ -13,7 +13,7 @@ from oddsmith_sim.names import match
 from oddsmith_sim.scenario import Model, split_setting, tidy
 
 from ..errors import located
-from ..execution.measures import headline
+from ..execution.exact_figures import ExactFigure, target_on
 from ..execution.values import settings_as_typed
 from ..io.loading import load, read_toml, set_with_sheets
 from .schema import GameEntry, SectionEntry, SuiteFile, TargetEntry
@@ -49,6 +49,8 @@ class Target(Subject):
     about: str = ""
     vary: tuple[str, ...] = ()
     """What may be changed to mend a miss, each as `PATH` or `PATH=VALUES`."""
+    figure: ExactFigure | None = None
+    """Where its metric is worked out, and not played."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Suite:
     targets: tuple[Target, ...]
     sections: tuple[Section, ...]
     games: tuple[Game, ...]
+    skip_readings: bool = False
 
 
 SuiteLike: TypeAlias = Suite | str | os.PathLike[str]
@@ -125,6 +128,7 @@ def load_suite(path: SuiteLike = DEFAULT_SUITE) -> Suite:
         tuple(targets),
         tuple(sections),
         tuple(games.values()),
+        written.skip_readings,
     )
 
 
@@ -168,8 +172,12 @@ def subject_of(
 def _target(entry: TargetEntry, folder: Path, where: str) -> Target:
     with located(where):
         source, changes, scenario = subject_of(entry.scenario, entry.set, folder)
-        metric = headline(scenario, entry.metric)
+        metric, figure = target_on(scenario, entry.metric)
         low, high = entry.between
+        if low == high and not figure:
+            raise BadInput(
+                "between: has no width, so no interval can lie inside it. For never, write [0, 0.001]."
+            )
         if metric.is_chance and any(math.isfinite(end) and not 0 <= end <= 1 for end in (low, high)):
             raise BadInput(f'between: {metric.name} is a chance, from 0 to 1. Write 15% as 0.15 or "15%".')
         if math.isinf(low) and math.isinf(high):
@@ -177,7 +185,7 @@ def _target(entry: TargetEntry, folder: Path, where: str) -> Target:
         with located("vary"):
             for text in entry.vary or ():
                 scenario.parameter(split_setting(text)[0])
-    details = entry.known_miss, entry.about, entry.vary or ()
+    details = entry.known_miss, entry.about, entry.vary or (), figure
     return Target(source, changes, scenario, entry.name, metric.name, low, high, *details)
 
 

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine import BadInput, Scenario, join_path
 from oddsmith_sim.rules import Metric
-from oddsmith_sim.scenario import Parameter, parameters_at, split_path
+from oddsmith_sim.scenario import Parameter, edges_at, parameters_at, split_path
 
-from ..execution.measures import headline
 from ..execution.sampling import Sample, draw
 from ..execution.values import NUMBERS, nudged, step_of, stepped
 from ..execution.workers import Workers
@@ -47,22 +47,55 @@ class Lever:
 def tune_command(verdict: Verdict, commands: Commands, workers: Workers) -> str:
     """Empty if no number of the scenario moves the metric towards its band."""
     target, now = verdict.target, verdict.estimate.mean
-    metric = headline(target.scenario, target.metric)
+    metric = verdict.mean.metric
     # What a target sets is its question, such as "a dozen shamblers", and so no part of the answer.
-    vary = target.vary or [
-        lever.option
-        for lever in levers(
-            target.scenario, metric, now, (target.low, target.high), target.set, commands.seed, workers
-        )
-    ]
+    if target.vary or target.figure:
+        vary = list(target.vary or _behind_the_figure(verdict))
+    else:
+        band = target.low, target.high
+        vary = [
+            each.option
+            for each in levers(target.scenario, metric, now, band, target.set, commands.seed, workers)
+        ]
     if not vary:
         return ""
     ends = (
         np.format_float_positional(end, trim="-") if math.isfinite(end) else ""
         for end in (target.low, target.high)
     )
-    band = "..".join(ends)
-    return commands.line("tune", target, "--target", f"{target.metric}={band}", *repeated("--vary", vary))
+    return commands.line(
+        "tune", target, "--target", f"{target.metric}={'..'.join(ends)}", *repeated("--vary", vary)
+    )
+
+
+def _behind_the_figure(verdict: Verdict) -> list[str]:
+    """The first roll table, or else the first number, that can take an exact figure towards its band."""
+    target, scenario, now = verdict.target, verdict.target.scenario, verdict.estimate.mean
+    rows = (split_path(each.path) for each in scenario.parameters() if each.kind == "rolls")
+    tables = dict.fromkeys(join_path(keys[:-1]) for keys in rows if keys[1:])
+
+    def helps(path: str, values: Iterable[Any]) -> bool:
+        for value in values:
+            with suppress(BadInput):
+                if (
+                    target.figure
+                    and (target.figure.mean(scenario.set({path: value})).tally.mean - now)
+                    * (verdict.edge - now)
+                    > 0
+                ):
+                    return True
+        return False
+
+    def options() -> Iterator[str]:
+        for table in tables:
+            edges = {path: scenario.get(path) for path in edges_at(scenario, table)}
+            if any(helps(path, (at - 1, at + 1)) for path, at in edges.items()):
+                yield table
+        for lever in _candidates(scenario, target.set):
+            if helps(lever.parameter.path, lever.values[-1:]):
+                yield lever.option
+
+    return list(islice(options(), 1))
 
 
 def levers(

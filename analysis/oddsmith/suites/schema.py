@@ -44,8 +44,6 @@ def _band(ends: Any) -> Any:
         raise Misfit('must be two numbers, as in [0.02, 0.15] or ["2%", "15%"].') from None
     if low > high:
         raise Misfit(f"is reversed. Put the lower end first: [{high:g}, {low:g}].")
-    if low == high:
-        raise Misfit("has no width, so no interval can lie inside it. For never, write [0, 0.001].")
     return low, high
 
 
@@ -91,6 +89,7 @@ class SuiteFile(Model):
     seed: int = Field(0, ge=0, le=MAX_SEED)
     trials: int = Field(10_000, ge=1, le=MAX_TRIALS)
     max_trials: int = Field(1_000_000, ge=1, le=MAX_TRIALS)
+    skip_readings: bool = False
     target: list[TargetEntry] | None = Field(None, max_length=MAX_TARGETS)
     section: list[SectionEntry] | None = Field(None, max_length=MAX_SECTIONS)
     game: list[GameEntry] | None = Field(None, max_length=MAX_SECTIONS)

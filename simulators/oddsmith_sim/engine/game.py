@@ -31,6 +31,7 @@ from ..scenario import (
     said_whole,
     split_path,
     tidy,
+    with_edges_moved,
     with_paths_meant,
     with_whole_tables,
 )
@@ -102,11 +103,13 @@ class Scenario(Parameters):
     def set(self, changes: Mapping[str, Any]) -> Self:
         """A new, validated scenario with a value at each dotted path."""
         data: Any = self
+        given = {
+            path: each.item() if isinstance(each, np.generic) else each for path, each in changes.items()
+        }
+        changes = with_edges_moved(self, given)
         for path, value in changes.items():
             try:
-                data = assign(
-                    data, split_path(path), value.item() if isinstance(value, np.generic) else value
-                )
+                data = assign(data, split_path(path), value)
             except Misfit as fault:
                 raise with_paths_meant(self, path, fault) from None
         return self.from_data(data) if changes else self

@@ -1,8 +1,9 @@
 """What a scenario's values are called in the game's words: `bestiary.hulk.body` is "the hulk's Body"."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from ..wording import plural, singular
 
@@ -24,6 +25,8 @@ class Naming(TypedDict, total=False):
     """An entry of a table, by its `{name}`; or by its `{names}` if it is a count: "{names}[ in {}]"."""
     fields: str
     """The fields of a group, or of an entry that is worded by `each`, unless they have a label."""
+    means: Mapping[Any, str]
+    """What each choice of a ruling says, to follow "if": {False: "guns cannot be used in contact"}."""
 
 
 class Label(NamedTuple):

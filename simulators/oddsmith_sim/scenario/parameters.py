@@ -1,6 +1,7 @@
 """Every value of a scenario that can be changed, with its bounds and its standing."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from fnmatch import fnmatchcase
@@ -12,10 +13,12 @@ from ..dice import Dice, Span
 from ..errors import Misfit, join_path
 from ..names import find, fold, match
 from ..rules import choices_of, unwrap
+from .edges import ENDS, FROM, Edges
 from .labels import Label, Naming
 from .lookups import Among, name_of
 from .model import Between, Model, positions
 from .paths import split_path
+from .roll_tables import Table
 
 Kind = Literal["int", "float", "bool", "dice", "choice", "rolls", "text", "list", "table"]
 Standing = Literal["setup", "rule", "ruling", "assumed", "tactic"]
@@ -47,6 +50,10 @@ class Parameter:
     """What it counts, if it is a count of named things: "shambler"."""
     sensible: tuple[float, float] | None = None
     """Of a number that the user named, and that has no bounds: the least and the most to try unasked."""
+    means: tuple[tuple[Any, str], ...] = ()
+    """Each choice with what it says, to follow "if", where the game has words for it."""
+    edge: str = ""
+    """Of an edge between two rows of a roll table, which has a path in each: the same for both."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class _Place(NamedTuple):
     marks: Sequence[Any] = ()
     about: str = ""
     label: Label = Label()
+    table: Table | None = None
+    """The roll table, if it is a row or an edge of one."""
 
 
 class Parameters(Model):
@@ -104,6 +113,44 @@ class Parameters(Model):
 def parameters_at(scenario: Parameters, path: str) -> list[Parameter]:
     """The one at `path`, or several if it has a `*`. A count that its table leaves out is 0."""
     return [_describe(scenario, place) for place in _places_at(scenario, path)]
+
+
+def edges_at(scenario: Parameters, path: str) -> list[str]:
+    """The paths of the edges of a roll table, or of one of its rows; of anything else, none."""
+    found = []
+    for place in _places_at(scenario, path):
+        if isinstance(place.value, Table):
+            found += [join_path([*place.keys, *name]) for name in Edges(place.value).names().values()]
+        elif place.table and isinstance(place.value, Span):
+            for end in ENDS:
+                with suppress(Misfit):
+                    found.append(scenario.parameter(join_path([*place.keys, end])).edge)
+    return found
+
+
+def with_edges_moved(scenario: Parameters, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With the rows that change in place of each edge of a roll table."""
+    tables: dict[tuple[str, ...], tuple[Table, dict[tuple[str, str], Any]]] = {}
+    rest = {}
+    for path, value in changes.items():
+        *row, end = split_path(path)
+        rows: list[_Place] = []
+        if row and match(end, ENDS):
+            with suppress(Misfit):
+                rows = _places_at(scenario, join_path(row))
+        if not (rows and all(place.table and isinstance(place.value, Span) for place in rows)):
+            rest[path] = value
+            continue
+        for place in _places_at(scenario, path):
+            assert place.table
+            tables.setdefault(place.keys[:-2], (place.table, {}))[1][place.keys[-2], place.keys[-1]] = value
+    redrawn = {}
+    for keys, (table, moves) in tables.items():
+        try:
+            redrawn |= {join_path([*keys, row]): rolls for row, rolls in Edges(table).moved(moves).items()}
+        except Misfit as fault:
+            raise Misfit(fault.problem, *keys, *fault.keys) from None
+    return redrawn | rest
 
 
 def _places_at(scenario: Parameters, path: str, as_one: bool = False) -> list[_Place]:
@@ -158,7 +205,15 @@ def _part(place: _Place, key: Any) -> _Place:
         f = type(value).model_fields[key]
         label = place.label.field(key, cast(Naming, f.json_schema_extra or {}))
         about = f.description or ""
-        return _Place((*place.keys, key), getattr(value, key), f.annotation, f.metadata, about, label)
+        return _Place(
+            (*place.keys, key),
+            getattr(value, key),
+            f.annotation,
+            f.metadata,
+            about,
+            label,
+            value if isinstance(value, Table) else None,
+        )
     inner = get_args(unwrap(place.annotation)[0]) or (Any,)
     if isinstance(value, Mapping):
         return _entry(place, key, 0, value[key], inner[-1])
@@ -182,6 +237,11 @@ def _leaves(place: _Place) -> Iterator[_Place]:
 
 def _step(scenario: Parameters, place: _Place, key: str, as_one: bool) -> list[_Place]:
     keys = _keys(place.value)
+    if place.table and isinstance(place.value, Span) and key != "*":
+        end = find(key, ENDS, "edge")
+        label = Label(f"the {'start' if end == FROM else 'end'} of {place.label.words}")
+        value, about = Edges(place.table).value(place.keys[-1], end), "it moves the next row's edge too"
+        return [_Place((*place.keys, end), value, int, (), about, label, place.table)]
     if key == "*":
         parts = [_part(place, each) for each in keys]
         if isinstance(place.value, Model) or not as_one:
@@ -230,8 +290,18 @@ def _describe(scenario: Parameters, place: _Place) -> Parameter:
         optional,
         tuple(instead.values(scenario)) if instead and place.value in (None, ()) else (),
         place.label.one,
+        means=tuple(place.label.naming.get("means", {}).items()),
+        edge=_edge(place),
     )
     return scenario.refined(parameter, place.keys)
+
+
+def _edge(place: _Place) -> str:
+    if not (place.table and len(place.keys) > 2 and place.keys[-1] in ENDS):
+        return ""
+    edges = Edges(place.table)
+    name = edges.names().get(edges.at(*place.keys[-2:]), place.keys[-2:])
+    return join_path([*place.keys[:-2], *name])
 
 
 def _written(value: Any) -> Any:

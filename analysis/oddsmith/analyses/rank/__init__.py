@@ -18,6 +18,7 @@ from ...execution.sampling import Sample
 from ...render.tables import TextTable
 from ...render.wording import words
 from ...stats.verdicts import TIMED_OUT, UNCHANGED, UNSEEN, pairs
+from ..conclusions import Conclusion
 from ..definition import Argument, Asked, OneMetric, Playing, Trials, analysis, named
 from ..estimates import mean_cells, measured, quoted, track
 from ..lab import Lab
@@ -188,7 +189,19 @@ def rank(
     )
     findings = [text for each in rankings for text in _leaders(each, frame, len(scenarios) > 1)]
     findings += [*_dominance(frame, beaten, suspects), *kept]
-    return TierList(frame=frame, **lab.facts(title, findings), family=family, best=end)
+    result = TierList(frame=frame, **lab.facts(title, findings), family=family, best=end)
+    result.conclusion = lambda: _lead(rankings[0], name, sign)
+    return result
+
+
+def _lead(ranking: Ranking, name: str, sign: int) -> Conclusion | None:
+    """That the best option beats the first that is surely behind it."""
+    if not (ranking.options and ranking.beats[0].any()):
+        return None
+    leader, follower = ranking.options[0], ranking.options[int(ranking.beats[0].argmax())]
+    after, before = (ranking.field.samples[option] for option in (leader, follower))
+    made = Conclusion.of_change(before.scenario, after.scenario, after.mean(name) - before.mean(name), sign)
+    return made.about(f"with {leader} in place of {follower}")
 
 
 def _scenarios(sources: Sequence[Any], names: Sequence[str] | None) -> dict[str, Scenario]:

@@ -6,32 +6,32 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
-
 from oddsmith_sim.engine import BadInput, Scenario
-from oddsmith_sim.wording import counted
 
-from ...execution.measures import headline, noun_of
+from ...execution.exact_figures import target_on
 from ...execution.sampling import Effort
-from ...execution.values import Varied, settings_in_words, vary_options
+from ...execution.values import Varied, vary_options
 from ...execution.workers import MAX_SEED, Workers, whole
 from ...io.loading import load, set_with_sheets
-from ...stats import timeouts
 from ...suites.reading import SuiteLike, load_suite
+from ..across import SHARE, Across, SkipReadings
+from ..across import across as try_across
 from ..definition import Argument, Asked, Threads, analysis, named
 from ..saving import Destination, Encounter
 from ..tactics.adapting import ADAPT, adapter
 from ..tactics.layers import changes_between
-from .goals import Goal, Targets, goals_in, read_goals
+from .answer import answer_of
+from .cases import Cases, conclusions, fit_readings
+from .goals import FORM, Goal, Targets, goals_in, read_goals, sought
 from .racing import Resolution, Samples
-from .result import Solution, Tuning
+from .result import Tuning
 from .search import Tuner
-from .space import AS_IT_IS, Point, Space
+from .seeking import Seeker
+from .space import Space
 
 MAX_SOLUTIONS = 20
 MAX_ADAPTED = 200
 """Settings, when each takes a search for tactics."""
-MOST_CLOSE_CALLS = 3
 RACING_DICE = 0x5EED_0DD5_7A9E_11CE
 """Turns the user's seed into the race's. Their own confirms, so that `run` can repeat a figure."""
 
@@ -52,10 +52,12 @@ def tune(
     targets: Annotated[
         "Targets | None",
         Argument(
-            'METRIC=LOW..HIGH, such as "wipe=10%..20%". For another scenario: "boss.toml: wipe=40%..60%".',
+            'METRIC=LOW..HIGH, such as "wipe=10%..20%". For another scenario: "boss.toml: wipe=40%..60%". '
+            'An exact table\'s figure will do: "width=14..16".',
             "texts",
             name="target",
             in_suite="must",
+            unless=("most", "least"),
             check=_own_targets,
         ),
     ] = None,
@@ -63,13 +65,27 @@ def tune(
         Varied | None,
         Argument(
             "PATH=VALUES: a stat that may move, such as bestiary.hulk.body=3..6. With no values, its usual "
-            "range.",
+            "range. A roll table's path moves all its edges.",
             "texts",
             in_suite="must",
             has_paths=True,
         ),
     ] = None,
     *,
+    most: Annotated[
+        str | None,
+        Argument("Seek the most of this metric, among the settings that meet any targets.", check=target_on),
+    ] = None,
+    least: Annotated[str | None, Argument("Seek the least of this metric.", check=target_on)] = None,
+    across: Annotated[
+        Varied | None,
+        Argument(
+            "One setting must fit them all: PATH=VALUES, such as party_size=3..6; or `readings`, for every "
+            "other reading and tactic; or some of those, as `rulings` or `tactics`.",
+            "texts",
+        ),
+    ] = None,
+    skip_readings: SkipReadings = False,
     suite: Annotated[
         SuiteLike | None,
         Argument("Meet all the targets of a suite: the file named, or balance.toml.", "suite", in_suite="no"),
@@ -124,6 +140,10 @@ def tune(
     settings, which `attrs` has as `nearest` and not as `solutions`. `write` saves the first answer as a
     scenario, with the text of the file `source` (default: `scenario`, if that names one). With `adapt`, the
     players' tactics are searched for each setting, and `write` saves those too.
+
+    `most` or `least` names a metric to take as far as it goes. `across` gives cases that one setting must
+    fit, as `{"party_size": range(3, 7)}` or "readings". `attrs["across"]` says whether the first answer
+    `holds` under each other reading.
     """
     main: Encounter | None = None
     left_out: list[str] = []
@@ -132,8 +152,13 @@ def tune(
             raise BadInput("--known-misses goes with --suite.")
         asked = named(scenario)
         main = Encounter(asked.scenario, os.fspath(source or asked.name) or None)
-        goals, title = read_goals(main, targets or ()), main.source or main.scenario.system
+        goals = [*sought(main, most, least), *read_goals(main, targets or ())]
+        title = main.source or main.scenario.system
+        if not goals:
+            raise BadInput(f"give at least one --target, or seek the --most or --least of a metric. {FORM}.")
     elif suite is not None and scenario is None and not targets:
+        if most or least:
+            raise BadInput("--most and --least go with a scenario, not with --suite.")
         suite = load_suite(suite)
         goals, title = goals_in(suite, known_misses), suite.title
         left_out = [target.name for target in suite.targets if target.known_miss and not known_misses]
@@ -144,10 +169,17 @@ def tune(
 
     encounters = list(dict.fromkeys([*([main] if main else []), *(goal.encounter for goal in goals)]))
     space = Space(encounters, vary_options(vary or ()), weights or {})
-    in_reach = [goal for goal in goals if space.reaches(goal.encounter)]
-    if not in_reach:
-        raise BadInput("no target's scenario has any of the varied paths.")
     paths = [axis.path for axis in space.axes]
+    cases = Cases.of(across, encounters, paths)
+    if cases.has_readings and all(goal.seek for goal in goals):
+        raise BadInput(
+            "--across: to fit other readings it needs a --target. Or list the cases, as PATH=VALUES."
+        )
+    goals = list(cases.spread(goals))
+    in_reach = [goal for goal in goals if space.reaches(goal.encounter)]
+    if not in_reach or (goals[0].seek and goals[0] not in in_reach):
+        lacking = f"{title} has none" if in_reach else "no target's scenario has any"
+        raise BadInput(f"{lacking} of the varied paths.")
     place = None if write is None else Destination.of(Path(write), main, encounters, paths)
 
     seed, workers = whole("seed", seed or 0, 0, MAX_SEED), Workers(threads, client)
@@ -160,9 +192,19 @@ def tune(
         )
     racing = Samples(space, in_reach, resolution, seed ^ RACING_DICE, workers, as_played)
     fresh = Samples(space, goals, resolution, seed, workers, as_played)
-    tuner = Tuner(racing, fresh, whole("solutions", solutions, 1, MAX_SOLUTIONS))
-    tuner.run()
-    answer = _answer(tuner, title, left_out)
+    tuner = (Seeker if goals[0].seek else Tuner)(
+        racing, fresh, whole("solutions", solutions, 1, MAX_SOLUTIONS)
+    )
+    tried = Across()
+    if cases.has_readings:
+        tuner, tried = fit_readings(tuner, cases.readings)
+    else:
+        tuner.run()
+    answer, best = answer_of(tuner, title, left_out)
+    if answer.fits and not skip_readings and cases.readings is not None:
+        first = conclusions(fresh, goals, best)
+        tried = try_across(list(first), SHARE * answer.trials, seed, workers, known=tried)
+    answer.tell(tried if answer.fits else Across())
     if adapt:
         answer.findings.append(
             "The players adapt to each setting. `oddsmith tactics` with that setting shows how they play."
@@ -185,7 +227,7 @@ def tune(
 def _named(goals: Sequence[Goal], metrics: str | Sequence[str] | None) -> list[Goal]:
     def is_called(goal: Goal, name: str) -> bool:
         try:
-            return goal.name == name or goal.metric.name == headline(goal.encounter.scenario, name).name
+            return goal.name == name or goal.metric.name == target_on(goal.encounter.scenario, name)[0].name
         except BadInput:
             return False
 
@@ -195,104 +237,6 @@ def _named(goals: Sequence[Goal], metrics: str | Sequence[str] | None) -> list[G
             raise BadInput(f"no target is on the metric '{name}', so the precision cannot hold for it.")
         found += called
     return found or list(goals)
-
-
-def _answer(tuner: Tuner, title: str, left_out: list[str]) -> Tuning:
-    fresh, space = tuner.fresh, tuner.space
-    parameters = {axis.path: next(iter(axis.reach)).scenario.parameter(axis.path) for axis in space.axes}
-    names = {path: parameter.label for path, parameter in parameters.items()}
-
-    def in_words(settings: Mapping[str, Any]) -> str:
-        return settings_in_words((parameters[path], value) for path, value in settings.items())
-
-    def fits(point: Point) -> bool:
-        return all(tuner.outcome(point, goal) == "pass" for goal in fresh.goals)
-
-    points = tuner.answers or tuner.nearest()
-    fitting = sorted(filter(fits, points), key=space.order)
-    points = fitting or points
-    rows = []
-    for number, point in enumerate(points, 1):
-        for goal in fresh.goals:
-            rest = {"change": space.cost(point), "fits": bool(fitting), **_figures(tuner, point, goal)}
-            # A game may have a parameter with the name of one of our columns.
-            stats = {
-                f"set.{p}" if p in (*rest, "solution") else p: v for p, v in space.settings(point).items()
-            }
-            rows.append({"solution": number, **stats, **rest})
-    close = [
-        point
-        for point, result in tuner.results.items()
-        if result == "undecided" and not (fitting and space.order(point) >= space.order(fitting[0]))
-    ]
-    settings: list[Solution] = [
-        {
-            "set": {path: value for path, value in space.settings(point).items() if value is not AS_IT_IS},
-            "changes": space.changes(point),
-            "change": space.cost(point),
-        }
-        for point in points
-    ]
-    idle = {path: f"Changing {names[path]} does nothing: {why}." for path, why in space.out_of_play().items()}
-    for place, axis in enumerate(() if fitting else space.axes):
-        if axis.path not in idle and tuner.racing.is_idle(place):
-            idle[axis.path] = f"Changing {names[axis.path]} by itself made no difference in any trial."
-    late = sorted(
-        (point for point, result in tuner.results.items() if result == "timed out"), key=space.order
-    )
-    played = {
-        f"with {in_words(changes)}" if (changes := point and space.changes(point)) else "as it is": max(
-            (fresh.sample(point, goal).timeouts for goal in fresh.goals), key=lambda each: each.share
-        )
-        for point in [None, *points]
-    }
-    scenario = fresh.goals[0].encounter.scenario
-    findings = [*idle.values(), *timeouts.findings(played, noun_of(scenario))]
-    if late:
-        count, example = counted(len(late), "setting"), in_words(space.settings(late[0]))
-        findings.append(f"{count} timed out too often to be an answer, as it did with {example}.")
-    return Tuning(
-        frame=pd.DataFrame(rows),
-        title=title,
-        subject=title,
-        findings=findings,
-        system=scenario.system,
-        noun=noun_of(scenario),
-        seed=fresh.seed,
-        fits=bool(fitting),
-        solutions=settings if fitting else [],
-        nearest=[] if fitting else settings,
-        today={
-            "set": {axis.path: axis.today for axis in space.axes},
-            "targets": [_figures(tuner, None, goal) for goal in fresh.goals],
-        },
-        names=names,
-        too_close=[space.changes(point) for point in sorted(close, key=space.order)[:MOST_CLOSE_CALLS]],
-        out_of_reach=[goal.name for goal in fresh.goals if goal not in tuner.racing.goals],
-        out_of_play=list(idle),
-        left_out=left_out,
-        settings=space.size,
-        tried=len(tuner.results),
-        refused=sum(result is None for result in tuner.results.values()),
-        thorough=tuner.thorough,
-        trials=tuner.racing.trials + fresh.trials,
-    )
-
-
-def _figures(tuner: Tuner, point: Point | None, goal: Goal) -> dict[str, Any]:
-    mean = tuner.fresh.mean(point, goal)
-    return {
-        "target": goal.name,
-        "metric": goal.metric.name,
-        **mean.estimate()._asdict(),
-        "band_low": goal.low,
-        "band_high": goal.high,
-        "verdict": tuner.outcome(point, goal),
-        "trials": mean.tally.count,
-        "timed_out": mean.timeouts.timed_out,
-        "label": goal.metric.label,
-        "is_chance": goal.is_chance,
-    }
 
 
 def _warn_of_the_unchanged(

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ...render.charts import BLUE, GREY, ORANGE, VERMILION, as_percent, label, panels
-from ...render.wording import in_words
+from ...render.wording import row_in_words
 from ...suites.judging import band_in_words
-from ..estimates import Row, mean_in
+from ..estimates import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,26 +46,35 @@ def _target(ax: "Axes", rows: Sequence[Row]) -> None:
     points = [x for row in rows for x in (row["low"], row["high"], low, high) if math.isfinite(x)]
     margin = 0.2 * (max(points) - min(points)) or 1.0
     left, right = min(points) - margin, max(points) + margin
-    ax.axvspan(max(low, 0 if chance else left), min(high, 1 if chance else right), color="#DCECF7", lw=0)
+    if not is_sought(today):
+        ends = max(low, 0 if chance else left), min(high, 1 if chance else right)
+        ax.axvspan(*ends, color="#DCECF7", lw=6 * (low == high))
     for place, row in enumerate(rows):
         colour, marker = MARKS[row["verdict"]]
         ax.plot([row["low"], row["high"]], [place, place], color=colour, lw=2.5, solid_capstyle="butt")
         ax.plot(row["mean"], place, marker, color=colour, mec="white", mew=0.6, ms=8)
-        found = in_words(mean_in(row), chance)
+        found = row_in_words(row)
         found += ", timed out" * (row["verdict"] == "timed out")
         ax.annotate(found, (row["mean"], place), (0, 7), textcoords="offset points", ha="center", size=8.5)
     ax.set(xlim=(left, right), ylim=(len(rows) - 0.5, -0.75))
     name = label(target_in_words(today), 44)
     ax.set_title(name)
-    what = "chance" if chance else "average"
-    ax.set_xlabel(
-        f"{what}, with 95% interval; shaded: the target, {band_in_words(low, high, chance)}", size=9
-    )
+    what = f"{'chance' if chance else 'average'}, with 95% interval" if today["trials"] else "exact"
+    ax.set_xlabel(what + f"; shaded: the target, {band_of(today)}" * (not is_sought(today)), size=9)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     if chance:
         ax.set_xticks([tick for tick in ax.get_xticks() if max(0, left) <= round(tick, 12) <= min(1, right)])
         as_percent(ax.xaxis)
+
+
+def is_sought(row: Row) -> bool:
+    """Whether the most or the least of it was asked for."""
+    return math.isinf(row["band_low"]) and math.isinf(row["band_high"])
+
+
+def band_of(row: Row) -> str:
+    return "" if is_sought(row) else band_in_words(row["band_low"], row["band_high"], row["is_chance"])
 
 
 def target_in_words(row: Row) -> str:

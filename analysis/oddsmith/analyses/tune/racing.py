@@ -34,9 +34,12 @@ class Resolution:
         """How many the sample is thought to need; at most those it has, once it has enough."""
         if self.effort.trials is not None:
             return int(self.effort.trials)
-        asked = self.effort.precision if goal in self.precise else None
+        is_precise = any(goal.metric is each.metric for each in self.precise)  # in any of its cases
+        asked = self.effort.precision if is_precise else None
         least = LEAST_TRIALS if asked is None else 10 * FIRST_LOOK
         if sample.trials < least:
+            return least
+        if goal.seek and asked is None:
             return least
         tally = sample.tallies[goal.metric.name]
         usual = goal.width * max(1.0, goal.miss(tally.mean)) / PARTS_OF_BAND
@@ -68,35 +71,53 @@ class Samples:
         as_played: Callable[[Scenario], Scenario] | None = None,
     ) -> None:
         self.space, self.resolution, self.seed, self.workers = space, resolution, seed, workers
-        self.goals, self.as_played = goals, as_played
+        self.as_played = as_played
+        self.goals: list[Goal] = []
         self.first_fault: BadInput | None = None
-        self._metrics: dict[Encounter, list[str]] = {}
-        for goal in goals:
-            self._metrics.setdefault(goal.encounter, []).append(goal.metric.name)
-        self._samples: dict[tuple[Encounter, str], Sample] = {}
-        self._by_point: dict[tuple[Point | None, Encounter], Sample] = {}
+        self._metrics: dict[tuple[Encounter, str], tuple[str, ...]] = {}
+        self._scenarios: dict[tuple[Encounter, str, str], Scenario] = {}
+        self._samples: dict[tuple[int, tuple[str, ...]], Sample] = {}
+        self._by_point: dict[tuple[Point | None, Goal], Sample] = {}
+        self._exact: dict[tuple[int, str], Mean] = {}
+        self._is_paired = any(goal.seek for goal in goals)
+        self.add(goals)
+
+    def add(self, goals: Sequence[Goal]) -> None:
+        self.goals += goals
+        for goal in (goal for goal in goals if not goal.figure):
+            self._metrics[goal.place] = (*self._metrics.get(goal.place, ()), goal.metric.name)
+
+    @property
+    def played(self) -> list[Goal]:
+        return [goal for goal in self.goals if not goal.figure]
 
     @property
     def trials(self) -> int:
         return sum(sample.trials for sample in self._samples.values())
 
+    def scenario(self, point: Point | None, goal: Goal) -> Scenario:
+        changes = {} if point is None else self.space.changes(point, goal.encounter)
+        if (key := (*goal.place, repr(changes))) not in self._scenarios:
+            scenario = self.space.apply(changes, goal.encounter).set(goal.case)
+            self._scenarios[key] = self.as_played(scenario) if self.as_played else scenario
+        return self._scenarios[key]
+
     def sample(self, point: Point | None, goal: Goal) -> Sample:
-        encounter = goal.encounter
-        if (point, encounter) not in self._by_point:
-            changes = {} if point is None else self.space.changes(point, encounter)
-            key = encounter, repr(changes)
-            if key not in self._samples:
-                scenario = self.space.apply(changes, encounter)
-                scenario = self.as_played(scenario) if self.as_played else scenario
-                self._samples[key] = Sample(scenario, self._metrics[encounter], seed=self.seed)
-            self._by_point[point, encounter] = self._samples[key]
-        return self._by_point[point, encounter]
+        if (point, goal) not in self._by_point:
+            scenario, metrics = self.scenario(point, goal), self._metrics[goal.place]
+            if (key := (id(scenario), metrics)) not in self._samples:
+                self._samples[key] = Sample(scenario, metrics, seed=self.seed, paired=self._is_paired)
+            self._by_point[point, goal] = self._samples[key]
+        return self._by_point[point, goal]
+
+    def needed(self, point: Point | None, goal: Goal) -> int:
+        return 0 if goal.figure else self.resolution.trials(goal, self.sample(point, goal))
 
     def allows(self, point: Point) -> bool:
         """Whether the game takes these values together."""
         try:
             for goal in self.goals:
-                self.sample(point, goal)
+                (self.mean if goal.figure else self.sample)(point, goal)
         except RuleError:
             raise
         except BadInput as fault:
@@ -105,7 +126,12 @@ class Samples:
         return True
 
     def mean(self, point: Point | None, goal: Goal) -> Mean:
-        return self.sample(point, goal).mean(goal.metric.name)
+        if not goal.figure:
+            return self.sample(point, goal).mean(goal.metric.name)
+        scenario = self.scenario(point, goal)
+        if (key := (id(scenario), goal.metric.name)) not in self._exact:
+            self._exact[key] = goal.figure.mean(scenario)
+        return self._exact[key]
 
     def outcome(self, point: Point | None, goal: Goal, claims: int) -> Outcome:
         return self.mean(point, goal).outcome(goal.low, goal.high, claims)
@@ -124,6 +150,9 @@ class Samples:
         points = [point for end in ends if self.allows(point := moved(start, place, end)) and point != start]
         if not points or not self.allows(start):
             return False
+        for goal in (goal for goal in self.goals if goal.figure):
+            if any(self.mean(point, goal).tally != self.mean(start, goal).tally for point in points):
+                return False
         samples = [
             Sample(
                 self.sample(point, goal).scenario,
@@ -132,7 +161,7 @@ class Samples:
                 against=self.sample(start, goal).scenario,
             )
             for point in points
-            for goal in self.goals
+            for goal in self.played
         ]
         draw(
             dict.fromkeys(samples, min(ROUGH_TRIALS, self.resolution.effort.trials or ROUGH_TRIALS)),
@@ -142,7 +171,7 @@ class Samples:
 
     def play(self, points: Iterable[Point], trials: int) -> None:
         trials = min(trials, int(self.resolution.effort.trials or trials))
-        draw({self.sample(point, goal): trials for point in points for goal in self.goals}, self.workers)
+        draw({self.sample(point, goal): trials for point in points for goal in self.played}, self.workers)
 
     def race(self, points: Sequence[Point]) -> dict[Point, Outcome]:
         """Each point plays on only while it has a target undecided, and none missed."""
@@ -160,11 +189,11 @@ class Samples:
         """The point's result; or None, with the trials for its next look added to `wanted`."""
         outcomes, more = set(), []
         for goal in self.goals:
-            sample, found = self.sample(point, goal), self.outcome(point, goal, EARLY_LOOKS)
-            if found == "timed out" and sample.trials < ROUGH_TRIALS:  # so few say little of the share
-                found = "undecided"
+            found = self.outcome(point, goal, EARLY_LOOKS)
+            if found == "timed out" and self.mean(point, goal).trials < ROUGH_TRIALS:
+                found = "undecided"  # so few say little of the share
             if found == "undecided":
-                needed = self.resolution.trials(goal, sample)
+                sample, needed = self.sample(point, goal), self.needed(point, goal)
                 if needed > sample.trials:
                     more.append((sample, min(needed, GROWTH * sample.trials)))
                 else:
@@ -181,7 +210,7 @@ class Samples:
         while True:
             wanted: dict[Sample, int] = {}
             for point in points:
-                for goal in self.goals:
+                for goal in self.played:
                     sample = self.sample(point, goal)
                     if (needed := self.resolution.trials(goal, sample)) > sample.trials:
                         wanted[sample] = max(needed, wanted.get(sample, 0))

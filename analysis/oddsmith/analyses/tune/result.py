@@ -9,12 +9,11 @@ from oddsmith_sim.wording import listed
 from ...execution.values import spoken
 from ...io.shells import quoted
 from ...render.tables import TextTable
-from ...render.wording import in_words
+from ...render.wording import row_in_words
 from ...suites.commands import as_typed, assignments
-from ...suites.judging import band_in_words
-from ..estimates import Row, mean_in
-from ..results import Result
-from .chart import draw, target_in_words
+from ..across import Retried
+from ..estimates import Row
+from .chart import band_of, draw, is_sought, target_in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,7 +35,7 @@ class Today(TypedDict):
 
 
 @dataclass(kw_only=True)
-class Tuning(Result):
+class Tuning(Retried):
     columns = ("solution", "target")
     fits: bool
     solutions: list[Solution]
@@ -55,6 +54,10 @@ class Tuning(Result):
     thorough: bool
     trials: int
     written: str | None = None
+    sought: dict[str, str] | None = None
+    """The `end`, "most" or "least", and the `label` of a metric that was taken as far as it goes."""
+    redrawn: dict[str, list[str]] = field(default_factory=dict)
+    """Each row of a roll table whose edges were varied: its rolls today, and with each setting."""
 
     def _shown(self) -> list[tuple[Solution, list[Row]]]:
         """Each setting in the frame, with its rows."""
@@ -71,10 +74,21 @@ class Tuning(Result):
         return f"Tuning {self.title}"
 
     def lead(self) -> str:
-        count = len(self.today["targets"])
+        count = sum(not is_sought(row) for row in self.today["targets"])
         targets = "the target" if count == 1 else "both targets" if count == 2 else f"all {count} targets"
         if not self.fits:
-            return f"no setting {'' if self.thorough else 'that was tried '}meets {targets}"
+            wanted = f"meets {targets}" if count else "gives an answer"
+            return f"no setting {'' if self.thorough else 'that was tried '}{wanted}"
+        if self.sought:
+            moves = self._moves(self.solutions[0]["changes"])
+            end = "highest" if self.sought["end"] == "most" else "lowest"
+            among = " and ".join(["were tried"] * (not self.thorough) + [f"meet {targets}"] * bool(count))
+            is_worst = len(self.today["targets"]) - count > 1
+            return (
+                f"of the settings that {among}, " * bool(among)
+                + f"'{self.sought['label']}'{' in its worst case' * is_worst} is {end} "
+                + (f"with {listed(moves)}" if moves else "as it is")
+            )
         if not (moves := self._moves(self.solutions[0]["changes"])):
             return f"it meets {targets} as it is"
         return (
@@ -97,13 +111,13 @@ class Tuning(Result):
         ]
         rows.append(["size of the change", "", "", *(f"{each['change']:.2f}" for each in solutions)])
         for today, *others in zip(self.today["targets"], *found, strict=True):
-            band = band_in_words(today["band_low"], today["band_high"], today["is_chance"])
-            cells = (
-                in_words(mean_in(row), row["is_chance"]) + MARKS[row["verdict"]] for row in (today, *others)
-            )
-            rows.append([target_in_words(today), band, *cells])
+            cells = (row_in_words(row) + MARKS[row["verdict"]] for row in (today, *others))
+            rows.append([target_in_words(today), band_of(today), *cells])
         first, then = ("answer", "or") if self.fits else ("nearest", "next")
-        return [TextTable(["", "target", "today", first, *[then] * (len(solutions) - 1)], rows)]
+        columns = ["today", first, *[then] * (len(solutions) - 1)]
+        numbers = [0, *self.frame["solution"].unique()]
+        rolls = [[row, *(each[number] for number in numbers)] for row, each in self.redrawn.items()]
+        return [TextTable(["", "target", *columns], rows), *[TextTable(["", *columns], rolls)] * bool(rolls)]
 
     def to_paste(self) -> str:
         changes = self.solutions[0]["changes"] if self.fits else {}
@@ -133,8 +147,11 @@ class Tuning(Result):
 
     def footnote(self) -> str:
         refused = f" ({self.refused:,} not allowed by the game)" if self.refused else ""
+        tried = f"Tried {self.tried:,} of {self.settings:,} settings{refused}"
+        if not self.trials:
+            return f"{tried}. The figures are exact."
         return (
-            f"Tried {self.tried:,} of {self.settings:,} settings{refused} in {self.trials:,} trials. "
+            f"{tried} in {self.trials:,} trials. "
             f"The figures are from fresh dice, seed {self.seed}, with 95% intervals."
         )
 

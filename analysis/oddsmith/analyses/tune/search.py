@@ -45,6 +45,11 @@ class Tuner:
     def run(self) -> None:
         self.fresh.measure([None])
         self._began = self._reported = time.monotonic()  # compiling is over
+        self._search()
+        if not any(self.results.values()):
+            raise BadInput(f"the game takes none of the settings tried. {self.racing.first_fault}")
+
+    def _search(self) -> None:
         in_order = self.space.smallest_first()
         small = self.space.size <= ENUMERATED
         self._scan(islice(in_order, ENUMERATED if small else NEARBY))
@@ -56,8 +61,6 @@ class Tuner:
             self._prove(in_order)
         if self.answers:
             self._fill()
-        if not any(self.results.values()):
-            raise BadInput(f"the game takes none of the settings tried. {self.racing.first_fault}")
 
     def outcome(self, point: Point | None, goal: Goal) -> Outcome:
         """On the fresh dice, as one of the answers that may be given."""
@@ -105,13 +108,15 @@ class Tuner:
     def _try(self, points: Iterable[Point]) -> None:
         """Race those that could still be answers, and confirm the smallest that pass."""
         useful = sorted(filter(self._of_use, set(points)), key=self.space.order)
-        new = [point for point in useful if point not in self.results]
-        self.results |= dict.fromkeys(new)
-        self.results |= self.racing.race([point for point in new if self.racing.allows(point)])
+        self._race([point for point in useful if point not in self.results])
         for point in useful:
             if self.results[point] == "pass" and self._of_use(point):
                 self._confirm(point)
         self._report()
+
+    def _race(self, new: list[Point]) -> None:
+        self.results |= dict.fromkeys(new)
+        self.results |= self.racing.race([point for point in new if self.racing.allows(point)])
 
     def _of_use(self, point: Point) -> bool:
         if len(self.answers) == self.wanted and self.space.order(point) > self.space.order(self.answers[-1]):
@@ -119,16 +124,19 @@ class Tuner:
         return not any(self._repeats(answer, point) for answer in self.answers)
 
     def _confirm(self, point: Point) -> None:
-        self.fresh.measure([point])
-        outcomes = {self.outcome(point, goal) for goal in self.racing.goals}
-        if outcomes == {"pass"}:
+        if self._is_confirmed(point):
             others = [answer for answer in self.answers if not self._repeats(point, answer)]
             self.answers = sorted([point, *others], key=self.space.order)[: self.wanted]
-        else:
+
+    def _is_confirmed(self, point: Point) -> bool:
+        self.fresh.measure([point])
+        outcomes = {self.outcome(point, goal) for goal in self.racing.goals}
+        if outcomes != {"pass"}:
             self.results[point] = next(each for each in SETBACKS if each in outcomes)
+        return outcomes == {"pass"}
 
     def _steer(self) -> None:
-        surrogate = Surrogate(self.racing, self.racing.goals)
+        surrogate = Surrogate(self.racing, [goal for goal in self.racing.goals if not goal.seek])
         self._climb(surrogate)
         if not self.answers:  # nothing near today shows the way
             random = np.random.default_rng(self.racing.seed)

@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any
 
 from oddsmith_sim.engine import BadInput, Misfit, Scenario
-from oddsmith_sim.scenario import Parameter, parameters_at, split_path
+from oddsmith_sim.scenario import Parameter, edges_at, parameters_at, split_path
 
 from ...execution.differences import out_of_play
 from ...execution.values import NUMBERS, Values, axes_for, size_of_value, spelling
@@ -59,6 +59,7 @@ class Space:
     def __init__(
         self, encounters: Sequence[Encounter], vary: Mapping[str, Values], weights: Mapping[str, float]
     ) -> None:
+        vary = _with_edges(encounters, vary)
         if not 0 < len(vary) <= MAX_PATHS:
             raise BadInput(
                 f"name from 1 to {MAX_PATHS} stats that may move, each as --vary PATH or --vary PATH=VALUES. "
@@ -167,6 +168,19 @@ def _owners(encounters: Sequence[Encounter], path: str) -> dict[Encounter, list[
     if not owners:
         raise max(faults, key=lambda fault: len(getattr(fault, "keys", ())))
     return owners
+
+
+def _with_edges(encounters: Sequence[Encounter], vary: Mapping[str, Values]) -> dict[str, Values]:
+    """A roll table, or a row, that is given no values stands for its edges, but for any given by itself."""
+    edges, own = {}, set()
+    for path, values in vary.items():
+        encounter, parameters = next(iter(_owners(encounters, path).items()))
+        edges[path] = edges_at(encounter.scenario, path) if values is None else []
+        own |= {parameter.edge for parameter in parameters}
+    every: dict[str, Values] = {}
+    for path, values in vary.items():
+        every |= {edge: None for edge in edges[path] if edge not in own} if edges[path] else {path: values}
+    return every
 
 
 def _weighed(encounters: Sequence[Encounter], varied: Sequence[str], path: str, weight: Any) -> str:

@@ -35,15 +35,17 @@ class Surrogate:
         self.samples, self.goals = samples, goals
         ends = np.array([[_scaled(goal, end) for end in (goal.low, goal.high)] for goal in goals])
         widths = ends[:, 1] - ends[:, 0]
-        self.unit = np.where(np.isfinite(widths), widths, [1 if g.is_chance else g.width / 4 for g in goals])
-        self.low, self.high = ends[:, 0] / self.unit + MARGIN, ends[:, 1] / self.unit - MARGIN
+        is_wide = np.isfinite(widths) & (widths > 0)
+        self.unit = np.where(is_wide, widths, [1 if _is_odds(g) else g.width / 4 for g in goals])
+        margins = np.array([0 if goal.figure else MARGIN for goal in goals])
+        self.low, self.high = ends[:, 0] / self.unit + margins, ends[:, 1] / self.unit - margins
 
     def position(self, point: Point) -> NDArray[np.float64]:
         found = []
         for goal in self.goals:
-            tally = self.samples.sample(point, goal).tallies[goal.metric.name]
+            tally = self.samples.mean(point, goal).tally
             found.append(
-                _scaled(goal, (tally.total + 0.5) / (tally.count + 1) if goal.is_chance else tally.mean)
+                _scaled(goal, (tally.total + 0.5) / (tally.count + 1) if _is_odds(goal) else tally.mean)
             )
         return np.array(found) / self.unit  # type: ignore[no-any-return]
 
@@ -88,7 +90,11 @@ class Surrogate:
                 yield tuple(int(i) for i in centre + (np.array(moves)[made] - centre).sum(axis=0))
 
 
+def _is_odds(goal: Goal) -> bool:
+    return goal.is_chance and not goal.figure
+
+
 def _scaled(goal: Goal, value: float) -> float:
-    if not goal.is_chance:
+    if not _is_odds(goal):
         return value
     return -math.inf if value <= 0 else math.inf if value >= 1 else math.log(value / (1 - value))

@@ -18,6 +18,7 @@ from ...execution.values import NUMBERS, setting_in_words, spoken, today, writte
 from ...render.tables import TextTable
 from ...render.wording import in_words
 from ...stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNCHANGED, UNSEEN, shown
+from ..conclusions import Conclusion
 from ..definition import Argument, Asked, OneMetric, Playing, Trials, analysis
 from ..estimates import STRICTER, change_cells, change_in, is_unmoved, moved, paired, quoted, track
 from ..lab import Lab
@@ -109,7 +110,9 @@ def weights(
     frame, samples = _weigh(lab, nudges, measure.name)
     findings = _findings(frame, samples, measure, "stat") + _lopsided(frame, samples, measure)
     title = f"What one point of each stat does to {quoted(measure)}"
-    return Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
+    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
+    result.conclusion = lambda: _weightiest(frame, samples)
+    return result
 
 
 @analysis(
@@ -142,7 +145,20 @@ def rulings(
         )
     kinds = "ruling" if set(frame["standing"]) == {"ruling"} else "ruling and assumed value"
     title = f"What each {kinds} does to {quoted(measure)}"
-    return Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
+    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
+    result.conclusion = None  # the readings are its subject
+    return result
+
+
+def _weightiest(frame: pd.DataFrame, samples: Sequence[Sample]) -> Conclusion | None:
+    sizes = frame.loc[frame["verdict"].isin([RISES, FALLS]), "difference"].abs()
+    if sizes.empty:
+        return None
+    row, sample = frame.loc[sizes.idxmax()], samples[int(sizes.idxmax())]
+    assert sample.base
+    lean = 1 if row["verdict"] == RISES else -1
+    made = Conclusion.of_change(sample.base.scenario, sample.scenario, sample.change(row["metric"]), lean)
+    return made.about(f"with {row['name']} at {spoken(row['to'])}")
 
 
 def _sample(lab: Lab, nudge: Nudge, metrics: Sequence[str]) -> Sample:

@@ -134,6 +134,7 @@ class Rulings(Model):
         False,
         "whether spies count as territories in finding the underdog",
         label="the ruling that spies count as territories",
+        means={False: "spies do not count as territories", True: "spies count as territories"},
     )
 
 

@@ -42,18 +42,34 @@ class Rulings(Model):
         "one_check",
         "whether pressed penalties count for one check, or come off the score",
         label="the ruling on being pressed",
+        means={"one_check": "pressed penalties count for one check", "lasting": "pressed penalties last"},
     )
     failed_rally_scatters_broken: bool = option(
         False,
         "whether a broken unit that fails to rally scatters",
         label="the ruling on a broken unit's failed rally",
+        means={
+            False: "a broken unit survives a failed rally",
+            True: "a broken unit that fails to rally scatters",
+        },
     )
     retreat_penalty: Literal["once", "twice"] = option(
         "once",
         "how often the loss of morale counts, where both a row and its retreat name it",
         label="the ruling on the retreat penalty",
+        means={
+            "once": "a retreat's loss of morale counts once",
+            "twice": "a retreat's loss of morale counts twice",
+        },
     )
-    just_cause: Literal["own_side", "both_sides"] = option("own_side", "whom a just cause spares checks")
+    just_cause: Literal["own_side", "both_sides"] = option(
+        "own_side",
+        "whom a just cause spares checks",
+        means={
+            "own_side": "a just cause spares only its own side",
+            "both_sides": "a just cause spares both sides",
+        },
+    )
 
 
 class Assumed(Model):

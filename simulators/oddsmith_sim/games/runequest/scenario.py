@@ -18,14 +18,18 @@ class Rulings(Model):
         True,
         "whether a blow or shot that rolls its very target hits",
         label="the ruling that an equal roll hits",
+        means={True: "an equal roll hits", False: "an equal roll misses"},
     )
     wound_penalty: Literal["factor", "percent"] = option(
         "factor",
         "whether a wound comes off Attack and Defence, or off the percentages",
         label="the ruling on what wounds lower",
+        means={"factor": "wounds come off Attack and Defence", "percent": "wounds come off the percentages"},
     )
     casting_in_melee: Literal["free", "concentration"] = option(
-        "free", "house rule: whether a figure in melee must concentrate to cast"
+        "free",
+        "house rule: whether a figure in melee must concentrate to cast",
+        means={"free": "casting in melee is free", "concentration": "casting in melee takes concentration"},
     )
 
 

@@ -112,9 +112,16 @@ class ModifierLevels(Model):
 
 class Rulings(Model):
     direct_hit: Literal["d4", "never"] = option(
-        "d4", "whether a die may still put a shot on its mark", label="the ruling on direct hits"
+        "d4",
+        "whether a die may still put a shot on its mark",
+        label="the ruling on direct hits",
+        means={"d4": "a d4 can give a direct hit", "never": "no die gives a direct hit"},
     )
-    direction: Literal["any", "three"] = option("any", "the angles at which a shot can scatter")
+    direction: Literal["any", "three"] = option(
+        "any",
+        "the angles at which a shot can scatter",
+        means={"any": "shots scatter at any angle", "three": "shots scatter in only three directions"},
+    )
 
 
 class Assumed(Model):

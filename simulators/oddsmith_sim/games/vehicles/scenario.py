@@ -117,10 +117,24 @@ class Strength(Model):
 
 class Rulings(Model):
     v2_gaps: Literal["damage", "outward"] = option(
-        "damage", "what margins of 1 and -1 are on table v2", label="the ruling on v2's gaps"
+        "damage",
+        "what margins of 1 and -1 are on table v2",
+        label="the ruling on v2's gaps",
+        means={
+            "damage": "margins of 1 and -1 on v2 are damage",
+            "outward": "margins of 1 and -1 on v2 are a crew hit and serious",
+        },
     )
-    acid: Literal["one_shot", "lasting"] = option("one_shot", "whether acid adds up from hit to hit")
-    sniper_rolls: Literal["once", "twice"] = option("once", "whether a shot at the crew must hit first")
+    acid: Literal["one_shot", "lasting"] = option(
+        "one_shot",
+        "whether acid adds up from hit to hit",
+        means={"one_shot": "acid lasts for one shot", "lasting": "acid adds up from hit to hit"},
+    )
+    sniper_rolls: Literal["once", "twice"] = option(
+        "once",
+        "whether a shot at the crew must hit first",
+        means={"once": "a sniper needs no roll to hit", "twice": "a sniper must hit first"},
+    )
 
 
 class Assumed(Model):

@@ -129,6 +129,11 @@ class Rulings(Model):
         "light_arm",
         "what 72 means on the injury table, which has no row for it",
         label="the ruling on a roll of 72",
+        means={
+            "light_arm": "72 is a light arm wound",
+            "serious_leg": "72 is a serious leg wound",
+            "reroll": "72 is rolled again",
+        },
     )
 
 

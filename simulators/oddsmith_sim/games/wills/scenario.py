@@ -25,7 +25,14 @@ class Force(Model):
 
 class Rulings(Model):
     failed_score: FailedScore = option(
-        "units_test", "what a failed test on the army's score does", label="the ruling on a failed score"
+        "units_test",
+        "what a failed test on the army's score does",
+        label="the ruling on a failed score",
+        means={
+            "units_test": "a failed score makes each unit test",
+            "army_flees": "a failed score makes the whole army flee",
+            "ignored": "armies never test their score",
+        },
     )
 
 

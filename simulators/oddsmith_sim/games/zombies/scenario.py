@@ -72,25 +72,71 @@ class FreakoutChart(RollTable):
 
 
 class Rulings(Model):
-    ties: Literal["fail", "succeed"] = option("fail", "whether an equal roll beats a number")
+    ties: Literal["fail", "succeed"] = option(
+        "fail",
+        "whether an equal roll beats a number",
+        means={"fail": "an equal roll fails", "succeed": "an equal roll succeeds"},
+    )
     blind: Literal["in_the_way", "harmless"] = option(
-        "in_the_way", "whether a blind zombie is still a target", label="the ruling on blind zombies"
+        "in_the_way",
+        "whether a blind zombie is still a target",
+        label="the ruling on blind zombies",
+        means={
+            "in_the_way": "blind zombies stay in the fight",
+            "harmless": "blind zombies are out of the fight",
+        },
     )
     horror: Literal["once", "every_turn"] = option(
-        "once", "how often taunts and groans cause checks", label="the ruling on taunts and groans"
+        "once",
+        "how often taunts and groans cause checks",
+        label="the ruling on taunts and groans",
+        means={
+            "once": "zombies taunt and groan only once",
+            "every_turn": "zombies taunt and groan every turn",
+        },
     )
-    guns_in_melee: bool = option(True, "whether a PC with no melee weapon may shoot in contact")
+    guns_in_melee: bool = option(
+        True,
+        "whether a PC with no melee weapon may shoot in contact",
+        means={True: "guns can be used in contact", False: "guns cannot be used in contact"},
+    )
     cut_in_half: Literal["fights_on", "crawls", "destroyed"] = option(
-        "fights_on", "what half a zombie does", label="the ruling on zombies cut in half"
+        "fights_on",
+        "what half a zombie does",
+        label="the ruling on zombies cut in half",
+        means={
+            "fights_on": "half a zombie fights on",
+            "crawls": "half a zombie only crawls",
+            "destroyed": "a zombie cut in half is destroyed",
+        },
     )
     zombie_attack: Literal["2d6", "2d6+speed", "1d6+speed"] = option(
-        "2d6", "what a zombie rolls to hit", label="the ruling on zombies' attacks"
+        "2d6",
+        "what a zombie rolls to hit",
+        label="the ruling on zombies' attacks",
+        means={
+            "2d6": "zombies roll 2d6 to hit",
+            "2d6+speed": "zombies roll 2d6 + Speed to hit",
+            "1d6+speed": "zombies roll 1d6 + Speed to hit",
+        },
     )
     failed_escape: Literal["fastest", "all"] = option(
-        "fastest", "who attacks a PC that fails to break away", label="the ruling on failed escapes"
+        "fastest",
+        "who attacks a PC that fails to break away",
+        label="the ruling on failed escapes",
+        means={
+            "fastest": "only the fastest zombie attacks a PC that fails to escape",
+            "all": "every zombie attacks a PC that fails to escape",
+        },
     )
     collapse: Literal["further_scenes", "this_scene_counts"] = option(
-        "further_scenes", "whether a collapse counts its own scene", label="the ruling on collapses"
+        "further_scenes",
+        "whether a collapse counts its own scene",
+        label="the ruling on collapses",
+        means={
+            "further_scenes": "a collapse does not count its own scene",
+            "this_scene_counts": "a collapse counts its own scene",
+        },
     )
 
 
@@ -113,10 +159,19 @@ class Assumed(Model):
     stagger_penalty: int = number(1, 0, 50, "Defence lost by staggering", label="the penalty for staggering")
     helpless_defense: int = number(2, 0, 50, "Defence of a helpless PC", label="a helpless PC's Defence")
     finish_off: bool = option(
-        True, "the party finishes off the blind and the stranded", label="finishing off"
+        True,
+        "the party finishes off the blind and the stranded",
+        label="finishing off",
+        means={
+            True: "the party finishes off the blind and the stranded",
+            False: "the party leaves the blind and the stranded",
+        },
     )
     turned_attack: bool = option(
-        True, "a PC that turns joins that scene as a shambler", label="the attack of the turned"
+        True,
+        "a PC that turns joins that scene as a shambler",
+        label="the attack of the turned",
+        means={True: "a PC that turns attacks the party", False: "a PC that turns does not attack"},
     )
     first_aid_for_others: bool = option(
         False, "the best at Brains treats everyone, with anyone's bandages", label="first aid for others"
