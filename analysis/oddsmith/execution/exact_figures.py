@@ -4,7 +4,7 @@ import math
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -70,7 +70,7 @@ class ExactFigure:
     column: str
 
     def mean(self, scenario: Scenario) -> ExactMean:
-        (value,) = _row(_frame(scenario, self.table)[0], self, scenario)[self.column]
+        (value,) = _row(_frame(scenario, self.table)[0], self, scenario)[0][self.column]
         if not math.isfinite(value):
             raise BadInput(f"{self.metric.label} has no end here, so no band can hold it.")
         return ExactMean(self.metric, Tally(1, float(value), 0.0, float(value), float(value)))
@@ -106,11 +106,12 @@ def _figure(scenario: Scenario, start: list[str], table: str, keys: list[str]) -
             raise BadInput(
                 f"end it with the column that you mean: {listed(figures, 12, 'or') or 'it has none'}."
             )
-    places = [key if key.replace("-", "").isdigit() else key.replace("_", " ") for key in keys]
     label = f"the {'chance of ' * (column in chances and column != 'chance')}{column.replace('_', ' ')}"
-    label += f" in {table}" * (column != table) + f" for {', '.join(places)}" * bool(places)
+    figure = ExactFigure(Metric(name, label, "float"), table, tuple(keys), column)
+    for heading, key in _row(frame, figure, scenario)[1]:
+        label += f" at {heading.replace('_', ' ')} {key}" if heading in numbers else f" with {key}"
     metric = Metric(name, label, "float", chance=column in chances)
-    figure = ExactFigure(metric, table, tuple(keys), column)
+    figure = replace(figure, metric=metric)
     figure.mean(scenario)
     return figure
 
@@ -124,12 +125,16 @@ def _frame(scenario: Scenario, name: str) -> tuple[pd.DataFrame, list[str]]:
     return frame, list(frame.attrs.get("chances", ()) if frame is table else table.chances)
 
 
-def _row(frame: pd.DataFrame, figure: ExactFigure, scenario: Scenario) -> pd.DataFrame:
-    keys, own = list(figure.row), scenario.fields()
+def _row(
+    frame: pd.DataFrame, figure: ExactFigure, scenario: Scenario
+) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
+    """With the column of each of the figure's keys."""
+    keys, own, given = list(figure.row), scenario.fields(), []
     for column in (name for name in frame.columns if name != figure.column):
         names = [f"{value:g}" if isinstance(value, float) else str(value) for value in frame[column]]
         if keys and (key := _among(keys[0], names)):
             keys.pop(0)
+            given.append((str(column), key))
         elif not (key := _among(str(own[column]), names) if column in own else None):
             if len(frame) == 1 and not keys:
                 break
@@ -141,7 +146,7 @@ def _row(frame: pd.DataFrame, figure: ExactFigure, scenario: Scenario) -> pd.Dat
         frame = frame[[name == key for name in names]]
     if keys or len(frame) != 1:
         raise BadInput(f"it picks no single row of {figure.table}. `oddsmith exact` shows the table.")
-    return frame
+    return frame, given
 
 
 def _among(key: str, names: list[str]) -> str | None:

@@ -103,14 +103,17 @@ class Across:
 
     def _holding(self, names_the_metric: bool) -> list[str]:
         held, count = self.where(True), len(self.tried)
+        if not self.where(False) and len(held) < count / 2:
+            return [
+                f"No reading is seen to overturn this, though it is proven under only {len(held)} of the {count}."
+            ]
         if not held:
             return []
         if self.where(False):
             return [f"It holds under {len(held)} of the {count} readings."]
         share = f"{len(held)} of the {count}" if len(held) < count else f"all {count}"
         readings = {1: "the one other reading", 2: "both other readings"}.get(count * (len(held) == count))
-        start = "No reading is seen to overturn this. It" if len(held) < count / 2 else "This"
-        return [f"{start} holds under {readings or f'{share} readings'}{self._range(names_the_metric)}."]
+        return [f"This holds under {readings or f'{share} readings'}{self._range(names_the_metric)}."]
 
     def _range(self, names_the_metric: bool) -> str:
         if len({(each.conclusion.metric.name, each.conclusion.name) for each in self.retrials}) > 1:
