@@ -28,7 +28,7 @@ from ..lab import Lab
 from ..saving import Destination, Encounter
 from . import findings
 from .judging import Judge, Judgement, clearly_better
-from .readings import Scribe, places_in, readings_of
+from .readings import Scribe, WayOfPlaying, places_in, readings_of
 from .result import Likely, NotedColumn, Playtested, cell_in_words
 
 TRIALS, LEAST_TRIALS, MOST_TRIALS = 20_000, 3000, 200_000
@@ -145,10 +145,22 @@ def playtests(
         trials=judge.count,
     )
     if place:
-        result.written = str(place.save(kept.changes))
-        why = "" if kept.changes else ", since no other reading fits clearly better"
-        _log.info(f"wrote {result.written}, with {kept.words}{why}")
+        result.written = _save(place, kept)
     return result
+
+
+def _save(place: Destination, reading: WayOfPlaying) -> str | None:
+    for path in reading.changes if place.new is None else ():
+        if isinstance((old := place.encounter.scenario.parameter(path)).value, Mapping):
+            _log.error(
+                f"error: {place.file} is left alone, since that would replace what you wrote for "
+                f"{old.label}. Give --write a new file."
+            )
+            return None
+    written = place.save(reading.changes)
+    why = "" if reading.changes else ", since no other reading fits clearly better"
+    _log.info(f"wrote {written}, with {reading.words}{why}")
+    return str(written)
 
 
 def _trials(lab: Lab, games: int) -> int:

@@ -9,6 +9,7 @@ from scipy.stats import binom
 
 import oddsmith
 from oddsmith import charts
+from support.places import ROOT
 
 QUICK = {"trials": 3000}
 STORMY = {"rulings.night": "stormy"}
@@ -202,6 +203,19 @@ def test_nothing_of_the_designers_is_written_over(folder, command, played):
     command("playtests", "raid", "few.csv", "--out", "few.csv").refused("few.csv")
     command("playtests", "raid", "few.csv", "--vary", "salt=1..500").refused("the limit is 100")
     assert Path("few.csv").read_text() == sheet and not played
+
+
+def test_a_written_tactic_is_not_written_over(command):
+    plugin, mine = (
+        ("--plugin", ROOT / "examples/pig.py"),
+        'system = "pig"\n[tactics.first]\nhold = "total > 80"\n',
+    )
+    Path("pig.toml").write_text(mine)
+    pd.DataFrame({"first_wins": [1, 0] * 30}).to_csv("games.csv", index=False)
+    refused = command("playtests", "pig.toml", "games.csv", *plugin, "--trials", 3000, "--write", "pig.toml")
+    assert refused.code == 2 and "left alone" in refused.err and Path("pig.toml").read_text() == mine
+    command("playtests", "pig.toml", "games.csv", *plugin, "--trials", 3000, "--write", "new.toml")
+    assert 'first = "hold_at_20"' in Path("new.toml").read_text()
 
 
 def test_it_is_a_section_of_a_report(folder, command, played):
