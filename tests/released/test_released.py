@@ -15,6 +15,8 @@ from matplotlib import pyplot
 
 import oddsmith
 from oddsmith.reporting.baseline import read_baseline
+from oddsmith.reporting.new_defaults import new_defaults
+from oddsmith.suites.reading import load_suite
 from oddsmith_sim.engine import dice, odds
 from support.editions import FIRST_EDITION
 
@@ -48,12 +50,14 @@ def lost(old, new, path=""):
 
 
 def play_as_before(folder):
-    """Follows the advice of `check`. Returns the values that it restores."""
-    told = oddsmith.check(folder, max_trials=30).attrs["new_defaults"]
+    """Pastes the lines that `check` and `report` give. Returns the values that they restore."""
+    suite = load_suite(folder)
+    before = read_baseline(Path(folder, "baseline.json"), [suite.games[0].scenario.system])
+    told = new_defaults(before, suite, suite.targets)
     for each in told:
-        for file in (Path(folder, name) for name in each["scenarios"]):
-            file.write_text(f"{each['lines']}\n{file.read_text('utf-8')}", "utf-8")
-    return {path: value for each in told for path, value in each["restore"].items()}
+        for file in (Path(folder, name) for name in each.scenarios):
+            file.write_text(f"{each.lines}\n{file.read_text('utf-8')}", "utf-8")
+    return {path: value for each in told for path, value in each.restore.items()}
 
 
 def run_pages(*files):
@@ -231,6 +235,7 @@ def test_every_example_is_run_below():
     assert [file.name for file in (HERE / "examples").glob("*.py") if f'"{file.name}"' not in source] == []
 
 
+@pytest.mark.slow
 def test_the_example_of_the_commands_page():
     names = run_pages("commands-1.py")
     assert names["wipe"]["mean"] == names["trials"]["wipe"].mean()

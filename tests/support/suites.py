@@ -35,9 +35,10 @@ THROW = Simulator("throw", Throw, setup=Round, play=play, noun="throws")
 """
 
 
-def target(**keys):
-    """The default fight ends in a wipe about one time in six."""
-    return {"name": "Close", "scenario": "zombies", "metric": "wipe", "between": [0.1, 0.6], **keys}
+def target(scenario="zombies", **keys):
+    """Its band holds the default fight's one wipe in six; for any other scenario, about an even chance."""
+    band = [0.05, 0.3] if scenario == "zombies" else [0.3, 0.6]
+    return {"name": "Close", "scenario": scenario, "metric": "wipe", "between": band, **keys}
 
 
 def write_suite(*targets, sections=(), games=(), file="balance.toml", **top):

@@ -20,7 +20,7 @@ def test_the_page_needs_no_network_logs_no_error_and_fits_a_phone(command):
     ]
     write_suite(target(set=named), sections=sections)
     assert command("report").code == 0
-    missed = target(name="W" * 90, between=[0.1, 0.2], vary="bestiary.shambler.body")
+    missed = target(name="W" * 90, between=[0.5, 0.6], vary="bestiary.shambler.body")
     write_suite(target(set=named | {"party.cop.shoot": 9}), missed, sections=sections)
     assert command("report", "--baseline", "report/results.json").code == 0
     shutil.copy("report/index.html", "alone.html")

@@ -6,16 +6,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from oddsmith_sim.engine import BadInput, Control, Game, OpenScenario, Runner, Scenario, simulator
+from oddsmith_sim.engine import (
+    BadInput,
+    Control,
+    Game,
+    OpenScenario,
+    Runner,
+    Scenario,
+    TacticalScenario,
+    simulator,
+)
 from oddsmith_sim.scenario import WHOLE_TABLES, looked_up, plain
 
 TRIALS = 30
 SECONDS = 5
+_FILLED_IN: dict[str, type[Scenario]] = {"formulas": OpenScenario, "tactics": TacticalScenario}
+"""The game supplies each entry that is left out."""
 
 
 def is_played_whole(model: type[Scenario], table: str) -> bool:
     """A designer's game may name one of its PCs as the leader, and still play them all. So it is tried."""
-    if table == "formulas" and issubclass(model, OpenScenario):
+    if table in _FILLED_IN and issubclass(model, _FILLED_IN[table]):
         return False
     if table not in looked_up(model):
         return True
