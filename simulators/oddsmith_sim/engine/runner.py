@@ -107,6 +107,8 @@ class Runner:
         self._is_built_in = scenario.simulator.is_built_in
         self._value_places = _value_places(trial, self.image)
         self._trial_class = type(trial)
+        self._made_from: Runner | None = None
+        """All that are made from one share its spot check."""
         self.detail = detail
         self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         columns = column_fields(trial)
@@ -136,6 +138,7 @@ class Runner:
         other, words = copy.copy(self), self.image.words.copy()
         words.view(np.float64)[[self._value_places[path] for path in values]] = list(values.values())
         other.image, other._values = replace(self.image, words=words), {**self._values, **values}
+        other._made_from = self._made_from or self
         vars(other).pop("scenario", None)
         return other
 
@@ -172,7 +175,7 @@ class Runner:
             return
         control = stop if isinstance(stop, Control) else Control()
         allowance = control.allowance if is_unproven and are_dealt else None
-        seconds = allowance.take(self, self._kernel.digest) if allowance else 0
+        seconds = allowance.take(self._made_from or self, self._kernel.digest) if allowance else 0
         count, done = len(next(iter(columns.values()))), 0
         play = play or (self._play_compiled if self.compiled else self._play_uncompiled)
         while done < count:

@@ -2,9 +2,9 @@
 
 import math
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -26,23 +26,13 @@ HEATS = 24
 class Template(Protocol):
     """A formula for one choice, with named values that its settings fill in."""
 
-    @property
-    def choice(self) -> Choice: ...
-
     def template(self, names: Iterator[str]) -> str: ...
 
     def named_values(self, setting: Any) -> Sequence[float]:
         """In the order in which it took the names. With None, it leaves the score as it was."""
 
 
-class Part(NamedTuple):
-    """One choice of one side."""
-
-    aim: Aim
-    choice: Choice
-
-
-Entrant = Mapping[Part, Any]
+Entrant = Mapping[Choice, Any]
 """The setting of each template."""
 
 
@@ -82,56 +72,53 @@ class Stock:
 
 
 class Arena:
-    def __init__(self, scenario: TacticalScenario, templates: Mapping[Part, Template], stock: Stock) -> None:
-        self.stock, self.templates, self.paths = stock, dict[Part, Template](), list[str]()
-        for aim in dict.fromkeys(part.aim for part in templates):
-            own = {part: each for part, each in templates.items() if part.aim is aim}
-            names = [f"sought{n}" for n in range(sum(len(each.named_values(None)) for each in own.values()))]
-            unused = iter(names)
-            formulas = {part.choice.name: each.template(unused) for part, each in own.items()}
-            scenario = layered(scenario, aim.side, formulas | dict.fromkeys(names, 0.0))
-            self.paths += [join_path(["playbook", name_of(scenario, aim.side), name]) for name in names]
-            self.templates |= own
-        measures = [part.aim.measure for part in templates]
-        counts = [count for each in measures for count in each.counts]
-        self.runner = runner_for(scenario, counts, any(each.metric.detail for each in measures))
+    """For one side. The others play as the scenario has them."""
+
+    def __init__(
+        self, scenario: TacticalScenario, aim: Aim, templates: Mapping[Choice, Template], stock: Stock
+    ) -> None:
+        self.aim, self.templates, self.stock = aim, dict(templates), stock
+        names = [f"sought{number}" for number in range(len(self._values({})))]
+        unused = iter(names)
+        formulas = {choice.name: each.template(unused) for choice, each in templates.items()}
+        scenario = layered(scenario, aim.side, formulas | dict.fromkeys(names, 0.0))
+        self.paths = [join_path(["playbook", name_of(scenario, aim.side), name]) for name in names]
+        self.runner = runner_for(scenario, aim.measure.counts, aim.measure.metric.detail)
 
     def _values(self, entrant: Entrant) -> Vector:
-        return np.concatenate(
-            [each.named_values(entrant.get(part)) for part, each in self.templates.items()], dtype=float
-        )
+        values = [each.named_values(entrant.get(choice)) for choice, each in self.templates.items()]
+        return np.concatenate(values, dtype=float)
 
-    def play(self, heats: Sequence[tuple[Aim, Sequence[Entrant]]], trials: int) -> Vector:
-        """A row for each heat, of how well each of its entrants does. Each heat has dice of its own."""
+    def play(self, heats: Sequence[Sequence[Entrant]], trials: float) -> Vector:
+        """A row for each heat, of how well each of its entrants does. Each heat has dice of its own, and
+        the trials are shared among them all."""
         stock, jobs, found = self.stock, [], []
-        for aim, entrants in heats:
+        count = max(1, int(trials / sum(map(len, heats))))
+        for entrants in heats:
             values = np.array([self._values(each) for each in entrants])
-            jobs.append(Heat(self.runner, self.paths, values, aim.measure, stock.seed, stock.dealt, trials))
-            stock.dealt += trials
-        for (aim, entrants), means in zip(heats, stock.workers.map(jobs), strict=True):
-            found.append(aim.sign * means)
-            stock.played += trials * len(entrants)
-            stock.progress.advance(trials * len(entrants))
+            jobs.append(
+                Heat(self.runner, self.paths, values, self.aim.measure, stock.seed, stock.dealt, count)
+            )
+            stock.dealt += count
+        for means in stock.workers.map(jobs):
+            found.append(self.aim.sign * means)
+            stock.played += count * len(means)
+            stock.progress.advance(count * len(means))
         return np.array(found)
 
-    def contest(self, aim: Aim, entrants: Sequence[Entrant], trials: float) -> "Standings":
-        """So many trials are shared among them."""
-        return Standings(self.play([(aim, entrants)] * HEATS, max(1, int(trials / HEATS / len(entrants)))))
+    def contest(self, entrants: Sequence[Entrant], trials: float) -> "Standings":
+        return Standings(self.play([entrants] * HEATS, trials))
 
-    def race(self, aim: Aim, entrants: Sequence[Entrant], trials: float) -> tuple[int, float]:
+    def race(self, entrants: Sequence[Entrant], trials: float) -> tuple[int, float]:
         """The best of them, and its lead over the first. A third go on from each round to the next."""
-        left = np.arange(1, len(entrants))
-        rounds = max(1, math.ceil(math.log(len(left), 3) - 0.3))
+        left = list(range(1, len(entrants)))
+        rounds = max(1, round(math.log(len(left), 3) + 0.2))
         for _ in range(rounds - 1):
-            means = self.play(
-                [(aim, [entrants[place] for place in left.tolist()])] * 4,
-                max(1, int(trials / rounds / len(left) / 4)),
-            )
-            left = left[np.argsort(-means.mean(0), kind="stable")[: -(-len(left) // 3)]]
-        last = [0, *left.tolist()]
-        standings = self.contest(aim, [entrants[place] for place in last], trials / rounds)
-        best = standings.best(range(len(last)))
-        return last[best], standings.lead(best, 0)
+            means = self.play([[entrants[place] for place in left]] * 4, trials / rounds).mean(0)
+            left = [left[place] for place in np.argsort(-means, kind="stable")[: -(-len(left) // 3)].tolist()]
+        last = [0, *left]
+        standings = self.contest([entrants[place] for place in last], trials / rounds)
+        return last[standings.best], standings.lead(standings.best, 0)
 
 
 @dataclass(frozen=True)
@@ -145,5 +132,6 @@ class Standings:
         error = float(leads.std(ddof=1)) / len(leads) ** 0.5
         return float(leads.mean()) / max(error, 1e-12 * float(np.abs(self.means).max()), 1e-300)
 
-    def best(self, among: Iterable[int]) -> int:
-        return max(among, key=lambda entrant: self.means[:, entrant].mean())
+    @property
+    def best(self) -> int:
+        return int(self.means.mean(0).argmax())

@@ -1,22 +1,23 @@
 """Searches for better tactics. docs/tactics.md has the method."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith_sim.engine import Runner, TacticalScenario
+from oddsmith_sim.tactics import Choice
 
 from ...execution.progress import showing_progress
 from ...execution.workers import Workers
 from .aims import Aim
-from .arena import Arena, Entrant, Part, Stock
+from .arena import Arena, Entrant, Stock
 from .layers import layered
 from .switches import Switchboard
 from .terms import Scoring, Switch, Vector, start_for
-from .watching import Watched, watch
+from .watching import Decisions, Watched, watch
 
 SEARCH_DICE = 0x7AC7_1C5E_A2C4_D1CE
 """Turns the user's seed into the search's. Their own gives the figures, so that `run` can repeat one."""
@@ -25,10 +26,10 @@ WORK = 450_000_000
 LEAST_TRIALS, MOST_TRIALS = 5000, 2_000_000
 SWITCHING, CLIMBING, MARKING, SHORTENING, POLISHING, PROVING = 0.12, 0.12, 0.05, 0.08, 0.1, 0.05
 """The share of the trials that each stage plays, each time that it comes."""
-PAIRS, RATE = 12, 1.5
+PAIRS, RATE, SHRINKING = 12, 1.6, 0.6
 POLISH = 0.6
 """The length of the last steps, beside that of the first."""
-CHANGED_A_TRIAL, LEAST_CHANGED, MOST_CHANGED = 2.0, 0.12, 0.3
+CHANGED_A_TRIAL, LEAST_CHANGED, MOST_CHANGED = 2.0, 0.08, 0.3
 """How many of a trial's decisions of one kind a first step changes, and the bounds on that as a share."""
 CYCLES, MOST_SWITCHES = 2, 2
 RESTRIDE = 6
@@ -62,149 +63,139 @@ class Searcher(NamedTuple):
     def improve(
         self, scenario: TacticalScenario, aims: Sequence[Aim], watched: Watched | None = None
     ) -> Found:
-        """Each side learns against the others as they learn."""
+        """In each stage, every side learns against the others as the last stage left them."""
         watched = watched or self.watch(scenario, aims)
         trials = self.effort * usual_trials(watched)
-        starts = {
-            Part(aim, decisions.choice): start_for(decisions)
-            for aim in aims
-            for decisions in watched.decisions[aim.side]
-        }
-        if not (starts := {part: start for part, start in starts.items() if start[0].terms}):
-            return Found(scenario, 0)
-        with showing_progress(int(trials * len({part.aim for part in starts}))) as progress:
+        with showing_progress(int(trials * len(aims))) as progress:
             stock = Stock(self.seed ^ SEARCH_DICE, self.workers, progress)
-            return Found(_Search(scenario, starts, stock).run(trials), stock.played)
+            learners = [_Learner(aim, watched.decisions[aim.side], stock, trials) for aim in aims]
+            for stage in (*[_Learner.learn] * CYCLES, _Learner.finish):
+                rivals = [
+                    _played_by(scenario, (other for other in learners if other is not each))
+                    for each in learners
+                ]
+                for each, setting in zip(learners, rivals, strict=True):
+                    if each.scorings:
+                        stage(each, setting)
+            return Found(_played_by(scenario, learners), stock.played)
 
 
-class _Search:
-    def __init__(
-        self, scenario: TacticalScenario, starts: Mapping[Part, tuple[Scoring, Vector]], stock: Stock
-    ) -> None:
-        self.scenario, self.stock = scenario, stock
-        self.scorings = {part: scoring for part, (scoring, _) in starts.items()}
-        self.weights = {part: weights for part, (_, weights) in starts.items()}
+def _played_by(scenario: TacticalScenario, learners: Iterable["_Learner"]) -> TacticalScenario:
+    for each in learners:
+        if each.scorings:
+            formulas = {
+                choice.name: own.written(each.weights[choice]) for choice, own in each.scorings.items()
+            }
+            scenario = layered(scenario, each.aim.side, formulas, "found")
+    return scenario
+
+
+class _Learner:
+    """The tactic of one side, as it is searched. Each `scenario` has the others' play, and not its own."""
+
+    def __init__(self, aim: Aim, decisions: Sequence[Decisions], stock: Stock, trials: float) -> None:
+        self.aim, self.stock, self.trials = aim, stock, trials
+        self._keep(start for start in map(start_for, decisions) if start[0].terms)
         self.luck = np.random.default_rng(stock.seed)
 
-    @property
-    def sides(self) -> dict[Aim, list[Part]]:
-        aims = dict.fromkeys(part.aim for part in self.weights)
-        return {aim: [part for part in self.weights if part.aim is aim] for aim in aims}
+    def _keep(self, formulas: Iterable[tuple[Scoring, Vector]]) -> None:
+        kept = list(formulas)
+        self.scorings = {scoring.choice: scoring for scoring, _ in kept}
+        self.weights = {scoring.choice: weights for scoring, weights in kept}
 
-    def run(self, trials: float) -> TacticalScenario:
-        """Each side has about so many trials."""
-        for _ in range(CYCLES):
-            for aim in self.sides:
-                for _ in range(MOST_SWITCHES):
-                    if not self._switch(aim, SWITCHING * trials):
-                        break
-            self._climb(CLIMBING * trials, 1.0)
-            for part in self.scorings:
-                for switch in self.scorings[part].switches:
-                    self._move_mark(part, switch, MARKING * trials)
-        self._shorten(SHORTENING * trials)
-        if not self.weights:
-            return self.scenario
-        self._climb(POLISHING * trials, POLISH)
-        self.weights = {part: self.scorings[part].rounded(own) for part, own in self.weights.items()}
-        arena, proven = Arena(self.scenario, self.scorings, self.stock), []
-        for aim, parts in self.sides.items():
-            entrants: list[Entrant] = [self.weights, self.weights | dict.fromkeys(parts)]
-            proven += [aim] * (arena.contest(aim, entrants, PROVING * trials).lead(0, 1) > PROVEN)
-        return self._written(proven)
+    def learn(self, scenario: TacticalScenario) -> None:
+        for _ in range(MOST_SWITCHES):
+            if not self._switch(scenario):
+                break
+        self._climb(scenario, CLIMBING * self.trials, 1.0)
+        for choice, scoring in list(self.scorings.items()):
+            for switch in scoring.switches:
+                self._move_mark(scenario, choice, switch)
 
-    def _written(self, aims: Iterable[Aim]) -> TacticalScenario:
-        scenario = self.scenario
-        for aim in aims:
-            formulas = {p.choice.name: self.scorings[p].written(self.weights[p]) for p in self.sides[aim]}
-            scenario = layered(scenario, aim.side, formulas, "found")
-        return scenario
+    def finish(self, scenario: TacticalScenario) -> None:
+        """It is left with a short tactic that has proved better than the one it had, or with none."""
+        self._shorten(scenario)
+        if self.scorings:
+            self._climb(scenario, POLISHING * self.trials, POLISH)
+            self.weights = {
+                choice: self.scorings[choice].rounded(own) for choice, own in self.weights.items()
+            }
+            arena = Arena(scenario, self.aim, self.scorings, self.stock)
+            if arena.contest([self.weights, {}], PROVING * self.trials).lead(0, 1) <= PROVEN:
+                self._keep(())
 
-    def _switch(self, aim: Aim, trials: float) -> bool:
+    def _switch(self, scenario: TacticalScenario) -> bool:
         """Add the best switch, if it surely gains. Small steps cannot cross a dip, or soon go far."""
-        boards = {part: Switchboard(self.scorings[part], self.weights[part]) for part in self.sides[aim]}
-        tried = [(part, switch) for part, board in boards.items() for switch in board.switches()]
+        boards = {choice: Switchboard(each, self.weights[choice]) for choice, each in self.scorings.items()}
+        tried = [(choice, switch) for choice, board in boards.items() for switch in board.switches()]
         if not tried:
             return False
-        arena = Arena(self._written(self.sides), boards, self.stock)
-        best, lead = arena.race(aim, [{}, *({part: switch} for part, switch in tried)], trials)
+        arena = Arena(_played_by(scenario, [self]), self.aim, boards, self.stock)
+        best, lead = arena.race([{}, *(dict([each]) for each in tried)], SWITCHING * self.trials)
         if lead > SURE_SWITCH:
-            part, switch = tried[best - 1]
-            self.scorings[part] = replace(
-                self.scorings[part], switches=(*self.scorings[part].switches, switch)
-            )
+            choice, switch = tried[best - 1]
+            scoring = self.scorings[choice]
+            self.scorings[choice] = replace(scoring, switches=(*scoring.switches, switch))
         return lead > SURE_SWITCH
 
-    def _move_mark(self, part: Part, switch: Switch, trials: float) -> None:
+    def _move_mark(self, scenario: TacticalScenario, choice: Choice, switch: Switch) -> None:
         """To where it now does best; or take the switch away."""
-        rest = tuple(each for each in self.scorings[part].switches if each != switch)
-        self.scorings[part] = scoring = replace(self.scorings[part], switches=rest)
-        board = Switchboard(scoring, self.weights[part])
+        rest = tuple(each for each in self.scorings[choice].switches if each != switch)
+        self.scorings[choice] = scoring = replace(self.scorings[choice], switches=rest)
+        board = Switchboard(scoring, self.weights[choice])
         tried = [None, *board.near(switch)]
-        arena = Arena(self._written(self.sides), {part: board}, self.stock)
-        if best := tried[arena.race(part.aim, [{part: each} for each in tried], trials)[0]]:
-            self.scorings[part] = replace(scoring, switches=(*rest, best))
+        arena = Arena(_played_by(scenario, [self]), self.aim, {choice: board}, self.stock)
+        if best := tried[arena.race([{choice: each} for each in tried], MARKING * self.trials)[0]]:
+            self.scorings[choice] = replace(scoring, switches=(*rest, best))
 
-    def _climb(self, trials: float, reach: float) -> None:
+    def _climb(self, scenario: TacticalScenario, trials: float, reach: float) -> None:
         """An evolution strategy: play opposite steps on the same dice, and move towards the better of each
         pair. Steps shrink, and the answer is the mean of the last places."""
-        arena = Arena(self.scenario, self.scorings, self.stock)
+        strides = {choice: 0.0 for choice, each in self.scorings.items() if each.terms}
+        if not strides:
+            return
+        arena, weights, places = Arena(scenario, self.aim, self.scorings, self.stock), self.weights, []
         rounds = int(min(max(math.sqrt(trials) / 11, 5), 100))
-        sides = {
-            aim: own
-            for aim, parts in self.sides.items()
-            if (own := [p for p in parts if self.scorings[p].terms])
-        }
-        strides = {part: 0.0 for parts in sides.values() for part in parts}
-        places = []
         for count, done in enumerate(np.linspace(0, 1, rounds)):
             moves = {}
-            for part, stride in strides.items():
-                scoring = self.scorings[part]
+            for choice, stride in strides.items():
+                scoring = self.scorings[choice]
                 # With no `usual` to hold their scale, weights that merely grow would shrink the steps.
                 if count == 0 or (count % RESTRIDE == 0 and not scoring.usual):
-                    strides[part] = max(
-                        stride, scoring.stride(self.weights[part], _share_changed(scoring), self.luck)
+                    strides[choice] = max(
+                        stride, scoring.stride(weights[choice], _share_changed(scoring), self.luck)
                     )
-                steps = reach * 0.6**done * strides[part] * scoring.steps
-                moves[part] = self.luck.standard_normal((PAIRS, len(steps))) @ steps.T
+                steps = reach * SHRINKING**done * strides[choice] * scoring.steps
+                moves[choice] = self.luck.standard_normal((PAIRS, len(steps))) @ steps.T
             heats = [
-                (
-                    aim,
-                    [
-                        self.weights | {p: self.weights[p] + way * moves[p][pair] for p in parts}
-                        for way in (1, -1)
-                    ],
-                )
-                for aim, parts in sides.items()
+                [
+                    weights | {each: weights[each] + way * moves[each][pair] for each in moves}
+                    for way in (1, -1)
+                ]
                 for pair in range(PAIRS)
             ]
-            gains = arena.play(heats, max(1, int(trials / rounds / PAIRS / 2))).reshape(-1, 2) @ [1, -1]
-            rate = RATE * min(1, 2.1 - 2 * done) / PAIRS**0.5
-            for parts, gain in zip(sides.values(), gains.reshape(-1, PAIRS), strict=True):
-                pull = rate * gain / (np.linalg.norm(gain) or 1)
-                self.weights = self.weights | {
-                    part: self.weights[part] + pull @ moves[part] for part in parts
-                }
-            places.append(self.weights)
+            gains = arena.play(heats, trials / rounds) @ [1, -1]
+            pull = RATE * min(1, 2.1 - 2 * done) / PAIRS**0.5 * gains / (np.linalg.norm(gains) or 1)
+            weights = weights | {each: weights[each] + pull @ moves[each] for each in moves}
+            places.append(weights)
         last = places[-(rounds // 5) :]
-        self.weights = {part: np.mean([each[part] for each in last], axis=0) for part in self.weights}
+        self.weights = {choice: np.mean([each[choice] for each in last], axis=0) for choice in weights}
 
-    def _shorten(self, trials: float) -> None:
+    def _shorten(self, scenario: TacticalScenario) -> None:
         """Give each choice its shortest formula that plays as well as any, or leave it as it was."""
-        arena, kept = Arena(self.scenario, self.scorings, self.stock), {}
-        for part, scoring in self.scorings.items():
-            short = scoring.shortenings(self.weights[part])
+        arena, kept = Arena(scenario, self.aim, self.scorings, self.stock), []
+        for choice, scoring in self.scorings.items():
+            short = scoring.shortenings(self.weights[choice])
             tried = [None, *(short[size] for size in sorted(short) if size in (*LENGTHS, max(short)))]
-            entrants: list[Entrant] = [{**self.weights, part: each} for each in tried]
-            standings = arena.contest(part.aim, entrants, trials / len(self.sides[part.aim]))
-            best = standings.best(range(len(tried)))
-            chosen = next(each for place, each in enumerate(tried) if standings.lead(best, place) < NO_LOSS)
-            if chosen is not None:
-                kept[part] = scoring.keeping(chosen)
-        self.scorings = {part: scoring for part, (scoring, _) in kept.items()}
-        self.weights = {part: weights for part, (_, weights) in kept.items()}
+            entrants: list[Entrant] = [{**self.weights, choice: each} for each in tried]
+            standings = arena.contest(entrants, SHORTENING * self.trials / len(self.scorings))
+            as_good = (each for at, each in enumerate(tried) if standings.lead(standings.best, at) < NO_LOSS)
+            if (chosen := next(as_good)) is not None:
+                kept.append(scoring.keeping(chosen))
+        self._keep(kept)
 
 
 def _share_changed(scoring: Scoring) -> float:
-    return min(max(CHANGED_A_TRIAL / max(scoring.decisions.per_trial, 1), LEAST_CHANGED), MOST_CHANGED)
+    """Where options have facts of their own, the next best is often nearly as good, so steps can be bolder."""
+    least = LEAST_CHANGED * (2 if scoring.choice.of_each[1:] else 1)
+    return min(max(CHANGED_A_TRIAL / max(scoring.decisions.per_trial, 1), least), MOST_CHANGED)

@@ -68,7 +68,7 @@ class Switchboard:
             for fact, way in product(self.facts, (1, -1))
             for mark in self._marks(fact, MARKS)
         ]
-        return self._distinct(plain + marked)
+        return self._distinct(plain + [each for each in marked if not self._only_shifts(each)])
 
     def near(self, switch: Switch) -> list[Switch]:
         """The same at other marks, and first itself."""
@@ -77,6 +77,15 @@ class Switchboard:
         at = float(np.mean(self._seen(switch.fact) < switch.mark))
         marks = self._marks(switch.fact, np.linspace(at - NEAR, at + NEAR, NEAR_MARKS).clip(0, 1).tolist())
         return [switch._replace(mark=mark) for mark in dict.fromkeys([switch.mark, *marks])]
+
+    def _only_shifts(self, switch: Switch) -> bool:
+        """Whether it would pin down the very line that the terms draw, which they can move by themselves."""
+        if self.scoring.usual or not self.weights.any():
+            return False
+        place = self.scoring.chief(self.weights)
+        term, own = self.scoring.terms[place], self.scoring.term_of(switch)
+        way = switch.sign * switch.way * (1 if term.only_for == own.only_for else -1)
+        return term.text == switch.fact and bool(way * self.weights[place] > 0)
 
     def _seen(self, fact: str) -> Vector:
         seen = self.scoring.decisions

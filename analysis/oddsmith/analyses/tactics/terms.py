@@ -152,13 +152,15 @@ class Scoring:
         terms = [term for term, weight in zip(self.terms, weights, strict=True) if weight]
         return replace(self, terms=terms), weights[weights != 0]
 
+    def chief(self, weights: Vector) -> int:
+        """The place of the term that sways the choices most, a plain bonus aside."""
+        sways = np.abs(weights) * self.values[self.decisions.is_real].std(0)
+        return int(np.argmax(sways * [bool(each.text) for each in self.terms]))
+
     def rounded(self, weights: Vector) -> Vector:
         """To as few digits as leave its choices much the same."""
         if not self.usual and self.terms:  # then only their ratios count
-            sizes = (
-                np.abs(weights) * np.sqrt(np.diag(self.spread)) * [t.text.isidentifier() for t in self.terms]
-            )
-            weights = weights / abs(weights[sizes.argmax()])
+            weights = weights / abs(weights[self.chief(weights)])
         picks = self.scores(weights).argmax(1)
         for digits in range(2, 7):
             short = np.array([float(f"{weight:.{digits}g}") for weight in weights])
