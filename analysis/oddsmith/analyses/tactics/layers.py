@@ -9,7 +9,7 @@ from oddsmith_sim.names import match
 from oddsmith_sim.scenario import plain
 from oddsmith_sim.tactics import Choice
 
-WRITTEN = "as written"
+WRITTEN = "the written tactic"
 """What a tactic with no name is called."""
 
 

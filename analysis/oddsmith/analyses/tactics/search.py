@@ -24,19 +24,19 @@ SEARCH_DICE = 0x7AC7_1C5E_A2C4_D1CE
 WORK = 450_000_000
 """The steps of a search, as `watching` counts them."""
 LEAST_TRIALS, MOST_TRIALS = 5000, 2_000_000
-SWITCHING, CLIMBING, MARKING, SHORTENING, POLISHING, PROVING = 0.12, 0.12, 0.05, 0.08, 0.1, 0.05
+SWITCHING, CLIMBING, MARKING, SHORTENING, POLISHING, PROVING = 0.08, 0.1, 0.05, 0.08, 0.1, 0.05
 """The share of the trials that each stage plays, each time that it comes."""
 PAIRS, RATE, SHRINKING = 12, 1.6, 0.6
 POLISH = 0.6
 """The length of the last steps, beside that of the first."""
 CHANGED_A_TRIAL, LEAST_CHANGED, MOST_CHANGED = 2.0, 0.08, 0.3
 """How many of a trial's decisions of one kind a first step changes, and the bounds on that as a share."""
-CYCLES, MOST_SWITCHES = 2, 2
+CYCLES, MOST_SWITCHES = 3, 2
 RESTRIDE = 6
 """Rounds."""
 LENGTHS = (0, 1, 2, 3, 5, 7, 10, 14)
 """The counts of terms that a formula is tried at."""
-SURE_SWITCH, NO_LOSS, PROVEN = 2.5, 0.7, 2.0
+SURE_SWITCH, NO_LOSS, SOME_GAIN, PROVEN = 2.5, 0.7, 1.3, 2.0
 """Leads, in standard errors."""
 
 
@@ -190,12 +190,12 @@ class _Learner:
             entrants: list[Entrant] = [{**self.weights, choice: each} for each in tried]
             standings = arena.contest(entrants, SHORTENING * self.trials / len(self.scorings))
             as_good = (each for at, each in enumerate(tried) if standings.lead(standings.best, at) < NO_LOSS)
-            if (chosen := next(as_good)) is not None:
+            if (chosen := next(as_good)) is not None and standings.lead(standings.best, 0) > SOME_GAIN:
                 kept.append(scoring.keeping(chosen))
         self._keep(kept)
 
 
 def _share_changed(scoring: Scoring) -> float:
-    """Where options have facts of their own, the next best is often nearly as good, so steps can be bolder."""
+    """Where options have facts of their own, the next best is often nearly as good: steps can be bolder."""
     least = LEAST_CHANGED * (2 if scoring.choice.of_each[1:] else 1)
     return min(max(CHANGED_A_TRIAL / max(scoring.decisions.per_trial, 1), least), MOST_CHANGED)

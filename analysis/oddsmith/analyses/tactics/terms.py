@@ -92,8 +92,9 @@ class Scoring:
         values, text = (seen.names == option) | (not option), ""
         if fact:
             values = values & (way * seen.facts[fact] >= way * mark)
-            is_plain = seen.facts[fact].dtype == bool and way > 0
-            text = fact if is_plain else f"({fact} {'>=' if way > 0 else '<='} {number(mark)})"
+            text = f"({fact} {'>=' if way > 0 else '<='} {number(mark)})"
+            if seen.facts[fact].dtype == bool:
+                text = fact if way > 0 else f"(not {fact})"
         return Term(text, values, is_called(self.choice.of_each[0], option) if option else "")
 
     def force(self, weights: Vector) -> float:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from oddsmith_sim.engine import TacticalScenario
+from oddsmith_sim.engine import TacticalScenario, join_path
 from oddsmith_sim.tactics import RANDOM, Playbook
 from oddsmith_sim.wording import capitalised, counted, listed
 
 from ...execution.measures import headline
 from ...execution.sampling import Sample
+from ...io.shells import quoted as typed
 from ...render.wording import in_words
 from ...stats.intervals import Estimate
 from ...stats.verdicts import Change
@@ -212,6 +213,10 @@ class Weighing:
             doubt = "" if self.gain.lean(claims) > 0 else ", which is not proven"
             wants += f" The best play found gains {self._by(self.gain)} on {spoken(self.today)}{doubt}."
         yield wants
+        for name, sample in self.ways.items():
+            if self._lead(sample, self.found).lean(claims) > 0:
+                start = typed(f"{join_path(['tactics', side.name])}={name}")
+                yield f"But {spoken(name)} does better still. To search on from there, add --set {start}."
         worst = self.ways[RANDOM]
         spans = listed(self._span(worst, self.found, each) for each in self.metrics)
         matters = "matters" if self._lead(self.found, worst).lean(claims) > 0 else "is not seen to matter"
@@ -237,11 +242,16 @@ class Weighing:
         never = [each for each in self.habits if each.is_never]
         if never := [each for each in never if not (each.is_first and each.about in settled)]:
             yield f"Never found worth taking, when there is another: {_counts(never)}."
-        options = {name: loss for (kind, name), loss in losses.items() if kind == "option"}
-        most = max(options, key=lambda name: options[name].tally.mean, default="")
-        if most and options[most].lean(claims) > 0 and (always or len(options) > 1):
+        sure = {
+            name: loss for (kind, name), loss in losses.items() if kind == "option" and loss.lean(claims) > 0
+        }
+        actions = [each.name for each in self.habits if each.is_plain and each.name in sure]
+        # With one decision in all, as between rolling and holding, no option stands out.
+        if sure and (always or len(self.habits) > 2):
+            most = max(actions or sure, key=lambda name: sure[name].tally.mean)
             spans = listed(self._span(self.found, self.losses["option", most], each) for each in self.metrics)
-            yield f"The option that counts most is {spoken(most)}: never taking it moves {spans}."
+            what = "action" if actions else "option"
+            yield f"The {what} that counts most is {spoken(most)}: never taking it moves {spans}."
         for (kind, name), loss in losses.items():
             if kind == "forbidden":
                 worth = "is worth" if loss.lean(claims) > 0 else "is not proven to be worth anything, at"

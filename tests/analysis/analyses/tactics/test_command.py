@@ -61,7 +61,7 @@ def test_it_guesses_a_hidden_card_no_better_than_a_coin(stall, seed):
 
 def test_it_says_so_when_nothing_is_better(stall):
     frame = oddsmith.tactics(stall.set({"tactics.guest": BEST}))
-    assert frame.attrs["answer"] == "nothing better than as written was found for guest"
+    assert frame.attrs["answer"] == "nothing better than the written tactic was found for guest"
     assert frame.attrs["changes"] == {}
 
 
