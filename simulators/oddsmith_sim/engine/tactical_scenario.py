@@ -71,9 +71,9 @@ class TacticalScenario(Scenario):
 
     def set(self, changes: Mapping[str, Any]) -> Self:
         """A path such as `tactics.party.retreat` adds to the tactic that the side has named."""
-        tables = {
-            join_path(["tactics", side]): _as_table(each) for side, each in self.tactics.items() if changes
-        }
+        if not any(fold(split_path(path)[0]) == "tactics" for path in changes):
+            return super().set(changes)
+        tables = {join_path(["tactics", side]): _as_table(each) for side, each in self.tactics.items()}
         for path, value in changes.items():
             keys = split_path(path)
             tables.pop(path, None)  # it keeps its turn

@@ -9,6 +9,7 @@ import pytest
 
 import oddsmith
 from oddsmith.analyses.weights.nudges import alternatives, candidates
+from support.editions import SET_FIRST_EDITION
 
 PRESETS = list(oddsmith.presets()["scenario"])
 
@@ -135,7 +136,7 @@ def test_several_scenes_are_a_feature(command, line, noun):
 
 
 def unclear(scenario):
-    return candidates(scenario, None, lambda found: found.standing in ("ruling", "assumed"))
+    return candidates(scenario, scenario.assumptions(), None, lambda _: True)
 
 
 @pytest.mark.parametrize(
@@ -166,6 +167,7 @@ def test_all_that_is_ours_has_another_value_to_try(preset):
 
 
 def test_rulings_ranks_the_starting_distance(command):
-    rows = command("rulings", "zombies", "--only", "scenes", "--trials", 2000, "--json").json["rows"]
+    line = "rulings", "zombies", *SET_FIRST_EDITION, "--only", "scenes", "--trials", 2000, "--json"
+    rows = command(*line).json["rows"]
     steps = {row["to"]: row["difference"] for row in rows if row["path"] == "scenes.1.distance"}
     assert steps[5] > 0.1 > -0.1 > steps[7]

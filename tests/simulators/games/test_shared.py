@@ -66,7 +66,7 @@ def test_shared_wins_are_chances(command):
 
 def test_a_file_is_a_place_and_has_no_weight():
     scenario = oddsmith.load("morale").set({"red.commands": [{"files": [0, 1]}]})
-    paths = {each.path for each in candidates(scenario, None, lambda _: True)}
+    paths = {each.path for each in candidates(scenario, scenario.parameters(), None, lambda _: True)}
     assert {"red.commands.1.bonus", "red.units.1.troop"} <= paths
     assert not [path for path in paths if ".file" in path]
 

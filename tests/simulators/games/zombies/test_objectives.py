@@ -207,7 +207,7 @@ def test_tasks_have_their_exact_odds():
 
 
 def test_in_the_farm_run_and_brains_matter_and_running_away_has_a_price():
-    farm = oddsmith.load("zombies/farm")
+    farm = oddsmith.load("zombies/farm").set({"tactics.party": "nearest", "rulings.blind": "harmless"})
 
     def means(changes):
         return oddsmith.simulate(farm.set(changes), 3000).mean()
