@@ -105,7 +105,7 @@ class Across:
         held, count = self.where(True), len(self.tried)
         if not self.where(False) and len(held) < count / 2:
             return [
-                f"No reading is seen to overturn this, though it is proven under only {len(held)} of the {count}."
+                f"No reading is seen to overturn this, but it is proven under only {len(held)} of {count}."
             ]
         if not held:
             return []

@@ -103,6 +103,10 @@ class Seeker(Tuner):
             )
             if len(self.answers) < self.wanted and not is_needless and self._is_confirmed(point):
                 self.answers.append(point)
+        shown = {
+            point: min(self._score(self.fresh.mean(point, g)) for g in self.sought) for point in self.answers
+        }
+        self.answers[1:] = sorted(self.answers[1:], key=lambda point: -shown[point])
 
     def _score(self, mean: Mean) -> float:
         """Time-outs count against it."""
