@@ -17,7 +17,7 @@ from ...execution.sampling import Sample
 from ..definition import Argument, Asked, Playing, Trials, analysis
 from ..lab import Lab
 from .chronicle import Chronicle, chronicle_of
-from .outline import Outline, outline_of, refuse_unmarked, win_of
+from .outline import StoryOutline, outline_of, refuse_unmarked, win_of
 from .page import claim_page, page_of
 from .result import COLUMNS, Tale
 from .suspense import Course, course_of, first_comeback, suspense_of
@@ -122,7 +122,7 @@ def _examples(chronicle: Chronicle, noun: str) -> dict[str, int]:
 
 
 def _follow(
-    lab: Lab, runner: Listener, outline: Outline, teller: Teller, picked: dict[str, int]
+    lab: Lab, runner: Listener, outline: StoryOutline, teller: Teller, picked: dict[str, int]
 ) -> tuple[dict[str, Course], dict[str, int]]:
     """Tell the suspense, and add a comeback to those `picked`."""
     chronicle, win = teller.chronicle, outline.win

@@ -20,7 +20,7 @@ from ...execution.workers import Workers, batches
 from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
 from ...stats.timeouts import Timeouts
-from .outline import Counted, Outline
+from .outline import Counted, StoryOutline
 
 MOST_SCENES = 100
 """The last of them takes in any that come after it."""
@@ -66,7 +66,9 @@ def _merge(into: dict[Key, Summed], more: dict[Key, Summed]) -> None:
         into[key] = into[key] + each if key in into else each
 
 
-def chronicle_of(runner: Listener, outline: Outline, seed: int, trials: int, workers: Workers) -> Chronicle:
+def chronicle_of(
+    runner: Listener, outline: StoryOutline, seed: int, trials: int, workers: Workers
+) -> Chronicle:
     """The first few trials show how many fit in a job. That rests on the dice alone, and so do the sums."""
     found = Chronicle()
 
@@ -84,7 +86,7 @@ def chronicle_of(runner: Listener, outline: Outline, seed: int, trials: int, wor
 
 
 def played(
-    runner: Listener, outline: Outline, seed: int, start: int, count: int, stop: threading.Event | None
+    runner: Listener, outline: StoryOutline, seed: int, start: int, count: int, stop: threading.Event | None
 ) -> Chronicle:
     story, win = outline.story, outline.win
     counts = [
@@ -131,7 +133,7 @@ def _scenes(log: Log) -> NDArray[np.int64]:
     return np.clip(log.numbers("scene"), 1, MOST_SCENES).astype(np.int64)
 
 
-def _add_scenes(found: Chronicle, outline: Outline, rows: Columns, log: Log, turns: Log) -> None:
+def _add_scenes(found: Chronicle, outline: StoryOutline, rows: Columns, log: Log, turns: Log) -> None:
     """What a scene adds to a column is how that stands as the next begins, less how it stood before."""
     if outline.has_scenes:
         starts = log.only(log.are(SCENE) & (log.numbers("scene") <= MOST_SCENES))

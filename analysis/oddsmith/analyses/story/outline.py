@@ -32,7 +32,7 @@ class Counted(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outline:
+class StoryOutline:
     story: Story
     has_scenes: bool
     counts: Sequence[Metric]
@@ -62,7 +62,7 @@ def win_of(scenario: Scenario, asked: str) -> Measure:
     return measure
 
 
-def outline_of(runner: Listener, win: str | None) -> Outline:
+def outline_of(runner: Listener, win: str | None) -> StoryOutline:
     scenario = runner.scenario
     story, known = scenario.simulator.story_of(scenario), reportable(scenario)
 
@@ -116,7 +116,7 @@ def outline_of(runner: Listener, win: str | None) -> Outline:
         shares.insert(0, Counted("events", every, "event", "actor", ()))
     asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
     won = win_of(scenario, asked) if asked else None
-    return Outline(
+    return StoryOutline(
         story,
         has_scenes,
         [numbers[name] for name in counts],

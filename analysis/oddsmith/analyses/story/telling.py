@@ -11,7 +11,7 @@ from ...render.wording import figures, in_words, percent
 from ...stats.histograms import Histogram
 from ...stats.intervals import Estimate, Tally
 from .chronicle import MOST_TURNS, Chronicle
-from .outline import Counted, Outline
+from .outline import Counted, StoryOutline
 from .suspense import COMEBACK, DECIDED, Course, Suspense
 
 SCENES, TURNS, DEEDS, LEFT_OUT, SUSPENSE, EXAMPLES = TOPICS = (
@@ -23,7 +23,7 @@ _SHOWN = 0.95
 
 
 class Teller:
-    def __init__(self, outline: Outline, chronicle: Chronicle, noun: str) -> None:
+    def __init__(self, outline: StoryOutline, chronicle: Chronicle, noun: str) -> None:
         self.outline, self.story, self.chronicle = outline, outline.story, chronicle
         self.noun, self.each = noun, f"per {singular(noun)}"
         self.turn, self.turns = self.story.turn, plural(self.story.turn)
