@@ -25,8 +25,8 @@ table { border-collapse: collapse; margin: 1mm 0 3mm; font-variant-numeric: lini
 th, td { padding: .8mm 3mm; text-align: left; vertical-align: top; border-bottom: .4pt solid #bbb;
   overflow-wrap: break-word }
 th { border-bottom: 1pt solid #111; vertical-align: bottom }
-tr, article { break-inside: avoid }
-.n { text-align: right; white-space: nowrap } th.n { white-space: normal }
+tr, article, section:last-of-type { break-inside: avoid }
+.n { text-align: right; white-space: nowrap } th.n { white-space: normal; max-width: 17mm }
 .cards { display: grid; grid-template-columns: 1fr 1fr; gap: 3mm }
 article { border: .6pt solid #111; padding: 2mm 3mm; font-size: 9.5pt }
 article p { margin: 0 0 .7mm }

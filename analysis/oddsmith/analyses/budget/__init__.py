@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 MAX_ROWS = 200
 ROW_FORCES = 120
 """Played for each row, once its range is known."""
-TESTED, TESTED_A_ROW = 400, 40
+TESTED, TESTED_A_ROW = 400, 25
 
 
 @dataclass(kw_only=True)
@@ -59,7 +59,8 @@ class Budget(Result):
     rows: list[dict[str, Any]] = field(default_factory=list)
     shown: int = 0
     """The row that is nearest to the scenario as it is."""
-    tested: dict[str, float] = field(default_factory=dict)
+    tested: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For the scenario's `own` row, and for the `others` together."""
     played: str = ""
     page: str | None = None
 
@@ -116,7 +117,7 @@ class Budget(Result):
                     yield Tracked(key, words, Estimate(row["up_to"][band], *ends), False)
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        return draw(self.frame, self.title, self.bands, ax)
+        return draw(self.frame, self.title, self.bands, self.labels, ax)
 
 
 def _family(scenario: Scenario, family: str | None) -> str:
@@ -177,7 +178,8 @@ def budget(
     own.explore(*own.span([each and each.mean for each in own.limits()]), ROW_FORCES)
     own.costs, limits = sharpened(own, fit, pricing.place, pricing.step)
 
-    rows, misses, names = [], [], [*bands.limits, bands.last]
+    rows, names = [], [*bands.limits, bands.last]
+    misses: dict[bool, list[int]] = {}
     is_own = [fingerprint(each.scenario) == fingerprint(arena.scenario) for each in arenas]
     for cell, other, is_same in zip(cells, arenas, is_own, strict=True):
         played, up_to = own, limits
@@ -188,7 +190,8 @@ def budget(
         ranges = [
             _range(each, limit, pricing.step) for each, limit in zip(played.limits(), up_to, strict=True)
         ]
-        misses += list(played.misses(up_to, max(TESTED_A_ROW, TESTED // len(cells))))
+        tests = TESTED if is_same else max(TESTED_A_ROW, TESTED // len(cells))
+        misses.setdefault(is_same, []).extend(played.misses(up_to, tests))
         setting = settings_in_words((lab.scenario.parameter(path), value) for path, value in cell.items())
         rows.append(
             {
@@ -205,7 +208,9 @@ def budget(
     for each in used:
         lab.saw(each.late)
 
-    noun, tested = arena.market.noun, _tested(np.array(misses))
+    noun, tested = arena.market.noun, {}
+    for is_same in sorted(misses, reverse=True):
+        tested["own" if is_same else "others"] = _tested(np.array(misses[is_same]))
     rule = bands_in_words(bands, arena.metric, sign)
     findings = [rule, _tested_in_words(tested, noun), *_gaps(rows, noun), *filter(None, [arena.market.keeps])]
     result = Budget(
@@ -303,11 +308,13 @@ def _tested(misses: Any) -> dict[str, float]:
     }
 
 
-def _tested_in_words(tested: Mapping[str, float], noun: str) -> str:
-    right = in_words((tested["right"], tested["low"], tested["high"]), chance=True)
-    return (
-        f"Of {tested['forces']:,} {noun} drawn afresh, these figures put {right} in the right band, "
-        f"and {tested['two_out'] or 'none'} two or more bands out."
+def _tested_in_words(tested: Mapping[str, Mapping[str, float]], noun: str) -> str:
+    where = {"own": " for the scenario as it is", "others": " for the other rows"} if len(tested) > 1 else {}
+    return " ".join(
+        f"Of {each['forces']:,} {noun} drawn afresh{where.get(rows, '')}, these figures put "
+        f"{in_words((each['right'], each['low'], each['high']), chance=True)} in the right band, "
+        f"and {each['two_out'] or 'none'} two or more bands out."
+        for rows, each in tested.items()
     )
 
 

@@ -1,11 +1,12 @@
 """The chart of a budget: a bar for each setting, divided into its bands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from ...execution.values import written
 from ...render.charts import INK, canvas, entitle, errors, label
 from ..costs.points import printed
 
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def draw(frame: pd.DataFrame, title: str, bands: Sequence[str], ax: "Axes | None") -> "Axes":
+def draw(
+    frame: pd.DataFrame, title: str, bands: Sequence[str], labels: Mapping[str, str], ax: "Axes | None"
+) -> "Axes":
     from matplotlib import colormaps
 
     settings = list(frame.groupby("setting", sort=False))
@@ -27,15 +30,22 @@ def draw(frame: pd.DataFrame, title: str, bands: Sequence[str], ax: "Axes | None
             keys[band] = axes.barh(place, limit - start, 0.72, start, color=colours[band], edgecolor="white")
             if 0.05 * end < limit - start and limit < end:
                 axes.text(
-                    (start + limit) / 2, place, f"to {printed(limit)}", ha="center", va="center", size=9
+                    (start + limit) / 2,
+                    place - 0.05,
+                    f"to {printed(limit)}",
+                    ha="center",
+                    va="center",
+                    size=9,
                 )
             start = limit
         known = rows.dropna(subset="up_to")
         reach = errors(known["up_to"], known["low"], known["high"])
         axes.errorbar(
-            known["up_to"], [place] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2
+            known["up_to"], [place + 0.26] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2
         )
-    axes.set_yticks(range(len(settings)), [label(name, 50) for name, _ in settings], size=9)
+    ticks = [", ".join(written(rows[path].iloc[0]) for path in labels) for _, rows in settings]
+    axes.set_yticks(range(len(settings)), [label(each, 40) for each in ticks])
+    axes.set_ylabel(label(", then ".join(labels.values()), 18 + 4 * len(settings)))
     axes.set(ylim=(len(settings) - 0.5, -0.5), xlim=(0, end), xlabel="points, with each limit's 95% interval")
     axes.tick_params(axis="y", length=0)
     axes.legend(keys.values(), map(label, keys), loc="lower left", bbox_to_anchor=(0, 1), ncols=6)

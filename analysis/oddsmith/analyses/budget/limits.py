@@ -19,6 +19,8 @@ from ..costs.survey import FORCE_TRIALS
 SPAN = 0.5, 1.5
 """Forces are drawn from this share of the first limit to this of the last."""
 SCOUTS, MOST_ROUNDS = 30, 6
+ROUGH_TRIALS = 250
+"""Forces of equal points differ by far more than these leave in doubt."""
 NEAR = 0.2
 """A limit rests on the forces within about this share of its points."""
 MOST_BENT = 1.2
@@ -45,9 +47,9 @@ class Encounters:
     def drawn(self, points: Floats) -> list[Lineup]:
         return [(self.arena.spend(self.arena.market.forces[0], self.costs, each),) for each in points]
 
-    def play(self, points: Floats) -> list[Fielded]:
+    def play(self, points: Floats, trials: int = ROUGH_TRIALS) -> list[Fielded]:
         before = len(self.arena.fielded)
-        self.arena.play(self.drawn(points), FORCE_TRIALS)
+        self.arena.play(self.drawn(points), trials)
         return self.arena.fielded[before:]
 
     def span(self, limits: Sequence[float | None]) -> tuple[float, float]:
@@ -111,7 +113,7 @@ class Encounters:
 
     def misses(self, limits: Sequence[float | None], forces: int) -> Any:
         """By how many bands the limits miss each of so many forces that are drawn afresh."""
-        fresh = self.play(np.linspace(*self.span(limits), forces))
+        fresh = self.play(np.linspace(*self.span(limits), forces), FORCE_TRIALS)
         tops = [math.inf if each is None else each for each in limits]
         return abs(np.searchsorted(tops, self.points(fresh).round(9)) - self.true_bands(fresh))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Scenario, find
+from oddsmith_sim.engine import BadInput, Model, Scenario, find
 from oddsmith_sim.wording import capitalised
 
 from ...execution.measures import noun_of
@@ -165,7 +165,9 @@ def costs(
             f"{arena.names[0]} is the only one of the {family}, so it has none to be priced against."
         )
     chosen = unit_of(unit, arena.names)
-    theirs = None if own is None else read_costs(os.fspath(own), arena.names)
+    entry = next(iter(getattr(arena.scenario, market.table, {}).values()), None)
+    stats = entry.fields() if isinstance(entry, Model) else ()
+    theirs = None if own is None else read_costs(os.fspath(own), arena.names, stats)
     place = None if page is None else claim_page(Path(page))
 
     found = fitted(arena, forces, end or market.best)
@@ -190,7 +192,7 @@ def costs(
         played=played_in_words(lab, len(arena.fielded), arena.late.trials, market.noun),
     )
     if place:
-        result.page = save_page(_page(result, found, pricing, what), place)
+        result.page = save_page(_page(result, found, what), place)
     return result
 
 
@@ -224,13 +226,23 @@ def _basis(found: Fitted, pricing: Pricing) -> list[str]:
     return notes
 
 
-def _page(result: CostList, found: Fitted, pricing: Pricing, what: str) -> RulesPage:
+def _brief(mean: float, is_chance: bool) -> str:
+    return f"{mean:.0%}" if is_chance else printed(rounded(mean, 0.01))
+
+
+def _page(result: CostList, found: Fitted, what: str) -> RulesPage:
     arena = found.arena
     points = {row["option"]: row["printed"] for row in result.records()}
     opening = (
         f"Add up the points of all that is taken. Equal totals are about as strong. {arena.market.keeps}"
     )
     odd = [Paragraph("", pair_in_words(pair, with_range=False)) for pair in result.pairs]
+    for row in result.prediction["worst"][:3] if result.prediction else ():
+        found_at, expected = (_brief(row[key], result.is_chance) for key in ("mean", "predicted"))
+        told = (
+            f"{capitalised(row['force'])}: '{result.label}' is {found_at}, where the points say {expected}."
+        )
+        odd.append(Paragraph("", told))
     notes = [prediction_in_words(result.prediction, found), f"{result.played}, seed {result.seed}."]
     return RulesPage(
         f"Points costs: {what}",

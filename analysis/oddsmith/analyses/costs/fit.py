@@ -88,6 +88,10 @@ class CostFit:
     def misses(self) -> Floats:
         return self.outcomes.values - self._curve[1]
 
+    @property
+    def error(self) -> float:
+        return float(self.misses @ self.misses)
+
     def predicted(self, counts: Floats) -> Floats:
         if self.form.is_straight:
             return self.leads(counts) + float(np.mean(self.outcomes.values - self.lead))
@@ -151,13 +155,13 @@ class CostFit:
         """By Gauss and Newton's method."""
         best, names = self, len(self.costs)
         for _ in range(steps):
-            step, error = best.influence @ best.misses, best.misses @ best.misses
+            step, error = best.influence @ best.misses, best.error
             tries = (best._moved(step[:names] * size, step[names] * size) for size in 0.5 ** np.arange(7))
-            better = next((each for each in tries if each.misses @ each.misses < error), None)
+            better = next((each for each in tries if each.error < error), None)
             if better is None:
                 break
             best = better
-            if best.misses @ best.misses > error * (1 - 1e-5):
+            if best.error > error * (1 - 1e-5):
                 break
         return best
 
@@ -193,9 +197,7 @@ def best_fit(outcomes: Outcomes, form: Form, start: Floats) -> CostFit:
     fits, forces = [CostFit(outcomes, form, start).improved(10)], len(outcomes.values)
     for bends in (each for each in BENDS if each * FORCES_A_BEND <= forces and not form.is_straight):
         fits.append(replace(fits[-1], bends=bends).improved())
-    return min(
-        fits, key=lambda fit: forces * np.log(fit.misses @ fit.misses + 1e-12) + BEND_PRICE * fit.bends
-    )
+    return min(fits, key=lambda fit: forces * np.log(fit.error + 1e-12) + BEND_PRICE * fit.bends)
 
 
 def _total(points: Floats) -> Floats:

@@ -69,7 +69,7 @@ def _lines(scenario: Scenario, entry: Model, keys: Sequence[str]) -> Iterator[Pa
             )
         elif value is not None and value is not False and _said(value) not in ("", "none"):
             stats.append(f"{label} {_said(value)}")
-    yield from [Paragraph("", " · ".join(stats))] * bool(stats)
+    yield from [Paragraph("", "\N{NO-BREAK SPACE}· ".join(stats))] * bool(stats)
     yield from traits
     if isinstance(scenario, OpenScenario):
         for name in _with_their_own(scenario, powers):
@@ -115,13 +115,20 @@ def assumptions(scenario: Scenario, market: Market, varied: Sequence[str], notes
     def labelled(parameters: Sequence[Parameter]) -> list[str]:
         return [f"{each.label}: {_said(each.value)}" for each in parameters]
 
-    changed = [each for each in having("rule") if usual.get(each.path) != each.value]
+    changed = [  # and the choices that pick a whole set of rules, as a damage table is
+        each
+        for each in having("rule")
+        if usual.get(each.path) != each.value or (each.kind == "choice" and "." not in each.path)
+    ]
     is_own = [each for each in having("assumed") if each.path.startswith("assumed.") or "." not in each.path]
     assumed = [*is_own, *(each for each in having("assumed") if each not in is_own and each.value)]
     lines = {
         "Tactics": list(_tactics(scenario, varied)),
         "Setup": _setup(having("setup")),
-        "Rules": [f"Those of the game '{scenario.system}'", *labelled([e for e in changed if e.value])],
+        "Rules": [
+            f"Those of the game '{scenario.system}'",
+            *labelled([e for e in changed if e.value or e.path in usual]),
+        ],
         "Rulings": [f"{each.about or each.label}: {_said(each.value)}" for each in having("ruling")],
         "Assumed values": labelled([each for each in assumed if each.value != "auto"]),
     }

@@ -27,8 +27,9 @@ _UNIT = re.compile(r"(?i)(?<=\d) ?(?:pts?\.?|points?)$")
 _LOOKED_AT = 200
 
 
-def read_costs(sheet: str, names: Collection[str]) -> dict[str, float]:
-    """By the game's spelling of each name. One whose cost is blank is left out."""
+def read_costs(sheet: str, names: Collection[str], stats: Collection[str] = ()) -> dict[str, float]:
+    """By the game's spelling of each name. One whose cost is blank is left out. No column of the `stats`
+    is taken for the costs, unless it is headed as one."""
     spellings = {fold(form): n for n in names for form in (plural(n), singular(n))} | {
         fold(n): n for n in names
     }
@@ -41,7 +42,9 @@ def read_costs(sheet: str, names: Collection[str]) -> dict[str, float]:
             f"{grids[0].label}: no column has names such as {example}. Give it a name and a cost column."
         )
     most = max(each[1] for each in found)
-    headers = [(grid, _header(grid, key, first)) for grid, count, key, first in found if 2 * count > most]
+    headers = [
+        (grid, _header(grid, key, first, stats)) for grid, count, key, first in found if 2 * count > most
+    ]
     fitting = [(grid, header) for grid, header in headers if header]
     if not fitting:
         raise BadInput(
@@ -73,7 +76,7 @@ def _names_in(grid: Grid, spellings: Collection[str]) -> tuple[int, int, int] | 
     return None if column is None else (len(rows[column]), column, rows[column][0])
 
 
-def _header(grid: Grid, key: int, first: int) -> Header | None:
+def _header(grid: Grid, key: int, first: int, stats: Collection[str]) -> Header | None:
     """The nearest row above the names that heads a cost. Without one, the only column of numbers will do."""
     for row in reversed([row for row in grid.rows if row < first]):
         cells = [(column, str(cell)[:200].lower()) for column, cell in grid.filled(row) if column != key]
@@ -89,6 +92,7 @@ def _header(grid: Grid, key: int, first: int) -> Header | None:
     above = max(
         [-1, *(row for row in grid.rows if row < first and amount(grid.at(row, key + 1), COST) is None)]
     )
+    numbers = [column for column in numbers if not match(str(grid.at(above, column)), stats)]
     grid.rows.setdefault(above, [""])
     return Header(above, key, {numbers[0]: COST}) if len(numbers) == 1 else None
 
