@@ -56,7 +56,7 @@ class Happenings(Result):
         found: dict[str, dict[str, Any]] = {}
         for event, rows in self.frame.groupby("event", observed=True):
             known = found.setdefault(str(event), {})
-            for name in (name for name in rows if name not in _PLACE):
+            for name in (str(name) for name in rows if name not in _PLACE):
                 values = rows[name].dropna()
                 if len(values) and values.dtype == "category":
                     known[name] = [str(text) for text, count in values.value_counts().items() if count]
