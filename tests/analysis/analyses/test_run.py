@@ -37,6 +37,19 @@ def test_a_lumpy_count_is_given_value_by_value(raid, command):
     assert shares["cost"][0]["low"] < 0.4 < shares["cost"][0]["high"]
 
 
+def test_values_that_cannot_all_be_spelled_are_all_figures(raid, command):
+    out = command("run", "raid", "--set", "power=15", "--metric", "lost - 1", "--trials", "1e6").out
+    assert "-1 in 40% of raids; 0 in 60%" in out
+
+
+def test_side_by_side_a_rare_value_is_not_said_never_to_come(raid, command):
+    Path("rare.toml").write_text('system = "raid"\ndisaster = 0.004\n')
+    Path("often.toml").write_text('system = "raid"\ndisaster = 1.0\n')
+    out = command("run", "raid", "rare.toml", "often.toml", "--metric", "cost").out
+    last = [each for each in out.splitlines() if each.startswith("cost: ")][-1]
+    assert last.split()[-3:-1] == ["0%", "<1%"]
+
+
 def test_rare_values_are_gathered_and_a_peak_is_named(raid, command):
     out = command("run", "raid", "--set", "disaster=0.004").out
     assert line(out, "cost").endswith("; anything else, <1%")

@@ -1,7 +1,7 @@
 """What one trial is like, as against the average: the results that matter, and how they fall."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypedDict
 
 from oddsmith_sim.rules import Metric
@@ -59,9 +59,23 @@ def number_in_words(value: float) -> str:
     return f"{value:z,.0f}" if value % 1 == 0 or abs(value) >= 100 else f"{value:.3g}"
 
 
-def value_in_words(value: float) -> str:
-    """Spelled out, since a share stands beside it."""
-    return _NUMBERS[int(value)] if value in range(len(_NUMBERS)) else number_in_words(value)
+def can_be_spelled(values: Collection[float]) -> bool:
+    return all(value in range(len(_NUMBERS)) for value in values)
+
+
+def value_in_words(value: float, among: Collection[float]) -> str:
+    """Spelled out, since a share stands beside it; but only if they all can be."""
+    return _NUMBERS[int(value)] if can_be_spelled(among) else number_in_words(value)
+
+
+def share_of(value: float, shares: Sequence[Share]) -> str:
+    """A value that is not listed is rare, unless those that are make up every trial."""
+    chances = {share["value"]: share["chance"] for share in shares}
+    return share_in_words(chances.get(value, min(_rest(shares), RARE / 2)))
+
+
+def _rest(shares: Sequence[Share]) -> float:
+    return max(0, round(1 - math.fsum(share["chance"] for share in shares), 12))
 
 
 def share_in_words(chance: float) -> str:
@@ -90,9 +104,14 @@ def told(row: Row, noun: str) -> str:
     if not is_lumpy(row["shares"]):
         peaks = [f"exactly {number_in_words(value)} in {share}" for value, share in shares]
         return "; ".join([f"{range_in(row)} in nine {noun} of ten", *peaks])
+    values = [value for value, _ in shares]
+    first, other = (
+        ("{} {} of the time", "{}, {}") if can_be_spelled(values) else ("{} in {} of {}", "{} in {}")
+    )
     parts = [
-        f"{value_in_words(value)}, {share}" if place else f"{value_in_words(value)} {share} of the time"
+        (other if place else first).format(value_in_words(value, values), share, noun)
         for place, (value, share) in enumerate(shares)
     ]
-    rest = 1 - math.fsum(share["chance"] for share in row["shares"])
-    return "; ".join([*parts, *[f"anything else, {share_in_words(rest)}"] * (rest > 1e-12)])
+    if rest := _rest(row["shares"]):
+        parts.append(other.format("anything else", share_in_words(rest)))
+    return "; ".join(parts)

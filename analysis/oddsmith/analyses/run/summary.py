@@ -14,7 +14,7 @@ from ..distributions import distributions
 from ..estimates import mean_cells, mean_in
 from ..results import Result
 from .chart import Distributions, side_by_side_chart, summary_chart
-from .one_trial import Share, in_short, is_lumpy, range_in, share_in_words, told, value_in_words
+from .one_trial import Share, in_short, is_lumpy, range_in, share_of, told, value_in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -163,10 +163,10 @@ class SideBySide(Summary):
         for rows in self._highlighted():
             label = next(iter(rows.values()))["label"]
             if all(is_lumpy(row["shares"]) and not row["capped"] for row in rows.values()):
-                chances = {n: {s["value"]: s["chance"] for s in row["shares"]} for n, row in rows.items()}
-                for value in sorted(set[float]().union(*chances.values())):
-                    cells = {n: share_in_words(each.get(value, 0)) for n, each in chances.items()}
-                    expected.append(line(f"{label}: {value_in_words(value)}", cells))
+                values = sorted({share["value"] for row in rows.values() for share in row["shares"]})
+                for value in values:
+                    cells = {name: share_of(value, row["shares"]) for name, row in rows.items()}
+                    expected.append(line(f"{label}: {value_in_words(value, values)}", cells))
             else:
                 what = "" if next(iter(rows.values()))["is_chance"] else ", nine times in ten"
                 expected.append(line(label + what, {name: in_short(row) for name, row in rows.items()}))
