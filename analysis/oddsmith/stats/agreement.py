@@ -5,6 +5,7 @@ whatever the columns are, and whatever is measured of a sheet; the measures deci
 """
 
 from collections.abc import Collection
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,12 @@ RIVALS, COLUMNS, GAMES = 0.6, 0.28, 0.12
 """The shares of that level: for another model that fits better, a column that is off, and an odd game."""
 STRANGER = 3
 """What a value that the model never gave adds to a column's misfit, as a log-likelihood."""
+PAIRED, MISSED = 24, 10
+"""In the first so many columns, two values clash if no trial had both, where so many would by luck."""
+
+Codes = list[NDArray[np.uint8]]
+Clashing = dict[Noted, tuple[NDArray[np.intp], Numbers]]
+"""For a pair of columns, the rows in which they clash, and how badly."""
 
 
 class Fit(NamedTuple):
@@ -31,6 +38,8 @@ class Fit(NamedTuple):
     """The share of the model's trials that are as odd as each game."""
     averages: Numbers
     """For each column, the range in which the average of so many games lies 19 times in 20."""
+    clashes: dict[int, Noted]
+    """For a game with two values that never came together, their columns."""
 
     @property
     def agrees(self) -> bool:
@@ -44,10 +53,17 @@ class Yardstick:
     def __init__(self, measuring: Numbers, pool: Numbers, unordered: Collection[int] = ()) -> None:
         self.pool, self._unordered = pool, unordered
         self._knots = [knots_of(column) for column in measuring.T]
+        codes = [coded(column, knots) for column, knots in zip(measuring.T, self._knots, strict=True)]
         self._counts = [
-            np.bincount(coded(column, knots), minlength=2 * len(knots) + 1)
-            for column, knots in zip(measuring.T, self._knots, strict=True)
+            np.bincount(own, minlength=2 * len(knots) + 1)
+            for own, knots in zip(codes, self._knots, strict=True)
         ]
+        self._missed: dict[Noted, Numbers] = {}
+        for one, other in combinations(range(min(len(codes), PAIRED)), 2):
+            missed = np.outer(self._counts[one], self._counts[other]) / len(measuring)
+            missed[codes[one], codes[other]] = 0
+            if missed.max() >= MISSED:
+                self._missed[one, other] = missed * (missed >= MISSED)
         self._rarities = [_rarities(counts, at in unordered) for at, counts in enumerate(self._counts)]
         self._middle, spread = measuring.mean(axis=0), measuring.std(axis=0)
         self._spread = np.where(spread > 0, spread, 1)
@@ -77,11 +93,16 @@ class Yardstick:
                 np.quantile(rows[noted[1:], column].mean(axis=1), [0.025, 0.975], method="nearest")
             )
 
+        clashing = {}
+        for pair, missed in self._missed.items():
+            sizes = missed[codes[pair[0]], codes[pair[1]]]
+            clashing[pair] = np.flatnonzero(sizes), sizes[sizes > 0]
+
         oddness, shares = np.zeros(SHEETS), np.ones(len(games))
         ratios = np.zeros((SHEETS, rivals.models if rivals else 1))
         rivals_codes = rivals.codes(rows) if rivals else None
         for columns, group in by_noted(games).items():
-            tails = self._oddness(rows, codes, columns)
+            tails = self._oddness(rows, codes, clashing, columns)
             shares[group] = tails[sheets[0, group]]
             oddness += (1 / tails)[sheets[:, group]].sum(axis=1)
             if rivals and rivals_codes is not None:
@@ -95,11 +116,23 @@ class Yardstick:
         worst = np.max([share / _tails(measure) for share, measure in measures.items()], axis=0)
         any_column = np.max(misfits, axis=0)
         by_column = np.array([(any_column >= each[0]).mean() for each in misfits])
-        return Fit(float(_tails(worst)[0]), by_column, shares, np.array(averages))
+        clashes = self._clashes(is_noted, codes, clashing)
+        return Fit(float(_tails(worst)[0]), by_column, shares, np.array(averages), clashes)
 
-    def _oddness(self, rows: Numbers, codes: list[NDArray[np.uint8]], noted: Noted) -> Numbers:
+    def _clashes(self, is_noted: NDArray[np.bool_], codes: Codes, clashing: Clashing) -> dict[int, Noted]:
+        """The worst of each real game, among those that the pool lacks too."""
+        size, found = len(self.pool), []
+        for pair, (rows, sizes) in clashing.items():
+            both = list(zip(*(codes[column][rows].tolist() for column in pair), strict=True))
+            seen = set(both[: np.searchsorted(rows, size)])
+            for row, values, missed in zip(rows.tolist(), both, sizes.tolist(), strict=True):
+                if values not in seen and is_noted[row - size, list(pair)].all():
+                    found.append((row - size, missed, pair))
+        return {game: pair for game, _, pair in sorted(found)}
+
+    def _oddness(self, rows: Numbers, codes: Codes, clashing: Clashing, noted: Noted) -> Numbers:
         """For each row, the share of the pool that is as odd: by a rare value, or by values that do not go
-        together (Mahalanobis' distance)."""
+        together (a clash, or Mahalanobis' distance)."""
         columns = list(noted)
         odd = np.mean([1 / self._rarities[column][codes[column]] for column in columns], axis=0)
         if len(columns) > 1:
@@ -109,6 +142,11 @@ class Yardstick:
             own = (rows[:, columns] - self._middle[columns]) / self._spread[columns]
             distances = np.log1p(np.square(own @ whiten).sum(axis=1))
             odd += 1 / _tails(distances, len(self.pool))
+            worst = np.zeros(len(rows))
+            for pair, (found, missed) in clashing.items():
+                if set(pair) <= set(noted):
+                    worst[found] = np.maximum(worst[found], missed)
+            odd += 1 / _tails(worst, len(self.pool))
         return _tails(np.log(odd), len(self.pool))
 
 

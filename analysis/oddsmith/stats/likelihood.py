@@ -6,13 +6,13 @@ the true likelihood of the cell that a game falls in, however its columns depend
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import xlogy
+from scipy.special import softmax, xlogy
 
 Numbers = NDArray[np.float64]
 Noted = tuple[int, ...]
@@ -24,6 +24,7 @@ LEAST_CELL = 10
 MOST_TREES = 48
 ODDS, USUALLY = 19, 0.8416
 """Two models are told apart once games give such odds, four times in five (as a normal deviate)."""
+FUTURES = 400
 
 
 def knots_of(values: Numbers) -> Numbers:
@@ -152,3 +153,18 @@ class Likelihoods:
             else math.inf
             for gain, luck in zip(mean.tolist(), (USUALLY * np.sqrt(variance)).tolist(), strict=True)
         ]
+
+    def prospects(
+        self, games: Numbers, chances: Numbers, sure: float, most: int
+    ) -> Iterator[tuple[int, float]]:
+        """Ever more games in all, noted as these are, and how often so many would leave some model with a
+        chance that is `sure`. Any model may be the true one, by the `chances` that these games give."""
+        dice, groups, total = np.random.default_rng(0), by_noted(games), len(games)
+        true = dice.choice(self.models, FUTURES, p=chances)
+        evidence = np.tile(np.log(np.maximum(chances, 1e-300)), (FUTURES, 1))
+        shares = [len(group) / len(games) for group in groups.values()]
+        while (total := total + (more := math.ceil(total / 6))) <= most:
+            for noted, counts in zip(groups, dice.multinomial(more, shares, FUTURES).T, strict=True):
+                logs = self.tree(noted)[1]
+                evidence += dice.multinomial(counts, np.exp(logs).T[true]) @ logs
+            yield total, float((softmax(evidence, axis=1).max(axis=1) >= sure).mean())

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
@@ -12,7 +13,7 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario, metrics_of
 from oddsmith_sim.rules import Metric
-from oddsmith_sim.wording import counted, listed
+from oddsmith_sim.wording import counted
 
 from ...execution.measures import headline, noun_of
 from ...execution.values import Varied
@@ -27,9 +28,9 @@ from ..distributions import bars_of
 from ..lab import Lab
 from ..saving import Destination, Encounter
 from . import findings
-from .judging import Judge, Judgement, clearly_better
+from .judging import SURE, Judge, Judgement, clearly_better
 from .readings import Scribe, WayOfPlaying, places_in, readings_of
-from .result import Likely, NotedColumn, Playtested, cell_in_words
+from .result import Likely, NotedColumn, Playtested, cell_in_words, most_games
 
 TRIALS, LEAST_TRIALS, MOST_TRIALS = 20_000, 3000, 200_000
 TRIALS_A_GAME = 40
@@ -104,6 +105,7 @@ def playtests(
     places = [places_in(values, metric) for values, metric in zip(games.values.T, games.metrics, strict=True)]
     scribe = Scribe(games.metrics, places, lab.seed ^ OWN_DICE, lab.workers)
     judge = Judge(scribe, readings, _trials(lab, count), count)
+    games = replace(games, values=judge.as_meant(games.values))
     verdict = judge.verdict(games.values)
     late = verdict.trials.timeouts
     if late.most and not any(metric.timeout for metric in games.metrics):
@@ -115,17 +117,21 @@ def playtests(
     likeliest, kept = weighed[0].reading, clearly_better(weighed, judge.own)
     best = judge.verdict(games.values, likeliest) if likeliest.changes else verdict
     columns = [_column(games, at, verdict, best if kept.changes else None) for at in range(len(places))]
+    needed = judge.games_needed(games.values, weighed, most_games(count))
 
     told = [
         *findings.on_the_games(games, verdict, columns, noun),
         *(_what_could_hide(lab.scenario, games, verdict) if verdict.agrees else ()),
-        *findings.on_the_readings(weighed, best, count, verdict.agrees),
+        *findings.on_the_readings(weighed, best, count, needed, verdict.agrees),
     ]
     if late.share:
         told.append(f"{late.in_words(noun)} in the model, and count as they stood. A real game would go on.")
     if games.left_out:
-        names = listed((f"'{name}'" for name in games.left_out), 6)
-        told.append(f"Left out, as no result of {lab.scenario.system}: {names}. `run --detail` lists those.")
+        known = metrics_of(lab.scenario)
+        noted = {metric.name for metric in games.metrics}
+        lacking = [known[name] for name in _leading(lab.scenario) if name in known.keys() - noted]
+        lacking = [each for each in lacking if each.least is None or each.least != each.most]
+        told.append(findings.on_what_was_left_out(games, lab.scenario.system, lacking))
     result = Playtested(
         frame=_frame(games, verdict, columns),
         **lab.facts(f"{counted(count, 'real game')} against the model", told),
@@ -140,16 +146,19 @@ def playtests(
             for each in weighed
         ],
         best_agrees=best.agrees,
-        games_needed=findings.games_needed(weighed, count),
+        games_needed=needed.games if needed else None,
         not_told=[dict(each.changes) for each in judge.unseen],
         trials=judge.count,
     )
     if place:
-        result.written = _save(place, kept)
+        doubt = "" if weighed[0].chance >= SURE else ", though there are too few games to be sure of it"
+        result.written = _save(
+            place, kept, doubt if best.agrees else ", though it does not explain the games"
+        )
     return result
 
 
-def _save(place: Destination, reading: WayOfPlaying) -> str | None:
+def _save(place: Destination, reading: WayOfPlaying, doubt: str) -> str | None:
     for path in reading.changes if place.new is None else ():
         if isinstance((old := place.encounter.scenario.parameter(path)).value, Mapping):
             _log.error(
@@ -158,7 +167,7 @@ def _save(place: Destination, reading: WayOfPlaying) -> str | None:
             )
             return None
     written = place.save(reading.changes)
-    why = "" if reading.changes else ", since no other reading fits clearly better"
+    why = doubt if reading.changes else ", since no other reading fits clearly better"
     _log.info(f"wrote {written}, with {reading.words}{why}")
     return str(written)
 
@@ -174,25 +183,33 @@ def _trials(lab: Lab, games: int) -> int:
     return max(LEAST_TRIALS, TRIALS_A_GAME * games, min(asked, MOST_TRIALS))
 
 
+def _leading(scenario: Scenario) -> list[str]:
+    return list(dict.fromkeys([headline(scenario).name, *scenario.simulator.highlights_of(scenario)]))
+
+
 def _what_could_hide(scenario: Scenario, games: Games, verdict: Judgement) -> list[str]:
     """Of the result that matters most, among those that were noted."""
-    order = [headline(scenario).name, *scenario.simulator.highlights_of(scenario)]
-    spreads, noted = verdict.trials.values.std(axis=0), (~np.isnan(games.values)).sum(axis=0)
-    varying = {m.name: at for at, m in enumerate(games.metrics) if m.kind != "text" and spreads[at] > 0}
-    at = next((varying[name] for name in [*order, *varying] if name in varying), None)
-    return [] if at is None else [findings.on_what_could_hide(games.metrics[at], spreads[at], int(noted[at]))]
+    model, noted = verdict.trials.values, (~np.isnan(games.values)).sum(axis=0)
+    varying = {m.name: at for at, m in enumerate(games.metrics) if m.kind != "text" and np.ptp(model[:, at])}
+    at = next((varying[name] for name in [*_leading(scenario), *varying] if name in varying), None)
+    return (
+        [] if at is None else [findings.on_what_could_hide(games.metrics[at], model[:, at], int(noted[at]))]
+    )
 
 
 def _column(games: Games, at: int, verdict: Judgement, best: Judgement | None) -> NotedColumn:
     metric, model = games.metrics[at], verdict.trials.values[:, at]
     yours = games.values[~np.isnan(games.values[:, at]), at]
     expected = verdict.fit.averages[at].tolist()
-    found = "fits"
+    average = np.minimum(yours, verdict.trials.caps[at]).mean()
+    is_within = metric.kind == "text" or expected[0] - 1e-9 <= average <= expected[1] + 1e-9
+    way = "higher" if average > expected[1] else "lower"
     if verdict.impossible[:, at].any():
         found = "impossible"
     elif not verdict.agrees and verdict.fit.columns[at] <= 2 * ALARM:
-        is_within = metric.kind == "text" or expected[0] <= yours.mean() <= expected[1]
-        found = "differs" if is_within else "higher" if yours.mean() > expected[1] else "lower"
+        found = "differs" if is_within else way
+    else:
+        found = "fits" if is_within else f"may be {way}"
     mean, low, high = Mean(metric, Tally.of(model)).estimate()
     return NotedColumn(
         metric=metric.name,

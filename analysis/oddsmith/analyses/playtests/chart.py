@@ -28,6 +28,7 @@ def games_chart(
     frame: pd.DataFrame,
     columns: Sequence[Facts],
     readings: Sequence[Facts],
+    explained: bool,
     title: str,
     noun: str,
     ax: "Axes | None",
@@ -39,7 +40,7 @@ def games_chart(
     for panel, column in zip(axes, shown, strict=False):
         _column(panel, column, frame[frame["metric"] == column["metric"]], noun)
     if len(readings) > 1:
-        _readings(axes[-1], readings[:MAX_READINGS])
+        _readings(axes[-1], readings[:MAX_READINGS], explained)
     marks = {
         name: mark for panel in axes for mark, name in zip(*panel.get_legend_handles_labels(), strict=True)
     }
@@ -95,15 +96,14 @@ def _column(ax: "Axes", column: Facts, games: pd.DataFrame, noun: str) -> None:
     as_percent(ax.yaxis)
 
 
-def _readings(ax: "Axes", readings: Sequence[Facts]) -> None:
+def _readings(ax: "Axes", readings: Sequence[Facts], explained: bool) -> None:
     places, chances = range(len(readings)), [each["chance"] for each in readings]
     ax.barh(places, 1.0, 0.25, color="#EEEEEE")
-    ax.barh(places, chances, 0.25, color=BLUE)
+    ax.barh(places, chances, 0.25, color=BLUE if explained else "#999999")
     for place, each in enumerate(readings):
         text = f"{percent(min(max(each['chance'], 1e-9), 1 - 1e-9), 0)}: {each['words']}"
         ax.text(0, place - 0.15, label(text[:110], 58), va="bottom", size=8, linespacing=0.95)
-    ax.set(
-        xlim=(0, 1), ylim=(max(len(readings), 3) - 0.7, -0.9), yticks=[], title="Which reading do you play?"
-    )
+    title = "Which reading do you play?" if explained else "No reading fits. The nearest:"
+    ax.set(xlim=(0, 1), ylim=(max(len(readings), 3) - 0.7, -0.9), yticks=[], title=title)
     ax.spines["left"].set_visible(False)
     as_percent(ax.xaxis)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,14 @@ from scipy.special import softmax
 
 from ...stats.agreement import Fit, Yardstick
 from ...stats.likelihood import ODDS, Likelihoods, Numbers
-from .readings import MAX_READINGS, Notes, Scribe, WayOfPlaying, bounds_of
+from .readings import MAX_READINGS, Notes, Scribe, WayOfPlaying, as_meant, bounds_of
 
 POOL = 3
 """The scenario plays so many times its trials again, to draw sheets from."""
 CLEARLY = 3
 """A reading fits clearly better than another if it is so many times as likely."""
+SURE = 0.9
+"""With this chance, a reading has been told from the others."""
 MOST_CHANGES = 3
 UNSEEN = 0.05
 """A reading is not weighed if it would change fewer games of the sheet than this."""
@@ -44,6 +47,12 @@ class Contender:
     """So many would usually tell it from the likeliest."""
 
 
+class Need(NamedTuple):
+    games: int
+    is_ample: bool
+    """They would tell the readings apart four times in five; otherwise, as often as not."""
+
+
 class Judge:
     """It has played the readings, and can judge any sheet with those columns and up to so many `games`."""
 
@@ -55,7 +64,17 @@ class Judge:
         self.unseen = [each for each, share in changed.items() if share * games < UNSEEN]
         self.singles = [each for each in readings if each not in self.unseen]
         self._likelihoods = Likelihoods([self._sample(each) for each in self.singles])
+        self._latest = self.singles, self._likelihoods
+        self._bounds: dict[WayOfPlaying, tuple[Numbers, Numbers]] = {}
         self._yardstick = self._yardstick_of(own, trials)
+
+    def as_meant(self, games: Numbers) -> Numbers:
+        meant = games.copy()
+        for at, metric in enumerate(self.scribe.metrics):
+            if metric.kind == "float":
+                possible = np.concatenate([each.values[:, at] for each in self.played.values()])
+                meant[:, at] = as_meant(games[:, at], possible)
+        return meant
 
     def _sample(self, reading: WayOfPlaying) -> Numbers:
         return self.played[reading].values[: self.count]
@@ -71,10 +90,18 @@ class Judge:
             yardstick, rivals = self._yardstick, self._likelihoods if self.singles[1:] else None
         else:
             yardstick, rivals = self._yardstick_of(trials.values, self.count // 3), None
-        least, most = bounds_of(trials, self.scribe.places)
-        games = np.minimum(games, trials.caps)  # a real game that goes on past a cap has reached it
-        fit = yardstick.fit(games, self.scribe.seed, rivals)
-        return Judgement(reading or self.own, trials, yardstick, fit, (games < least) | (games > most))
+        # A real game that goes on past a cap has reached it.
+        fit = yardstick.fit(np.minimum(games, trials.caps), self.scribe.seed, rivals)
+        return Judgement(
+            reading or self.own, trials, yardstick, fit, self._impossible(games, reading or self.own)
+        )
+
+    def _impossible(self, games: Numbers, reading: WayOfPlaying) -> NDArray[np.bool_]:
+        trials = self.played[reading]
+        if reading not in self._bounds:
+            self._bounds[reading] = bounds_of(trials, self.scribe.places)
+        least, most = self._bounds[reading]
+        return np.asarray((games < least) | (np.minimum(games, trials.caps) > most))
 
     def weigh(self, games: Numbers) -> list[Contender]:
         """The likeliest first. While a change surely helps, each other change is tried on top of it. If
@@ -107,9 +134,27 @@ class Judge:
         likelihoods = self._likelihoods
         if readings != self.singles:
             likelihoods = Likelihoods([self._sample(each) for each in readings])
-        chances = softmax(likelihoods.of(games) + np.log([each.prior for each in readings]))
+        self._latest = readings, likelihoods
+        evidence = likelihoods.of(games) + np.log([each.prior for each in readings])
+        slips = np.array([self._impossible(games, each).sum() for each in readings])
+        chances = softmax(np.where(slips > slips.min(), -np.inf, evidence))
         needed = likelihoods.games_to_tell(games, int(chances.argmax()))
         return sorted(map(Contender, readings, chances.tolist(), needed), key=lambda each: -each.chance)
+
+    def games_needed(self, games: Numbers, weighed: Sequence[Contender], most: int) -> Need | None:
+        """In all, to be sure of one of the readings that were weighed last, whichever is played. None if
+        these games are enough, or if the most would not be."""
+        if weighed[0].chance >= SURE:
+            return None
+        chances = {each.reading: each.chance for each in weighed}
+        readings, likelihoods = self._latest
+        ordered, need = np.array([chances[each] for each in readings]), None
+        for count, share in likelihoods.prospects(games, ordered, SURE, most):
+            if share >= 0.8:
+                return Need(count, is_ample=True)
+            if share >= 0.5 and not need:
+                need = Need(count, is_ample=False)
+        return need
 
 
 def clearly_better(weighed: Sequence[Contender], than: WayOfPlaying, odds: float = CLEARLY) -> WayOfPlaying:

@@ -159,6 +159,20 @@ def places_in(values: Numbers, metric: Metric) -> int | None:
     return next(fitting, None) if metric.kind == "float" else None
 
 
+def as_meant(values: Numbers, possible: Numbers) -> Numbers:
+    """Fractions may be rounded unevenly, as 3.3 beside 6.67, or by a spreadsheet in their last digits. Each
+    is taken for the nearest possible one that it is a rounding of."""
+    ordered, meant = np.unique(possible), values.copy()
+    for at in np.flatnonzero(~np.isnan(values)):
+        value = float(values[at])
+        around = ordered[max(0, (place := int(np.searchsorted(ordered, value))) - 1) : place + 1]
+        nearest = around[np.abs(around - value).argmin()]
+        places = next((places for places in range(12) if round(value, places) == value), 12)
+        if abs(nearest - value) <= 0.5 / 10**places + 1e-14 * abs(value):
+            meant[at] = nearest
+    return meant
+
+
 def bounds_of(trials: Notes, places: Sequence[int | None]) -> tuple[Numbers, Numbers]:
     """The least and the most that each column can be noted as."""
     slack = np.array([1e-9 if each is None else 0.5 / 10**each for each in places])

@@ -162,7 +162,8 @@ class Playtested(Result):
         ]
         if others := len(rows) - len(shown):
             shown.append([f"{counted(others, 'other')}, which --all lists", "", "", ""])
-        return TextTable(["reading", "chance", "games to tell from the first", "setting"], shown, (1, 2))
+        first = "reading" if self.agrees or self.best_agrees else "nearest reading, though none fits"
+        return TextTable([first, "chance", "games to tell from the first", "setting"], shown, (1, 2))
 
     def footnote(self) -> str:
         share = (
@@ -196,4 +197,5 @@ class Playtested(Result):
     def chart(self, ax: "Axes | None" = None) -> "Sequence[Axes]":
         """Each game on the model's distribution of each result, and the likeliest readings."""
         title = f"{self.system.capitalize()}: {self.lead()}"
-        return games_chart(self.frame, self.results, self.readings, title, self.noun, ax)
+        explained = self.agrees or self.best_agrees
+        return games_chart(self.frame, self.results, self.readings, explained, title, self.noun, ax)

@@ -37,6 +37,8 @@ _ABOUT_A_GAME = re.compile(
     r"(?:date|day|when|where|time|no|nr|number|id|name|game|session|playtest|test|table|group|gm|who|player)s?"
     r"(?:_(?:#|no|nr|number|id|name|date|played))?\.?"
 )
+_A_SET_UP = re.compile(r"(?:scenario|mission|encounter|adventure|set_?up)s?")
+_A_HEAD_COUNT = re.compile(r"(?:(?:no\.?|number)_of_)?(?:players|pcs)|(?:party|group)_size|player_count")
 _KINDS = {"bool": bool, "int": int, "float": float, "text": str}
 
 
@@ -53,6 +55,8 @@ class Games:
     """The grid's column of each value."""
     left_out: list[str]
     """Headings that are no result, and not plainly notes."""
+    mixed: list[str]
+    """Headings that tell how a game was set up, where the games differ in it."""
 
     def place(self, game: int, metric: int | None = None) -> str:
         """As "row 5", or "cell C5"."""
@@ -75,6 +79,7 @@ def empty_sheet(scenario: Scenario) -> str:
 def read_games(sheet: SheetLike, metrics: Mapping[str, Metric]) -> Games:
     """A heading is a column's name or its label."""
     known = {_folded(each.label): each for each in reversed(list(metrics.values()))}
+    known |= {_whole(each.label): each for each in reversed(list(metrics.values()))}
     known |= {_folded(name): each for name, each in metrics.items()}
     grid = _tab(_grids(sheet), known)
     header, left_out = _header(grid, known, metrics)
@@ -108,7 +113,19 @@ def read_games(sheet: SheetLike, metrics: Mapping[str, Metric]) -> Games:
         for at, metric in enumerate(noted):
             if cell := found.get((row, metric.name)):
                 values[game, at], columns[game, at] = cell
-    return Games(grid, noted, values, rows, columns, left_out)
+    mixed = _mixed(grid, header, rows)
+    return Games(grid, noted, values, rows, columns, [each for each in left_out if each not in mixed], mixed)
+
+
+def _mixed(grid: Grid, header: Header, rows: list[int]) -> list[str]:
+    found = []
+    for column, heading in grid.filled(header.row):
+        name = "" if column in header.stats or str(heading).startswith("#") else _folded(heading)
+        if _A_SET_UP.fullmatch(name) or _A_HEAD_COUNT.fullmatch(name):
+            cells = {fold(str(grid.at(row, column))) for row in rows} - {""}
+            if len(cells) > 1 and (_A_SET_UP.fullmatch(name) or all(cell[0].isdigit() for cell in cells)):
+                found.append(str(heading)[:100])
+    return found
 
 
 def _grids(sheet: SheetLike) -> list[Grid]:
@@ -127,13 +144,25 @@ def _folded(heading: Cell) -> str:
     return fold(bare(heading).replace("’", "'"))
 
 
+def _whole(heading: Cell) -> str:
+    return fold(str(heading)[:200].strip(":*? ").replace("’", "'"))
+
+
+def _headed(heading: Cell, known: Mapping[str, Metric]) -> Metric | None:
+    """What is in brackets may be a part of the label, or say whose it is, as in `Kills (cop)`."""
+    names = [_whole(heading)]
+    if whose := re.search(r"\(([^()]+)\)[:*? ]*$", str(heading)[:200]):
+        names += [_folded(f"{whose[1]}{s} {bare(heading)}") for s in ("", "'s")]
+    return next((known[name] for name in [*names, _folded(heading)] if name in known), None)
+
+
 def _best_row(grid: Grid, known: Mapping[str, Metric]) -> tuple[int, int]:
     """How many headings the row with the most of them has, and that row. Of equals it is the fuller, since
     a title may be one of those words."""
 
     def score(row: int) -> tuple[int, int]:
         cells = [cell for _, cell in islice(grid.filled(row), 2000)]
-        count = sum(_folded(cell) in known for cell in cells)
+        count = sum(bool(_headed(cell, known)) for cell in cells)
         return count, min(2, len(cells))
 
     row = max(islice(grid.rows, TITLE_ROWS), key=score)
@@ -168,7 +197,7 @@ def _header(
     filled = {column for each in grid.rows if each > row for column, _ in grid.filled(each)}
     for column in sorted(filled | set(range(len(grid.rows[row])))):
         heading = str(grid.at(row, column))
-        if metric := None if heading.startswith("#") else known.get(_folded(heading)):
+        if metric := None if heading.startswith("#") else _headed(heading, known):
             stats[column] = Stat((metric.name,), _KINDS[metric.kind])
         elif column not in filled or NOTES.search(heading) or _ABOUT_A_GAME.fullmatch(_folded(heading)):
             continue

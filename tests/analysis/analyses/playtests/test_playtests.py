@@ -1,14 +1,17 @@
 """`playtests`, on a game whose odds are known: a raid is lost 40 times in 100, or 70 on a stormy night."""
 
 import math
+import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binom
 
 import oddsmith
 from oddsmith import charts
+from oddsmith.analyses.playtests.readings import as_meant
 from support.places import ROOT
 
 QUICK = {"trials": 3000}
@@ -72,17 +75,56 @@ def test_two_changes_that_explain_nothing_alone_are_found(raid):
 def test_it_says_when_no_reading_explains_them(raid):
     frame = oddsmith.playtests(raid, drawn(raid.set({"loot": "1d6"}), 20), **QUICK)
     assert not frame.attrs["agrees"] and not frame.attrs["best_agrees"]
-    assert "'gold' is lower" in told(frame) and "readings tried explains them" in told(frame)
+    assert "'gold' is lower" in told(frame) and "readings tried explains the games" in told(frame)
+    near = oddsmith.playtests(raid, losses(100, 100), **QUICK)
+    assert charts.playtests(near)[-1].get_title("left").startswith("No reading fits")
 
 
 def test_too_few_games_are_told_how_many_would_do(raid):
     frame = oddsmith.playtests(raid, losses(3, 4), vary="rulings.ties=lose", trials=100_000)
-    needed = frame.attrs["games_needed"]
+    needed, first, *others = frame.attrs["games_needed"], *frame.attrs["readings"]
     assert frame.attrs["agrees"] and "too few games to tell" in told(frame)
     # So many stormy nights give odds of 19 to 1 against dark ones about four times in five.
-    least = (math.log(19) - needed * math.log(0.3 / 0.5)) / math.log(0.7 / 0.5 / (0.3 / 0.5))
-    assert 0.75 < binom.sf(least, needed, 0.7) < 0.88
-    assert "About 200 games would show an error of 10 points" in told(frame)
+    soon = math.ceil(max(each["games"] for each in others))
+    least = (math.log(19) - soon * math.log(0.3 / 0.5)) / math.log(0.7 / 0.5 / (0.3 / 0.5))
+    assert first["set"] == STORMY and 0.75 < binom.sf(least, soon, 0.7) < 0.88
+    # But the night may be dark or clear, which are harder to tell apart.
+    odds, hits = np.array([0.4, 0.5, 0.7]), np.arange(needed - 3)[:, None]
+    joint = binom.pmf(3, 4, odds) * binom.pmf(hits, needed - 4, odds)
+    settled = joint[joint.max(axis=1) >= 0.9 * joint.sum(axis=1)].sum() / joint.sum()
+    assert needed > soon and 0.74 < settled < 0.88
+
+
+def test_what_could_hide_is_exact_for_a_rare_result(raid):
+    found = told(oddsmith.playtests(raid.set({"disaster": 0.006}), pd.DataFrame({"ruined": [0] * 12})))
+    most = int(re.search(r"anything from 0% to (\d+)%", found)[1]) / 100
+    assert binom.sf(1, 12, most) == pytest.approx(0.8, abs=0.02)  # it takes two to show
+
+
+def test_an_average_that_luck_does_not_allow_is_not_said_to_fit(raid):
+    games = drawn(raid, 12, ["lost", "coin0_heads", "coin1_heads"]).assign(gold=[5, 6, 8, 3, 7, 4] * 2)
+    found = oddsmith.playtests(raid, games, **QUICK).attrs
+    gold = next(each for each in found["results"] if each["metric"] == "gold")
+    assert gold["yours"] < gold["expected"][0] and gold["verdict"] == "may be lower"
+
+
+def test_a_reading_that_cannot_give_a_value_has_no_chance():
+    games = drawn("vehicles/v1", 40, ["shots", "passengers_lost"])
+    games.loc[3, "passengers_lost"] = 5
+    found = oddsmith.playtests("vehicles/v1", games, vary="vehicle.passengers=5", **QUICK).attrs
+    assert all(each["set"].get("vehicle.passengers") == 5 for each in found["readings"] if each["chance"])
+
+
+def test_fractions_may_be_rounded_unevenly():
+    possible = np.array([0, 10 / 7, 10 / 3, 20 / 3])
+    noted = np.array([3.3, 6.67, 1.42857142857143, 0, 3.4, 9, np.nan])
+    assert as_meant(noted, possible) == pytest.approx([10 / 3, 20 / 3, 10 / 7, 0, 3.4, 9, np.nan], 0, 0, True)
+
+
+def test_other_set_ups_and_other_headings_are_pointed_out(raid):
+    games = pd.DataFrame({"Players": [3, 4], "gold": [7, 8], "routed": [0, 1]})
+    found = told(oddsmith.playtests(raid, games, **QUICK))
+    assert "'Players' differs from game to game" in found and "'routed'. If you mean 'lost'" in found
 
 
 def test_a_reading_that_leaves_the_columns_alone_is_not_weighed(raid):
@@ -115,14 +157,18 @@ def test_a_value_that_cannot_be_is_named(raid):
 
 
 @pytest.mark.parametrize(
-    ("row", "why"), [((False, 4, 7), "its results seldom go together"), ((False, 0, 13), "'gold' is 13")]
+    ("row", "why"),
+    [
+        ((False, 1, 7), "no for 'lost' and 1 for 'cost', and none of the model's 80,000 raids had both"),
+        ((False, 0, 13), "13 for 'gold', and none of the model's 80,000 raids went above 12"),
+    ],
 )
 def test_a_game_that_the_model_never_gives_is_named(raid, row, why):
     games = drawn(raid, 12)
     games.loc[3] = row
     frame = oddsmith.playtests(raid, games)
     assert not frame.attrs["agrees"]
-    assert f"Row 5 is as odd as hardly any of the model's raids: {why}" in told(frame)
+    assert f"Row 5 has {why}" in told(frame)
 
 
 def test_a_column_that_repeats_another_is_no_more_evidence(raid):
@@ -194,6 +240,8 @@ def test_write_saves_a_reading_only_if_it_is_clearly_better(folder, command):
     assert oddsmith.load("raid.toml").rulings.night == "stormy" and "# ours" in Path("raid.toml").read_text()
     said = command("playtests", "raid", "few.csv", "--write", "same.toml").err
     assert oddsmith.load("same.toml") == oddsmith.load("raid") and "no other reading fits clearly" in said
+    losses(100, 100).to_csv("all.csv", index=False)
+    assert "does not explain the games" in command("playtests", "raid", "all.csv", "--write", "odd.toml").err
 
 
 def test_nothing_of_the_designers_is_written_over(folder, command, played):

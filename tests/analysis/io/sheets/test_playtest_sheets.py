@@ -1,6 +1,7 @@
 """A sheet of playtests, as people keep one, gives the same games as a clean one."""
 
 import datetime
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -119,6 +120,18 @@ def test_a_game_is_never_taken_for_a_summary_of_a_few_others(rows):
 def test_a_column_that_is_no_result_is_pointed_out():
     sheet = pd.DataFrame({"Game no.": [1], "deaths": [0], "players down": [2], "notes": ["fun"]})
     assert read_games(sheet, ZOMBIES).left_out == ["players down"]
+
+
+def test_brackets_may_tell_two_results_apart(read):
+    assert read("Kills (cop),Kills (all)\n5,16\n").iloc[0].to_dict() == {"kills": 16, "cop_kills": 5}
+    sides = {name: replace(ZOMBIES["kills"], name=name, label=f"hits ({name})") for name in ("red", "blue")}
+    assert list(read("Hits (blue)\n3\n", sides)) == ["blue"]
+
+
+def test_games_that_were_set_up_differently_are_noticed():
+    sheet = pd.DataFrame({"Scenario": ["mall", "farm"], "Players": ["Al, Bo", "Al"], "deaths": [0, 1]})
+    assert read_games(sheet, ZOMBIES).mixed == ["Scenario"]
+    assert read_games(sheet.assign(Scenario=["Mall", "mall"], Players=[4, 3]), ZOMBIES).mixed == ["Players"]
 
 
 def test_names_and_fractions(read):
