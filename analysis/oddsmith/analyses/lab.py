@@ -128,7 +128,7 @@ class Lab:
         )
         varied = [path for path in own if any(other.get(path) != own[path] for other in others)]
         is_own = chosen.scenario == self.scenario
-        case = "" if is_own else samples[chosen] or self._case(chosen.scenario)
+        case = "" if is_own else samples[chosen] or "in one of its cases"
         return Conclusion.of_figure(chosen.scenario, means[chosen]).about(case, varied)
 
     def saw(self, late: Timeouts) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 import oddsmith
 from oddsmith.analyses.across import SHARE
+from oddsmith.analyses.across.readings import open_questions, other_readings
 from oddsmith_sim.engine import register
 from support.omen import OMEN, odds
 from support.suites import Page, target, write_suite
@@ -113,6 +114,18 @@ def test_the_command_ends_with_the_line_and_names_tactics(command):
     assert entries["{'rulings.guns_in_melee': False}"]["words"] == "if guns cannot be used in contact"
     assert command(*words).out.splitlines()[-1] == found["across_in_words"]
     assert found["across_in_words"].endswith("more assumed values.")
+
+
+@pytest.mark.parametrize(
+    "game", ["campaign", "morale", "runequest", "scatter", "vehicles", "veterans", "wills", "zombies"]
+)
+def test_every_reading_of_every_game_has_words(game):
+    scenario = oddsmith.load(game)
+    readings = [
+        each for open_one in open_questions([scenario], ()) for each in other_readings(scenario, open_one)
+    ]
+    assert len({each.words for each in readings}) == len(readings) > 0
+    assert not [each.words for each in readings if "the ruling" in each.words or "_" in each.words]
 
 
 def test_a_tuned_answer_is_tried_against_its_band(omen):

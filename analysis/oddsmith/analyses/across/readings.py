@@ -40,7 +40,7 @@ def kind_of(parameter: Parameter) -> str:
 
 def condition(parameter: Parameter, value: Any) -> str:
     """To follow "It does not hold": "if guns cannot be used in contact", or "with 5 PCs"."""
-    if meaning := dict(parameter.means).get(value):
+    if meaning := next((words for choice, words in parameter.means if choice == value), None):
         return f"if {meaning}"
     if isinstance(value, bool) and kind_of(parameter) != "ruling":
         return f"with {parameter.label} switched {'on' if value else 'off'}"
