@@ -28,6 +28,8 @@ _FORMS = {
     "most": "most(count(EVENT)) for the most of any actor, or most(count(EVENT), target)",
 }
 _WHO = ("actor", "target")
+_SPARE_CELLS = 16
+"""A table of every key in every trial is quickest, until it has so many cells for each event."""
 _CODE = "code of "
 """Before a field's name: the column by which it is compared with a text."""
 
@@ -61,19 +63,30 @@ class EventCount:
         log, worth = self.among(log)
         if not self.most_by:
             return np.bincount(log.words["trial"], worth, log.trials)
-        words, shares = shared_out(log, worth, log.words[self.most_by])
-        found: NDArray[Any] = shares[words != MISSING].max(axis=0, initial=0)
+        _, trials, sums = shared_out(log, worth, log.words[self.most_by], MISSING)
+        found: NDArray[Any] = np.zeros(log.trials, sums.dtype)
+        found[trials] = sums.min(initial=0)
+        np.maximum.at(found, trials, sums)
         return found
 
 
 def shared_out(
-    log: Log, worth: NDArray[np.float64] | None, keys: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[Any]]:
-    """The keys that come up, and for each of them a row with its sum in each trial."""
+    log: Log, worth: NDArray[np.float64] | None, keys: NDArray[np.int64], but: int = -1
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
+    """Each key `but` one, with each trial that has it, and its sum there. Those of a key are together."""
     places, found = pd.factorize(keys, size_hint=64)
     places *= log.trials
     places += log.words["trial"]
-    return found, np.bincount(places, worth, len(found) * log.trials).reshape(len(found), log.trials)
+    if len(found) * log.trials <= _SPARE_CELLS * len(places):
+        counts = np.bincount(places)
+        cells = np.flatnonzero(counts)
+        sums = (counts if worth is None else np.bincount(places, worth))[cells]
+    else:
+        cells, places = np.unique(places, return_inverse=True)
+        sums = np.bincount(places, worth)
+    own, trials = np.divmod(cells, log.trials)
+    kept = found[own] != but
+    return found[own][kept], trials[kept], sums[kept]
 
 
 class _Fields(Mapping[str, NDArray[Any]]):
@@ -189,7 +202,7 @@ class _EventReader(ConditionReader):
             )
             by = self.field(others[0]) if others else "actor"
             label = f"{found.metric.label}, the most of any {by}"
-            return replace(found, metric=replace(found.metric, label=label, least=0), most_by=by)
+            return replace(found, metric=replace(found.metric, label=label), most_by=by)
         named, condition = first.parts if first.is_call("where") else (first, None)
         self.events = [self.event(each) for each in (named.parts if named.is_call("or") else [named])]
         where = self.number(condition) if condition else None

@@ -32,7 +32,7 @@ class Story:
     scenes: Sequence[str] = ()
     """What each scene is, if the game reports an event named "scene" as each begins."""
     counts: Sequence[str] = ()
-    """The columns that only grow in play. Default: the trial's whole numbers."""
+    """The columns that only grow in play. Default: the trial's whole numbers that start at 0."""
     costs: Sequence[str] = ()
     """Those of them by which a scene is tense, the main one first."""
     strengths: Mapping[str, str] = field(default_factory=dict)

@@ -12,12 +12,46 @@ import pytest
 import oddsmith
 from oddsmith import RuleError
 from oddsmith.analyses.story import chronicle
+from oddsmith.analyses.story.chart import _colours
 from oddsmith.analyses.story.outline import outline_of, win_of
-from oddsmith.analyses.story.suspense import COMEBACK, DECIDED, Playouts
+from oddsmith.analyses.story.suspense import COMEBACK, DECIDED, Playouts, course_of
 from oddsmith.execution.workers import Workers
 from oddsmith_sim.engine import Breakdown, Listener, Story, register
 from support.places import ROOT
 from support.tug import TUG
+
+DELVE = """
+from typing import Annotated
+from oddsmith_sim.engine import *
+
+class Rules(Scenario):
+    tells_deaths: bool = True
+
+class Delve(Trial):
+    rules: Rules
+    gold: Annotated[int, Column("gold")] = 0
+    hp: Annotated[int, Column("HP left")] = 3
+    escapes: Annotated[bool, Column("the hero escapes")] = False
+
+SCENE, TURN, END, TOLL = Event("scene"), Event("turn"), Event("end"), Event("toll")
+
+@rule
+def play(game: Delve) -> None:
+    for _ in range(3):
+        report(game, SCENE)
+        report(game, TURN, hp=game.hp)
+        game.hp *= d6(game) > 2
+        game.gold -= 2
+        report(game, TOLL, game, amount=-2)
+        if game.hp or game.rules.tells_deaths:
+            report(game, END, hp=game.hp)
+        if not game.hp:
+            return
+    game.escapes = True
+
+STORY = Story(strengths={"hp": "HP"}, deeds=[Breakdown("gold", "total(toll)")])
+DELVE = Simulator("delve", Rules, Delve, play, story=STORY)
+"""
 
 
 @pytest.fixture
@@ -61,8 +95,17 @@ def test_the_chances_of_craps_are_the_exact_ones(craps, command):
     told = command("story", "craps", "--plugin", "craps.py", "--trials", 1000).out
     # No chance in craps is under a third or over a half, so there is no comeback, and never a foregone end.
     assert (
-        "happens in 0.0%" in told and "drags on for 0.0" in told and "the pass line wins in" in told.lower()
+        "happens in 0.00%" in told and "drags on for 0.0" in told and "the pass line wins in" in told.lower()
     )
+
+
+def test_the_lowest_chance_of_an_example_is_not_the_unluckiest_of_many_guesses(craps):
+    runner, win = Listener(craps), win_of(craps, "win")
+    long = np.flatnonzero(oddsmith.simulate(craps, 1000)["throws"] > 12)
+    courses = [course_of(runner, win, 0, int(number), 100, None) for number in long]
+    exact = np.mean([chance.mean for course in courses for chance in course.chances[1:]])
+    assert np.mean([min(chance.mean for chance in each.chances) for each in courses]) < exact - 0.06
+    assert np.mean([each.lowest[1].mean for each in courses]) == pytest.approx(exact, abs=0.025)
 
 
 def test_of_moments_given_a_chance_that_share_is_won(tug):
@@ -102,12 +145,48 @@ def test_comebacks_are_as_common_as_they_must_be(tug):
         "collapse",
     ):  # the rope gets from 6 to 2 six times in ten, and back to 12 one in six
         row = figure(story, name)
-        assert row.low < 0.1 < row.high < row.low + 0.1
+        assert row.low < 0.1 < row.high < row.low + 0.04
     assert figure(story, "decided").mean + figure(story, "drag").mean == pytest.approx(36, rel=0.25)
     examples = {each["name"]: oddsmith.replay(tug, each["trial"]) for each in story.attrs["examples"]}
     places = [line.report.details.get("place", 6) for line in examples["a comeback"].lines]
     assert examples["a comeback"].row["win"] and min(places) <= 2 and examples["a narrow win"].row["win"]
     assert abs(examples["a typical tug"].row["pulls"] - oddsmith.simulate(tug, 4096)["pulls"].median()) <= 2
+
+
+def test_losses_tell_how_many_comebacks_there_are(tug):
+    found = playouts(tug.set({"length": 7}), 1000)  # from 3 to 1 two times in three, and to 7 one in seven
+    upsets = found.upsets()
+    assert upsets[~found.won].sum() / 1000 == pytest.approx(2 / 3 / 7, abs=0.01)
+    assert upsets[found.won].sum() / 1000 == pytest.approx(1 / 2 / 7, abs=0.01)
+
+
+def test_no_more_comebacks_or_collapses_are_told_than_there_can_be(tug):
+    for seed in range(3):
+        story = oddsmith.story(tug.set({"length": 4}), 200, metric="pulls < 9", seed=seed)
+        win = figure(story, "win")
+        assert figure(story, "comeback").high <= (1 - win.low) / 4 + 1e-9
+        assert figure(story, "collapse").mean <= 1 - win.mean + 1e-9
+
+
+def test_a_game_with_stocks_debts_and_early_ends(command):
+    Path("delve.py").write_text(DELVE)
+    oddsmith.load_plugin("delve.py")
+    story, rows = oddsmith.story("delve", 400), oddsmith.simulate("delve", 400)
+    told = " ".join(story.attrs["findings"])
+    assert rows["hp"].median() == 0 and "3 at the start, and 0 at the end" in told
+    assert "for those that get there" in told and "--metric escapes." in told
+    assert list(story.attrs["parts"][0]["metrics"]) == ["gold"]
+    (bars,) = oddsmith.charts.story(story[story["topic"] == "who does what"])
+    assert bars.get_xlim()[0] < rows["gold"].mean() < 0
+    with pytest.raises(RuleError, match=r"trial \d+ does not say what 'hp' is at the end"):
+        oddsmith.story(oddsmith.load("delve").set({"tells_deaths": False}), 400)
+
+
+def test_a_part_keeps_its_colour_from_chart_to_chart():
+    splits = {"kills": ["gun", "axe", "club"], "wounds": ["knife", "gun", "club"]}
+    rows = [("deeds", measure, None, part) for measure, parts in splits.items() for part in parts]
+    kills, wounds = _colours(pd.DataFrame(rows, columns=["topic", "measure", "who", "split"])).values()
+    assert (kills["gun"], kills["club"]) == (wounds["gun"], wounds["club"]) and len({*wounds.values()}) == 3
 
 
 def test_a_trial_is_played_on_alike_by_plain_rules_and_after_a_prologue(tug):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import oddsmith
 from oddsmith import BadInput
 from oddsmith.analyses import events as events_module
+from oddsmith.execution.counts import shared_out
 from oddsmith.execution.measures import measures_of
 from oddsmith_sim.engine import Listener, logs, register
 from support.tug import TUG
@@ -79,6 +80,7 @@ def test_counts_add_up_to_the_columns_trial_by_trial(tug, rehearsals):
         ("most(pull)", "event == 'pull'", None, "actor"),
         ("most(count(slip), target)", "event == 'slip'", None, "target"),
         ("most(total(pull), style)", "event == 'pull'", "amount", "style"),
+        ("most(total(pull), half)", "event == 'pull'", "amount", "half"),
         ("most(slip)", "event == 'nobody does it'", None, None),
         ("count(snap)", "event == 'snap'", None, None),
     ],
@@ -88,6 +90,18 @@ def test_a_count_is_what_pandas_finds_in_the_data_set(tug, text, query, column, 
     sums = rows.groupby(["trial", by] if by else "trial", observed=True)[column or "one"].sum()
     expected = sums.groupby("trial").max().reindex(range(TRIALS), fill_value=0)
     assert counted(tug, text).tolist() == expected.tolist()
+
+
+def test_the_most_of_totals_below_zero_is_below_zero(tug):
+    pulls = oddsmith.events(tug, TRIALS, event="pull")
+    least = pulls.groupby(["trial", "actor"], observed=True)["amount"].sum().groupby("trial").min()
+    assert counted(tug, "most(total(pull, 0 - amount))").tolist() == (-least).tolist()
+
+
+def test_sharing_out_among_very_many_keys_needs_no_cell_for_each_in_each_trial():
+    trials = np.repeat(np.arange(300_000), 2)
+    keys, own, sums = shared_out(logs.Log(300_000, {"trial": trials}), trials / 2, trials + 7, but=7)
+    assert (keys == own + 7).all() and own.tolist() == sums.tolist() == list(range(1, 300_000))
 
 
 def test_a_count_goes_wherever_a_metric_does(tug, command):

@@ -20,15 +20,15 @@ from .chronicle import Chronicle, chronicle_of
 from .outline import StoryOutline, outline_of, refuse_unmarked, win_of
 from .page import claim_page, page_of
 from .result import COLUMNS, Tale
-from .suspense import Course, course_of, first_comeback, suspense_of
+from .suspense import Course, clearest_comeback, course_of, suspense_of
 from .telling import SUSPENSE, Teller
 
 USUAL_TRIALS = 10_000
 TURNS_PLAYED_ON = 600
 """For each trial, so many turns are spent on suspense; but no more playouts than the next."""
 MOST_PLAYOUTS = 40
-NARROWEST = 24
-"""The wins that are searched for a comeback, if none was among those followed."""
+SEARCHED = 24
+"""A comeback is sought in so many of the narrowest wins, and then in as many of the first."""
 MOST_REPLAYED = 20_000
 """A page has no replays of trials with more events."""
 
@@ -106,7 +106,7 @@ def _narrowest(chronicle: Chronicle) -> list[int]:
     """The wins with the least margin, and of those the longest."""
     known = chronicle.candidates
     order = np.lexsort((-known["length"], known["margin"]))
-    return [int(number) for number in order[known["won"][order]][:NARROWEST]]
+    return [int(number) for number in order[known["won"][order]][:SEARCHED]]
 
 
 def _examples(chronicle: Chronicle, noun: str) -> dict[str, int]:
@@ -132,13 +132,11 @@ def _follow(
     turns = max(1.0, chronicle.tallies["length",].mean)
     playouts = int(chronicle.trials * min(MOST_PLAYOUTS, TURNS_PLAYED_ON / turns))
     suspense = suspense_of(runner, win, lab.seed, chronicle.trials, playouts, lab.workers)
-    if suspense.deepest and suspense.deepest[1] not in picked.values():
-        picked["a comeback"] = suspense.deepest[1]
-    else:
-        others = [number for number in _narrowest(chronicle) if number not in picked.values()]
-        found = first_comeback(runner, win, lab.seed, [*others, *picked.values()], lab.workers)
-        if found is not None:
+    for wins in (_narrowest(chronicle), np.flatnonzero(chronicle.candidates["won"])[:SEARCHED].tolist()):
+        wins = sorted(wins, key=lambda number: number in picked.values())
+        if (found := clearest_comeback(runner, win, lab.seed, wins, lab.workers)) is not None:
             picked["a comeback"] = found
+            break
     each = int(np.clip(playouts / (32 * turns), 100, 1000))
     jobs = (partial(course_of, runner, win, lab.seed, number, each) for number in picked.values())
     courses = dict(zip(picked, lab.workers.map(jobs), strict=True))

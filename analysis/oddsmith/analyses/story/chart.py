@@ -1,6 +1,7 @@
 """The story's charts. Each is drawn from the rows of its measures."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +48,7 @@ def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) 
     if chart["kind"] == "scenes":
         _by_scene(axes, rows, chart.get("is_chance", False))
     elif chart["kind"] == "bars":
-        _bars(axes, rows)
+        _bars(axes, rows, _colours(frame)[chart["topic"], chart["measures"][0]])
         axes.set_xlabel(f"per {singular(noun)}")
     elif chart["kind"] == "band":
         _band(axes, rows, noun, turn)
@@ -71,6 +72,13 @@ def _legend(axes: "Axes", handles: Sequence[Any], names: Sequence[Any]) -> None:
     )  # fmt: skip
 
 
+def _span(values: "pd.Series[float]") -> tuple[float, float]:
+    """An axis's limits, with 0 within them."""
+    ends = values[np.isfinite(values)].to_numpy()
+    low, high = ends.min(initial=0), ends.max(initial=0)
+    return (low, high) if low < high else (0, 1)
+
+
 def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
     lines = {
         measure: axes.errorbar(
@@ -79,7 +87,7 @@ def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
         )
         for place, (measure, own) in enumerate(rows.groupby("measure", sort=False))
     }  # fmt: skip
-    axes.set_ylim(0, 1.02 if is_chance else 1.15 * rows["mean"].max() or 1)
+    axes.set_ylim((0, 1.02) if is_chance else _span(1.15 * rows["mean"]))
     for line in lines.values():
         line[2][0].set_clip_on(True)
     axes.set(xlabel="scene", ylabel="" if is_chance else "for those that get there")
@@ -129,26 +137,39 @@ def _band(axes: "Axes", rows: pd.DataFrame, noun: str, turn: str) -> None:
     _legend(axes, [middle, band], ["typical", f"nine {noun} in ten"])
 
 
-def _bars(axes: "Axes", rows: pd.DataFrame) -> None:
+def _colours(frame: pd.DataFrame) -> dict[Any, dict[str, str]]:
+    """For each chart, those of its largest parts. A part keeps its colour from chart to chart, if it can."""
+    known: dict[str, str] = {}
+    found: dict[Any, dict[str, str]] = defaultdict(dict)
+    for key, rows in (
+        frame[frame["who"].isna()].dropna(subset="split").groupby(["topic", "measure"], sort=False)
+    ):
+        parts, own = rows["split"].head(MOST_PARTS).tolist(), dict[str, str]()
+        for part in sorted(parts, key=lambda part: part not in known):
+            free = (each for each in [known.get(part), *PALETTE] if each and each not in own.values())
+            own[part] = next(free)
+        found[key], known = {part: own[part] for part in parts}, own | known
+    return found
+
+
+def _bars(axes: "Axes", rows: pd.DataFrame, parts: Mapping[str, str]) -> None:
     named, is_whole = rows["who"].notna(), rows["split"].isna()
     every = rows[named & is_whole]
-    bars, parts = every.head(MOST_BARS).set_index("who"), rows[~named & ~is_whole]["split"].head(MOST_PARTS)
+    bars = every.head(MOST_BARS).set_index("who")
     places, left, handles = np.arange(len(bars)), np.zeros(len(bars)), []
-    for part in parts:
-        colour = PALETTE[sorted(parts).index(part)]  # the same in every chart that has these parts
+    for part, colour in parts.items():
         own = rows[named & (rows["split"] == part)].set_index("who")["mean"].reindex(bars.index).fillna(0)
         handles.append(axes.barh(places, own, 0.7, left, color=colour, edgecolor="white", lw=0.6))
         left = left + own.to_numpy()
     rest = axes.barh(places, bars["mean"] - left, 0.7, left, color=GREY if handles else PALETTE[0])
-    there = bars["mean"].to_numpy() > 0
+    there = bars["mean"].to_numpy() != 0
     spread = errors(bars["mean"][there], bars["low"][there], bars["high"][there])
     axes.errorbar(bars["mean"][there], places[there], xerr=spread, fmt="none", color=INK, lw=1)
     names = [textwrap.shorten(printable(str(name)), 40, placeholder="…") for name in bars.index]
     axes.set_yticks(places, [label(name, 22) for name in names], size=9)
     room = max(0, 3 - len(bars)) / 2
-    axes.set(
-        ylim=(len(bars) - 0.4 + room, -0.6 - room), xlim=(0, 1.05 * bars["high"].max() if there.any() else 1)
-    )
+    ends = pd.concat([bars[end][there] for end in ("low", "mean", "high")])
+    axes.set(ylim=(len(bars) - 0.4 + room, -0.6 - room), xlim=_span(1.05 * ends))
     round_ticks(axes.xaxis, False, nbins=5)
     if len(every) > len(bars):
         axes.set_ylabel(f"the first {len(bars)} of {len(every):,}")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oddsmith_sim.engine import Listener, Log
+from oddsmith_sim.engine import Listener, Log, RuleError
 from oddsmith_sim.rules import END, SCENE, TURN, Columns, column_field
 
 from ...execution.counts import shared_out
@@ -108,7 +108,11 @@ def played(
     found.tallies["length",], found.histograms["length",] = Tally.of(length), Histogram.of(length)
     _add_scenes(found, outline, rows, log, turns)
     ends = log.only(log.are(END))
+    finals = ends.only(np.diff(ends.words["trial"], append=-1) != 0)
     for name in story.strengths:
+        _check_ends(runner, name, log, start)
+        if len(finals):
+            found.histograms["last", name] = Histogram.of(finals.numbers(name))
         _add_strength(found, ("during", name), turns, turns.numbers("turn") - 1)
         _add_strength(found, ("after", name), ends, ends.numbers("turn"))
     for share in outline.shares:
@@ -121,10 +125,24 @@ def played(
         found.tallies["won",] = Tally.of(won)
     margin = np.full(count, np.nan)
     if story.margin:
-        margin[ends.words["trial"]] = ends.numbers(story.margin)  # the last end of each trial stays
+        margin[finals.words["trial"]] = finals.numbers(story.margin)
     kept = {"length": length, "won": won, "margin": margin}
     found.candidates = {name: values[: max(0, CANDIDATES - start)].copy() for name, values in kept.items()}
     return found
+
+
+def _check_ends(runner: Listener, strength: str, log: Log, start: int) -> None:
+    """With no end, a trial would drop out of the band, and leave it to the long ones."""
+    turns, scenes, ends = (
+        np.bincount(log.words["trial"][kept], minlength=log.trials)
+        for kept in (log.are(TURN), log.are(SCENE), log.are(END) & np.isfinite(log.numbers(strength)))
+    )
+    if len(short := np.flatnonzero(ends < np.maximum(scenes, turns > 0))):
+        raise RuleError(
+            f"the Story of {runner.scenario.system}: trial {start + short[0]} does not say what '{strength}' "
+            'is at the end. Write END = Event("end") outside the rules, and '
+            f"report(game, END, {strength}=...) wherever a {'scene' if scenes.any() else 'trial'} can end."
+        )
 
 
 def _scenes(log: Log) -> NDArray[np.int64]:
@@ -183,7 +201,9 @@ def _add_share(found: Chronicle, runner: Listener, share: Counted, log: Log) -> 
     splits = [everyone, coded(share.split)] if share.split else [everyone]
     for bar, bars in (everyone, coded(share.by)):
         for part, parts in splits:
-            for key, values in zip(*shared_out(log, worth, bar * len(parts) + part), strict=True):
+            keys, _, sums = shared_out(log, worth, bar * len(parts) + part)
+            firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+            for key, values in zip(keys[firsts].tolist(), np.split(sums, firsts[1:]), strict=True):
                 names = bars[key // len(parts)], parts[key % len(parts)]
                 found.tallies["share", share.label, *names] = Tally.of(values)
 

@@ -12,10 +12,11 @@ from oddsmith_sim.engine import (
     RuleError,
     Scenario,
     Story,
+    checked_start,
     reportable,
 )
 from oddsmith_sim.names import unknown
-from oddsmith_sim.rules import ANEW, END, SCENE, TURN, Metric, column_field
+from oddsmith_sim.rules import ANEW, END, SCENE, TURN, Metric, column_field, column_fields
 
 from ...execution.counts import EventCount, parse_with_counts
 from ...execution.measures import Measure, headline, measures_of
@@ -41,6 +42,8 @@ class StoryOutline:
     out: EventCount | None
     win: Measure | None
     winning: str
+    likely_win: str
+    """What to suggest for --metric, if there is no `win`."""
 
     @property
     def shares(self) -> list[Counted]:
@@ -95,7 +98,9 @@ def outline_of(runner: Listener, win: str | None) -> StoryOutline:
         for name, metric in runner.metrics.items()
         if metric.kind != "text" and (not has_scenes or column_field(name) in runner.fields)
     }
-    usual = [name for name, metric in numbers.items() if metric.kind == "int" and not metric.detail]
+    # A stock, such as the torches left, would seem to be gained in the first scene.
+    stocks = {each.metric.name for each in column_fields(checked_start(scenario)[0]) if each.value()}
+    usual = [n for n, each in numbers.items() if each.kind == "int" and not (each.detail or n in stocks)]
     counts = [
         among(name, list(numbers), "column")
         for name in dict.fromkeys([*(story.counts or usual), *story.costs])
@@ -116,6 +121,7 @@ def outline_of(runner: Listener, win: str | None) -> StoryOutline:
         shares.insert(0, Counted("events", every, "event", "actor", ()))
     asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
     won = win_of(scenario, asked) if asked else None
+    flags = [name for name, each in runner.metrics.items() if each.kind == "bool" and not each.timeout]
     return StoryOutline(
         story,
         has_scenes,
@@ -125,4 +131,5 @@ def outline_of(runner: Listener, win: str | None) -> StoryOutline:
         counted(story.out) if story.out else None,
         won,
         (not win and story.winning) or (won.metric.label if won else ""),
+        flags[0] if flags else f'"{next(iter(numbers), "score")} > 0"',
     )

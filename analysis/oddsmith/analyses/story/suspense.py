@@ -3,10 +3,14 @@
 A few such playouts give a rough chance, and the least of many rough chances is too low: taken as they are,
 they would find comebacks that never were. So each turn is played on until it is clear on which side of a line
 its chance lies. Turns that are far from the line, or that cannot matter, get only a few.
+
+Comebacks are too rare to count among the few trials that are followed. But where the chance has first dipped
+to p, there are p wins for each 1 - p losses. So each loss stands for p / (1 - p) comebacks, and each win
+likewise for some collapses.
 """
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -29,14 +33,16 @@ from ...stats.intervals import Tally
 COMEBACK, DECIDED = 0.2, 0.9
 """A result is a comeback if its chance was ever below the first, and as good as decided once that stays at
 the second or above."""
-FEWEST_PLAYOUTS, MOST_PLAYOUTS = 4, 256
+MOST_UPSETS = COMEBACK / (1 - COMEBACK)
+"""There can be no more comebacks than this for each loss."""
+FEWEST_PLAYOUTS, ODDS_PLAYOUTS, MOST_PLAYOUTS = 4, 32, 256
 MOST_LOOKS = 100
 """A trial with more turns is looked at in so many, evenly spaced."""
 # The log of the odds that it takes. Of many turns, one that is falsely below the line is enough to mislead.
 _SURELY_BELOW, _SURELY_ABOVE = 5.5, 3.3
 _PILOT, _JOB_PLAYOUTS = 16, 8000
 _GLANCES = 4
-"""Comebacks are rare and cheap to find, so they are sought in this many times as many trials."""
+"""Comebacks are cheap to find, so they are sought in this many times as many trials."""
 
 Wholes = NDArray[np.int64]
 
@@ -77,35 +83,49 @@ class Playouts:
 
     def last_below(self, line: float) -> Wholes:
         """For each trial, the last turn that began with its result's chance below the line; or 0."""
+        return self._highest_below(line, self.of_the_result, self.turn)
+
+    def upsets(self) -> NDArray[np.float64]:
+        """For each trial, the odds on the other result when they first were long; or 0."""
+        earliness = self.length[self.trial] + 1 - self.turn
+        first = self._highest_below(COMEBACK, lambda: 1 - self.of_the_result(), earliness)
+        is_the_dip, before = earliness == first[self.trial], self.wins.copy()
+        self.play(ODDS_PLAYOUTS * is_the_dip)  # those that showed the dip would show it too deep
+        wins = self.wins - before
+        others = np.where(self.won[self.trial], ODDS_PLAYOUTS - wins, wins) * is_the_dip
+        odds = others / (ODDS_PLAYOUTS + 1 - others)  # the 1 takes the bias out of the ratio
+        return np.bincount(self.trial, odds, len(self.won)).astype(np.float64)
+
+    def _highest_below(
+        self, line: float, chances: Callable[[], NDArray[np.float64]], ranks: Wholes
+    ) -> Wholes:
+        """For each trial, the highest rank of a turn whose chance is below the line; or 0."""
         self.play(np.maximum(0, FEWEST_PLAYOUTS - self.plays))
         while True:
-            chance, last = self.of_the_result(), np.zeros(len(self.won), np.int64)
+            chance, highest = chances(), np.zeros(len(self.won), np.int64)
             is_below = chance < line
-            np.maximum.at(last, self.trial[is_below], self.turn[is_below])
+            np.maximum.at(highest, self.trial[is_below], ranks[is_below])
             evidence = self.plays * (rel_entr(chance, line) + rel_entr(1 - chance, 1 - line))
             is_open = evidence < np.where(is_below, _SURELY_BELOW, _SURELY_ABOVE)
-            is_open &= (self.plays < MOST_PLAYOUTS) & (self.turn >= last[self.trial])
+            is_open &= (self.plays < MOST_PLAYOUTS) & (ranks >= highest[self.trial])
             if not is_open.any():
-                return last
-            self.play(self.plays * is_open)
+                return highest
+            self.play(np.minimum(self.plays, MOST_PLAYOUTS - self.plays) * is_open)
 
 
 @dataclass
 class Suspense:
     playouts: int = 0
     tallies: dict[str, Tally] = field(default_factory=dict)
-    """Of a `comeback` among wins, a `collapse` among the rest, the turn when `decided`, the `drag` after."""
+    """Of `comeback`s for each loss, `collapse`s for each win, the turn when `decided`, the `drag` after."""
     histograms: dict[str, Histogram] = field(default_factory=dict)
     """Of `decided`, and of the `length` of the same trials."""
-    deepest: tuple[float, int] | None = None
-    """The lowest chance from which a trial was won, and that trial."""
 
     def add(self, other: "Suspense") -> None:
         self.playouts += other.playouts
         self.tallies |= {name: self.tallies.get(name, Tally()) + each for name, each in other.tallies.items()}
         for name, each in other.histograms.items():
             self.histograms[name] = self.histograms[name] + each if name in self.histograms else each
-        self.deepest = min(filter(None, [self.deepest, other.deepest]), default=None)
 
 
 def followed(
@@ -114,13 +134,8 @@ def followed(
 ) -> Suspense:  # fmt: skip
     """Only trials that are followed `closely` tell when they are decided."""
     trials, found = Playouts(runner, win, seed, start, count, stop), Suspense()
-    last = trials.last_below(COMEBACK)
-    values = {"comeback": last[trials.won] > 0, "collapse": last[~trials.won] > 0}
-    if values["comeback"].any():
-        is_the_dip = trials.won[trials.trial] & (trials.turn == last[trials.trial])
-        highs = (trials.wins + 2) / (trials.plays + 4)  # no win in a few playouts is not yet a long shot
-        look = int(np.where(is_the_dip, highs, np.inf).argmin())
-        found.deepest = float(highs[look]), start + int(trials.trial[look])
+    upsets = trials.upsets()
+    values: dict[str, NDArray[Any]] = {"comeback": upsets[~trials.won], "collapse": upsets[trials.won]}
     if closely:
         decided = trials.last_below(DECIDED)
         values |= {"decided": decided, "drag": trials.length - decided}
@@ -157,11 +172,26 @@ def suspense_of(
     return found
 
 
-def first_comeback(
-    runner: Listener, win: Measure, seed: int, numbers: Sequence[int], workers: Workers
+def _dip(runner: Listener, win: Measure, seed: int, number: int, stop: threading.Event | None) -> float:
+    """How low the chance of a win is known to have been, if it was a comeback; or else 1."""
+    trial = Playouts(runner, win, seed, number, 1, stop)
+    is_the_dip = trial.turn == trial.last_below(COMEBACK)[0]
+    highs = (trial.wins + 2) / (trial.plays + 4)  # no win in a few playouts is not yet a long shot
+    return float(highs[is_the_dip].min(initial=1))
+
+
+def clearest_comeback(
+    runner: Listener, win: Measure, seed: int, wins: Sequence[int], workers: Workers
 ) -> int | None:
-    with closing(workers.map(partial(followed, runner, win, seed, n, 1, False) for n in numbers)) as results:
-        return next((result.deepest[1] for result in results if result.deepest), None)
+    """The first of these trials that was a long shot, or else the nearest to one."""
+    lowest, found = 1.0, None
+    with closing(workers.map(partial(_dip, runner, win, seed, number) for number in wins)) as dips:
+        for number, dip in zip(wins, dips, strict=True):
+            if dip < lowest:
+                lowest, found = dip, number
+            if lowest < 0.75 * COMEBACK:
+                break
+    return found
 
 
 class Course(NamedTuple):
@@ -171,6 +201,8 @@ class Course(NamedTuple):
     chances: list[Tally]
     length: int
     won: bool
+    lowest: tuple[int, Tally] | None
+    """The turn that began with the least chance, and that chance."""
 
 
 def course_of(runner: Listener, win: Measure, seed: int, number: int, playouts: int, stop: Any) -> Course:
@@ -178,4 +210,10 @@ def course_of(runner: Listener, win: Measure, seed: int, number: int, playouts: 
     trial = Playouts(runner, win, seed, number, 1, stop)
     trial.play(playouts, skipped=MOST_PLAYOUTS)
     chances = [Tally.of_hits(wins, playouts) for wins in trial.wins.tolist()]
-    return Course(trial.turn.tolist(), chances, int(trial.length[0]), bool(trial.won[0]))
+    lowest = None
+    if chances:  # the least of many is too low, so it is measured anew
+        look = int(trial.wins.argmin())
+        trial.play(2 * playouts * (trial.turn == trial.turn[look]), skipped=MOST_PLAYOUTS)
+        wins = int(trial.wins[look] - chances[look].total)
+        lowest = int(trial.turn[look]), Tally.of_hits(wins, 2 * playouts)
+    return Course(trial.turn.tolist(), chances, int(trial.length[0]), bool(trial.won[0]), lowest)

@@ -7,12 +7,12 @@ import numpy as np
 
 from oddsmith_sim.wording import capitalised, listed, plural, singular
 
-from ...render.wording import figures, in_words, percent
+from ...render.wording import figures, in_words
 from ...stats.histograms import Histogram
 from ...stats.intervals import Estimate, Tally
 from .chronicle import MOST_TURNS, Chronicle
 from .outline import Counted, StoryOutline
-from .suspense import COMEBACK, DECIDED, Course, Suspense
+from .suspense import COMEBACK, DECIDED, MOST_UPSETS, Course, Suspense
 
 SCENES, TURNS, DEEDS, LEFT_OUT, SUSPENSE, EXAMPLES = TOPICS = (
     "scene by scene", "turn by turn", "who does what", "who is left out", "suspense", "to replay",
@@ -128,7 +128,7 @@ class Teller:
         else:
             told = f"tension peaks in {self.called(peak)}, with {in_words(costs[peak], False)} {label}."
             if rivals := _rivals(costs, peak):
-                told += f" It may be as high in scene {listed(map(str, rivals), 4)}."
+                told += f" It may be as high in scene {listed(map(str, rivals), 4, 'or')}."
             elif peak == last:
                 told += " The climax comes last."
             else:
@@ -158,10 +158,11 @@ class Teller:
                         bands.append(_band(values))
                         self.row(TURNS, label, bands[-1], scene=scene, turn=turn)
             if bands:
-                ends = _summed(known[key] for key in known if key[:3] == ("after", name, self.scenes[-1]))
-                last, low, high = _band(ends[0]) if ends else bands[-1]
+                last, low, high = _band(known["last", name]) if ("last", name) in known else bands[-1]
                 told = f"{label}: typically {bands[0][0]:g} at the start, and {last:g} at the end"
                 told += f", where nine {self.noun} in ten have {low:g} to {high:g}." if low < high else "."
+                if self.reached(self.scenes[-1]).mean < 0.95:
+                    told += " The chart shows each scene for those that get there."
                 self.chart(TURNS, "band", label, told, label)
 
     # Who does what, and who is left out
@@ -237,7 +238,7 @@ class Teller:
 
     def tell_no_suspense(self) -> None:
         if not self.outline.win:
-            told = 'to see the suspense, say what a win is, as in --metric "score > 0".'
+            told = f"to see the suspense, say what a win is, as in --metric {self.outline.likely_win}."
         else:
             how_many = "all" if self.chronicle.tallies["won",].mean else "none of the"
             trials = f"{self.chronicle.trials:,} {self.noun}"
@@ -250,9 +251,11 @@ class Teller:
         found = {name: known[name].estimate(0, longest) for name in ("decided", "drag")}
         found["win"] = win = self.chronicle.tallies["won",].estimate(0, 1)
         # How many are won is known far better from all the trials than from those that were followed.
-        for name, result in (("comeback", win), ("collapse", (1 - win.mean, 1 - win.high, 1 - win.low))):
-            share = known[name].estimate(0, 1) if known[name].count else (0, 0, 1)
-            found[name] = Estimate(*(one * other for one, other in zip(share, result, strict=True)))
+        loss = Estimate(1 - win.mean, 1 - win.high, 1 - win.low)
+        for name, result, other in (("comeback", win, loss), ("collapse", loss, win)):
+            odds = known[name].estimate(0, MOST_UPSETS) if known[name].count else (0, 0, MOST_UPSETS)
+            shares = np.clip(odds, 0, MOST_UPSETS) * other
+            found[name] = Estimate(*np.minimum(shares, result).tolist())
         for name, estimate in found.items():
             self.row(SUSPENSE, name, estimate)
         for who, course in courses.items():
@@ -282,17 +285,14 @@ class Teller:
 
     def example(self, name: str, number: int, course: Course | None) -> dict[str, Any]:
         known = self.chronicle.candidates
-        length, won = (
-            (course.length, course.won) if course else (int(known["length"][number]), known["won"][number])
-        )
+        length, won = int(known["length"][number]), known["won"][number]
         facts = [f"{length:,} {self.turn if length == 1 else self.turns}"]
         facts += ["a win" if won else "no win"] * bool(self.outline.win)
-        if number < len(known["margin"]) and np.isfinite(margin := known["margin"][number]):
+        if np.isfinite(margin := known["margin"][number]):
             facts.append(f"{self.story.strengths[self.story.margin]} at the end: {margin:g}")
-        if course and course.won and course.turns:
-            lowest = min(range(len(course.turns)), key=lambda look: course.chances[look].mean)
-            chance = percent(course.chances[lowest].mean, 0)
-            facts.append(f"its chance is lowest, at {chance}, as {self.turn} {course.turns[lowest]} begins")
+        if course and course.won and course.lowest:
+            turn, chance = course.lowest[0], in_words(course.lowest[1].estimate(0, 1), True)
+            facts.append(f"its chance is lowest as {self.turn} {turn} begins, at {chance}")
         return {"name": name, "trial": number, "about": "; ".join(facts)}
 
 
