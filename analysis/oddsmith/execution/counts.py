@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from oddsmith_sim.engine import Listener, Log, Reportable, Runner, Scenario, fold, reportable
 from oddsmith_sim.house import Node, Unreadable, parse_with_names
 from oddsmith_sim.names import match, nearest, unknown
-from oddsmith_sim.rules import CODE_BITS, DTYPES, MISSING, Columns, Metric, text_word
+from oddsmith_sim.rules import CODE_BITS, DTYPES, MISSING, Columns, Metric, name_route, text_word
 from oddsmith_sim.wording import listed, singular
 
 from .conditions import ConditionReader, as_number, constant, is_a_name
@@ -233,13 +233,20 @@ class _EventReader(ConditionReader):
             raise Unreadable(f"an event's name should come here, as in {_FORMS['count']}.", node.at)
         if found := match(node.text, events) or match(singular(node.text), events):
             return found
+        first, _, rest = node.text.partition(" ")
+        if rest and (found := match(first, events) or match(singular(first), events)):
+            raise Unreadable(f"write it as count({found}), or count({found} where actor = NAME).", node.at)
         hint = f" Did you mean '{close}'?" if (close := nearest(node.text, events)) else ""
         raise Unreadable(f"unknown event '{node.text[:100]}'.{hint} `oddsmith events` lists them.", node.at)
 
+    @property
+    def own_fields(self) -> list[str]:
+        return ["event", *self.known.fields(self.events)]
+
     def field(self, node: Node) -> str:
-        own = ["event", *self.known.fields(self.events)]
-        if not (found := is_a_name(node) and match(node.text, own)):
-            raise Unreadable(f"of '{self.events[0]}': {unknown(node.text, own, 'detail')}", node.at)
+        if not (found := is_a_name(node) and match(node.text, self.own_fields)):
+            problem = unknown(node.text, self.own_fields, "detail")
+            raise Unreadable(f"of '{self.events[0]}': {problem}", node.at)
         return found
 
     def meaning(self, node: Node) -> Expression:
@@ -255,10 +262,11 @@ class _EventReader(ConditionReader):
         left, right = node.parts
         if not (is_a_name(left) and is_a_name(right) and node.is_call("=", "<>")):
             return super().comparison(node)
-        if self.column(right.text) and not self.column(left.text):
+        # Only these events' own: `dead` is a cause of absence, though it is a detail of a wipe-out.
+        if match(right.text, self.own_fields) and not match(left.text, self.own_fields):
             left, right = right, left
-        name, other = self.field(left), self.column(right.text)
-        is_a_number = right.form != "text" and (as_number(right.text) is not None or other is not None)
+        name, other = self.field(left), right.form != "text" and match(right.text, self.own_fields)
+        is_a_number = right.form != "text" and (as_number(right.text) is not None or bool(other))
         if is_a_number and name not in ("event", *_WHO):
             return super().comparison(node)
 
@@ -266,11 +274,26 @@ class _EventReader(ConditionReader):
             return Expression("column", "int", field, column=_CODE + field)
 
         words = f"{name} {node.text} {right.text}"
-        if other and other.name in _WHO:
-            return self.made(node.text, node, code(name), code(other.name), words=words)
+        if other and other in _WHO:
+            return self.made(node.text, node, code(name), code(other), words=words)
+        if name in _WHO:
+            self.refuse_a_kind(name, right)
         codes = (constant(text_word(text) & CODE_BITS) for text in self.spellings(right))
         ways = [self.made(node.text, node, code(name), each) for each in codes]
         return self.made("or" if node.text == "=" else "and", node, *ways, words=words)
+
+    def refuse_a_kind(self, field: str, node: Node) -> None:
+        """House rules say `pc`, but no event does, so the count would always be 0."""
+        vocabulary = self.scenario.simulator.vocabulary
+        kinds = {name: kind.record for name, kind in vocabulary.kinds.items()} if vocabulary else {}
+        if not ((kind := match(node.text, kinds)) and name_route(kinds[kind])):
+            return
+        if fold(kind) not in map(fold, _texts_in(self.scenario.to_data())):
+            raise Unreadable(
+                f"events call each {kind} by its name. Write {field} in (NAME, NAME), or leave the {field} "
+                "out to count them all. `oddsmith events` shows the names.",
+                node.at,
+            )
 
     def spellings(self, node: Node) -> list[str]:
         """A name that the scenario has is allowed though it is not in play, as in one step of a sweep."""

@@ -92,6 +92,21 @@ def test_a_count_is_what_pandas_finds_in_the_data_set(tug, text, query, column, 
     assert counted(tug, text).tolist() == expected.tolist()
 
 
+def test_a_name_may_be_a_detail_of_another_event(monkeypatch):
+    monkeypatch.setenv("ODDSMITH_UNCOMPILED", "1")
+    fight = oddsmith.load("zombies").set({"scenes.1.horde.shambler": 30})
+    dead = counted(fight, "count(absent where cause = dead)", 3)
+    assert dead.any() and dead.tolist() == counted(fight, 'count(absent where cause = "dead")', 3).tolist()
+
+
+def test_a_kind_is_refused_as_a_name_unless_someone_has_it():
+    fight = oddsmith.load("zombies")
+    for text in ("count(kill where actor = pc)", "count(kill where target in (Zombie))"):
+        with pytest.raises(BadInput, match="by its name"):
+            measures_of(fight, text)
+    assert measures_of(fight.set({"party.cop.name": "PC"}), "count(kill where actor = pc)")
+
+
 def test_the_most_of_totals_below_zero_is_below_zero(tug):
     pulls = oddsmith.events(tug, TRIALS, event="pull")
     least = pulls.groupby(["trial", "actor"], observed=True)["amount"].sum().groupby("trial").min()
@@ -130,6 +145,7 @@ def test_a_count_goes_wherever_a_metric_does(tug, command):
     [
         ("count(pul)", "unknown event 'pul'. Did you mean 'pull'?"),
         ("count(pull where actor = Anne)", "nothing here is called 'Anne'. Did you mean 'Ann'?"),
+        ("count(pulls by Ann)", "count(pull where actor = NAME)"),
         ("count(pull where place = 3)", "of 'pull': unknown detail 'place'"),
         ("count(pull where actor > 3)", "the actor is a name"),
         ("count(pull where 1 = 1)", "names nothing of the event"),
