@@ -15,7 +15,9 @@ from oddsmith.analyses.story import chronicle
 from oddsmith.analyses.story.chart import _colours
 from oddsmith.analyses.story.outline import outline_of, win_of
 from oddsmith.analyses.story.suspense import COMEBACK, DECIDED, Playouts, course_of
+from oddsmith.analyses.story.telling import Teller
 from oddsmith.execution.workers import Workers
+from oddsmith.stats.intervals import Estimate, Tally
 from oddsmith_sim.engine import Breakdown, Listener, Story, register
 from support.places import ROOT
 from support.tug import TUG
@@ -180,6 +182,13 @@ def test_a_game_with_stocks_debts_and_early_ends(command):
     assert bars.get_xlim()[0] < rows["gold"].mean() < 0
     with pytest.raises(RuleError, match=r"trial \d+ does not say what 'hp' is at the end"):
         oddsmith.story(oddsmith.load("delve").set({"tells_deaths": False}), 400)
+
+
+def test_a_last_scene_that_one_trial_gets_to_is_not_called_tame(tug):
+    tallies = {("scene", 1, None): Tally.of(np.ones(50)), ("scene", 2, None): Tally.of(np.ones(1))}
+    teller = Teller(outline_of(Listener(tug), None), chronicle.Chronicle(tallies=tallies), "tugs")
+    teller._tell_tension("sweat", {1: Estimate(9, 8, 10), 2: Tally.of(np.zeros(1)).estimate(0)})
+    assert "Too few get to the last scene" in teller.charts[0]["sentence"]
 
 
 def test_a_part_keeps_its_colour_from_chart_to_chart():

@@ -131,6 +131,8 @@ class Teller:
                 told += f" It may be as high in scene {listed(map(str, rivals), 4, 'or')}."
             elif peak == last:
                 told += " The climax comes last."
+            elif costs[last].high >= costs[peak].low:
+                told += " Too few get to the last scene to tell whether it is tamer."
             else:
                 told += f" The last scene is tamer, with {in_words(costs[last], False)}."
         self.chart(SCENES, "scenes", f"the curve of tension: {label} in each scene", told, label)
