@@ -50,6 +50,12 @@ def test_side_by_side_a_rare_value_is_not_said_never_to_come(raid, command):
     assert last.split()[-3:-1] == ["0%", "<1%"]
 
 
+def test_the_chart_of_several_marks_a_count_that_shows_only_the_cap(curve):
+    frame = oddsmith.run(curve, 1000, also=[curve.set({"stall": 0.9})], metric="turns")
+    panel = charts.run(frame)[0]
+    assert [text.get_text() for text in panel.child_axes[0].get_yticklabels()] == ["", "timed out"]
+
+
 def test_rare_values_are_gathered_and_a_peak_is_named(raid, command):
     out = command("run", "raid", "--set", "disaster=0.004").out
     assert line(out, "cost").endswith("; anything else, <1%")
@@ -93,7 +99,8 @@ def test_memory_does_not_grow_with_the_trials(raid):
         return most
 
     peak(10)
-    assert peak(4_000_000) < 1.5 * peak(200_000)
+    few = peak(200_000)
+    assert any(peak(4_000_000) < 1.5 * few for _ in range(2))  # the first slow run imports the progress bar
 
 
 @pytest.fixture

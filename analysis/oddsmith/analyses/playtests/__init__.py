@@ -251,6 +251,8 @@ def _frame(games: Games, verdict: Judgement, columns: list[NotedColumn]) -> pd.D
         low, high = columns[at]["usual"]
         if verdict.impossible[game, at]:
             unusual = "impossible"
+        elif at in verdict.fit.clashes.get(game, ()):
+            unusual = "odd pair"
         elif metric.kind in ("bool", "text"):
             unusual = "rare" * bool(up_to - below < 0.05)
         else:

@@ -78,7 +78,7 @@ def _column(ax: "Axes", column: Facts, games: pd.DataFrame, noun: str) -> None:
         is_odd = (games["unusual"] != "").to_numpy()
         for chosen, colour, marker, name in (
             (~is_odd, INK, "o", "one of your games"),
-            (is_odd, VERMILION, "D", f"one outside the range of nine {noun} in ten"),
+            (is_odd, VERMILION, "D", "an unusual one"),
         ):
             if chosen.any():
                 style: dict[str, Any] = {"color": colour, "mec": "white", "ms": 7, "label": name}

@@ -162,6 +162,8 @@ def side_by_side_chart(
         elif all(map(is_lumpy, rows["shares"])):
             _lumps(panel, list(rows["shares"]))
             panel.set_xlabel(f"share of {noun}")
+            if rows["capped"].any():
+                annotate_rows(panel, ["timed out" * bool(late) for late in rows["capped"]])
         else:
             _ranges(panel, rows)
             panel.set_xlabel(f"nine {noun} in ten, and the average")

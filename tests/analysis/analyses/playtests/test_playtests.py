@@ -169,6 +169,7 @@ def test_a_game_that_the_model_never_gives_is_named(raid, row, why):
     frame = oddsmith.playtests(raid, games)
     assert not frame.attrs["agrees"]
     assert f"Row 5 has {why}" in told(frame)
+    assert (frame["unusual"] == "odd pair").sum() == 2 * ("had both" in why)
 
 
 def test_a_column_that_repeats_another_is_no_more_evidence(raid):
