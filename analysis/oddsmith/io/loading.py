@@ -78,7 +78,7 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
             chain[depth - 1] = replace(layer, data=read)
             data = merge(data, model.as_layer(read))
             if depth == len(chain):
-                scenario: Scenario = model.from_data(data)
+                scenario = model.from_data(data)
         except Misfit as fault:
             culprit = _culprit(chain[:depth], fault)
             place = locate(culprit.data, fault.keys) or _place_in(culprit, fault)
@@ -91,7 +91,7 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
 
 def former_defaults(scenario: Scenario, version: int) -> dict[str, Any]:
     """Those of an earlier rules version that have changed since, at each path that the scenario has."""
-    former = {}
+    former: dict[str, Any] = {}
     for path, value in scenario.simulator.defaults_of(version).items():
         with suppress(Misfit):  # as of an entry that it has dropped
             former |= {found.path: value for found in parameters_at(scenario, path)}

@@ -97,7 +97,7 @@ class TacticalScenario(Scenario):
         if len(keys) != 3 or fold(keys[0]) != "tactics" or not (side := match(keys[1], self.tactics)):
             return super().unfolded(keys)
         own = self.tactics[side]
-        tactic = own if isinstance(own, Tactic) else Tactic(like=own)
+        tactic = own if isinstance(own, Tactic) else Tactic.model_validate({"like": own})
         known = Playbook(self).keys(self.side(side))
         lacking = {key: value for key, value in known.items() if not match(key, tactic.entries())}
         return self.model_copy(update={"tactics": self.tactics | {side: tactic.model_copy(update=lacking)}})

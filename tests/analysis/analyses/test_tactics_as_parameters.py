@@ -53,6 +53,7 @@ def test_rulings_weighs_a_written_tactic_as_a_whole(mine):
     )
 
 
+@pytest.mark.slow
 def test_named_values_are_moved_only_on_request(mine):
     assert not of_tactics(oddsmith.weights(mine, trials=10)["path"])
     assert not of_tactics(lever.parameter.path for lever in remedies._candidates(mine, ()))
