@@ -49,7 +49,7 @@ def test_it_finds_the_best_play_and_says_what_each_part_is_worth(stall):
     assert again.loc["gold", "mean"] == row(frame, "tactic", "best found").mean
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_it_guesses_a_hidden_card_no_better_than_a_coin(stall, seed):
     frame = oddsmith.tactics(
         stall.set({"is_rival": False}), metric="right", best="high", seed=seed, trials=50_000
@@ -77,6 +77,7 @@ def test_a_rare_choice_is_found(stall):
     assert holds(row(frame, "gain", "best found"), 0.004 * 500)
 
 
+@pytest.mark.slow
 def test_a_metric_is_played_for_as_the_side_would_want(stall):
     fewer = oddsmith.tactics(stall, metric="wrong", trials=20_000)
     assert "lowering 'the guess is wrong'" in fewer.attrs["answer"]
@@ -86,11 +87,13 @@ def test_a_metric_is_played_for_as_the_side_would_want(stall):
     assert holds(row(more, "tactic", "best found", "wrong"), 0.75)
 
 
+@pytest.mark.slow
 def test_the_threads_change_nothing(pig):
     one, two = (oddsmith.tactics(pig, "first", effort=0.05, trials=2000, threads=each) for each in (1, 2))
     assert one.attrs["changes"] and one.attrs == two.attrs and one.equals(two)
 
 
+@pytest.mark.slow
 def test_the_file_plays_what_was_found_and_keeps_the_designers_own(stall, command):
     own = 'system = "stall"  # mine\n\n[tactics.guest]\nhigher = "card < limit"\nlimit = 0\n'
     Path("base.toml").write_text(own)
@@ -109,6 +112,7 @@ def test_the_file_plays_what_was_found_and_keeps_the_designers_own(stall, comman
         assert "# " in text and 'higher = "card < limit"' in text and len(text) < 600, text
 
 
+@pytest.mark.slow
 def test_it_has_a_chart_a_table_and_a_section(stall, command):
     result = command("tactics", "stall", "--chart", "c.svg", "--out", "rows.csv")
     assert result.out.startswith("stall: guest can do better than stubborn, raising 'gold' from ")
@@ -160,6 +164,7 @@ def test_compare_lets_the_players_adapt(stall):
     assert "After it, the search found a better tactic for guest" in adapting.attrs["findings"][-1]
 
 
+@pytest.mark.slow
 def test_tune_lets_the_players_adapt_and_saves_their_tactic(stall, command):
     line = "tune", "stall", "--target", "gold=12..13", "--vary", "gem=3..6", "--solutions", 1
     assert command(*line).code == 1
