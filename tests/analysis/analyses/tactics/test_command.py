@@ -1,4 +1,4 @@
-"""On a game whose best play is known: guess higher up to a 4, which is right 75% of the time, and take the gem."""
+"""On a game whose best play is known: guess higher up to a 4, right 75% of the time, and take the gem."""
 
 import json
 from pathlib import Path
@@ -73,7 +73,7 @@ def test_a_gain_that_fresh_dice_do_not_show_is_taken_back(stall, monkeypatch):
 
 
 def test_a_rare_choice_is_found(stall):
-    frame = oddsmith.tactics(stall.set({"vault": 0.004, "tactics.guest": BEST}), trials=100_000)
+    frame = oddsmith.tactics(stall.set({"vault": 0.004, "tactics.guest": BEST}), effort=10, trials=100_000)
     assert holds(row(frame, "gain", "best found"), 0.004 * 500)
 
 
@@ -130,7 +130,7 @@ def test_it_has_a_chart_a_table_and_a_section(stall, command):
     ("line", "told"),
     [
         ("tactics wills", "wills leaves no choice to a tactic"),
-        ("compare wills --change max_rounds=9 --adapt", "leaves no choice"),
+        ("compare wills wills --adapt", "leaves no choice"),
         ("tactics stall --side gest", "Did you mean 'guest'?"),
         ("tactics stall --forbid jem", "--forbid"),
         ("tactics stall --metric golld", "Did you mean 'gold'?"),
