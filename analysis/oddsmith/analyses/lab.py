@@ -65,6 +65,7 @@ class Lab:
         self.chosen: tuple[int | None, str | None] | None = None
         """The number or the condition of the trial that the user wants replayed, until it has been."""
         self._has_replayed = False
+        self._first: Sample | None = None
         self._played: list[tuple[str, Scenario, Sample | Timeouts]] = []
 
     def sample(
@@ -86,6 +87,7 @@ class Lab:
     def play(self, samples: Sequence[Sample], on: Sequence[str] | None = None) -> None:
         """A precision holds for the metrics `on`: by default, for all."""
         self.effort.spend(samples, self.workers, on)
+        self._first = self._first or next(iter(samples), None)
 
     def facts(self, title: str, findings: Sequence[str]) -> Facts:
         """For the result. Time-outs in anything that was played are added to the findings."""
@@ -102,12 +104,14 @@ class Lab:
             noun=noun,
             seed=self.seed,
             subject=self.asked.name,
-            conclusion=self._middling_figure if self._played or self._has_replayed else None,
+            conclusion=self._middling_figure if self._played or self._first or self._has_replayed else None,
         )
 
     def _middling_figure(self) -> Conclusion | None:
         """It stands for all that were played. One near 0% or 100% would hide what a reading does."""
         played = [each for each in self._played if isinstance(each[2], Sample) and each[2].trials]
+        if self._first and not played:  # one that the analysis made itself
+            played = [("", self._first.scenario, self._first)]
         if not played:
             if not self._played:
                 return None

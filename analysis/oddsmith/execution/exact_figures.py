@@ -122,7 +122,7 @@ def _frame(scenario: Scenario, name: str) -> tuple[pd.DataFrame, list[str]]:
     frame = table if isinstance(table, pd.DataFrame) else getattr(table, "frame", None)
     if not isinstance(frame, pd.DataFrame):
         raise BadInput(table if isinstance(table, str) else f"this scenario has no exact table {name}.")
-    return frame, list(frame.attrs.get("chances", ()) if frame is table else table.chances)
+    return frame, list(frame.attrs.get("chances", ()) if frame is table else vars(table)["chances"])
 
 
 def _row(

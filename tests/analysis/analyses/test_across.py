@@ -194,6 +194,7 @@ def test_the_report_marks_what_rests_on_a_reading(omen, command):
             {"kind": "sweep", "scenario": "omen", "vary": "charms=1..3"},
             {"kind": "sweep", "scenario": "omen", "vary": "skill=1..3"},
             {"kind": "weights", "scenario": "omen", "only": "charms"},
+            {"kind": "run", "scenario": "omen", "set": {"charms": 2}},
         ],
         trials=10_000,
         skip_readings=False,
@@ -202,13 +203,20 @@ def test_the_report_marks_what_rests_on_a_reading(omen, command):
     results = json.loads(Path("report/results.json").read_text("utf-8"))
     cursed = {"set": {"rulings.charm": "harms"}, "words": "if charms are cursed"}
     assert [each["rests_on"] for each in results["targets"]] == [[cursed], [], []]
-    assert [each["rests_on"][:1] for each in results["sections"]] == [[cursed], [], [cursed], [], [cursed]]
+    assert [each["rests_on"][:1] for each in results["sections"]] == [
+        [cursed],
+        [],
+        [cursed],
+        [],
+        [cursed],
+        [cursed],
+    ]
     assert results["sections"][1]["findings"][-1].startswith("This holds under all")
     for text in (
         Page(Path("report/index.html").read_text("utf-8")).text,
         Path("report/report.md").read_text("utf-8"),
     ):
-        assert text.count("If charms are cursed, 'a hit'") == 4
+        assert text.count("If charms are cursed, 'a hit'") == 5
 
 
 def test_an_exact_table_rests_on_the_rulings_that_change_it(command):

@@ -39,7 +39,9 @@ def test_paired_intervals_cover(raid, base, change, metric, effort, at_most):
     exact = means(after)[metric] - means(before)[metric]
     covered = 0
     for seed in range(SEEDS):
-        frame = oddsmith.compare(before, after, metric=metric, seed=seed, threads=1, **effort)
+        frame = oddsmith.compare(
+            before, after, metric=metric, seed=seed, threads=1, skip_readings=True, **effort
+        )
         covered += frame["low"][0] <= exact <= frame["high"][0]
     assert fewest(SEEDS, 0.95) <= covered <= at_most * SEEDS
 
@@ -47,7 +49,9 @@ def test_paired_intervals_cover(raid, base, change, metric, effort, at_most):
 def test_a_dozen_metrics_make_no_false_verdicts(raid):
     false = tempting = 0
     for seed in range(SEEDS):
-        frame = oddsmith.compare(raid, change={"salt": 1}, metric=COINS, trials=2000, seed=seed, threads=1)
+        frame = oddsmith.compare(
+            raid, change={"salt": 1}, metric=COINS, trials=2000, seed=seed, threads=1, skip_readings=True
+        )
         false += frame["verdict"].isin(["rises", "falls"]).any()
         tempting += ((frame["low"] > 0) | (frame["high"] < 0)).any()
     assert SEEDS - false >= fewest(SEEDS, 0.99)

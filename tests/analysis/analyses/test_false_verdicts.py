@@ -62,7 +62,8 @@ def test_a_baselines_verdict(kind):
 
 def test_compare(raid):
     frames = (
-        oddsmith.compare(raid, change={"salt": 1}, metric=COINS, trials=2000, seed=s) for s in range(500)
+        oddsmith.compare(raid, change={"salt": 1}, metric=COINS, trials=2000, seed=s, skip_readings=True)
+        for s in range(500)
     )
     assert_seldom("compare", (frame["verdict"].isin(["rises", "falls"]).any() for frame in frames))
 
@@ -98,6 +99,7 @@ def test_check(command, raid):
 def test_tune(raid):
     just_missed = {"lost": (0, means(raid)["lost"] - 1e-9)}
     frames = (
-        oddsmith.tune(raid, just_missed, {"salt": "0..4"}, trials=2000, seed=seed) for seed in range(300)
+        oddsmith.tune(raid, just_missed, {"salt": "0..4"}, trials=2000, seed=seed, skip_readings=True)
+        for seed in range(300)
     )
     assert_seldom("tune", (frame.attrs["fits"] for frame in frames))

@@ -30,7 +30,9 @@ def test_changes_that_cancel_within_a_group_are_still_seen():
 
 
 def test_a_sweep_finds_the_bikers_point_of_shoot(command):
-    compared = oddsmith.compare("zombies", change={"party.biker.shoot": 2}, metric="wipe", trials=10_000)
+    compared = oddsmith.compare(
+        "zombies", change={"party.biker.shoot": 2}, metric="wipe", trials=10_000, skip_readings=True
+    )
     found = command("sweep", "zombies", "--vary", "party.biker.shoot=1..2", "--json").json
     assert f"it falls, a change of {oddsmith.words(compared.iloc[0])}" in found["findings"][0]
 

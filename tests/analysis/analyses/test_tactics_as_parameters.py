@@ -71,10 +71,12 @@ def test_a_tactic_has_the_named_values_of_its_base_and_room_for_any_formula(mine
 
 def test_tune_may_keep_a_written_tactic_and_sees_what_each_name_brings_into_play(mine):
     vary = {"playbook.careful.nerve": [0, 3, 30], "tactics.party": None}
-    answer = oddsmith.tune(mine, {"turns": (0, 1000)}, vary)
+    answer = oddsmith.tune(mine, {"turns": (0, 1000)}, vary, skip_readings=True)
     assert answer.attrs["solutions"][0]["changes"] == {}
     vary["tactics.party"] = ["sensible", "careful", "nearest"]
-    answer = oddsmith.tune(mine.set({"tactics.party": "sensible"}), {"turns": (0, 1000)}, vary)
+    answer = oddsmith.tune(
+        mine.set({"tactics.party": "sensible"}), {"turns": (0, 1000)}, vary, skip_readings=True
+    )
     assert "in play" not in " ".join(answer.attrs["findings"])
 
 

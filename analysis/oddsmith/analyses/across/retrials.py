@@ -27,6 +27,8 @@ LEAST_LOOK, LARGEST_FIRST_LOOK = 50, 2000
 GROWTH, LOOKS = 3, 5
 MOST_READINGS = 150
 """Past so many, no more assumed values are tried: each takes time to set up."""
+FREE_SET_UPS, SET_UP_TRIALS = 120, 1500
+"""So many scenarios are set up in the time that the program takes to start. Any more cost trials."""
 UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 STUCK = 0.01
 """A chance within this of an end has no room to move."""
@@ -169,6 +171,7 @@ class Retrials:
     untried: int = 0
     """The assumed values for which the budget had no room."""
     trials: int = 0
+    set_ups: int = 0
 
     def __post_init__(self) -> None:
         self.scenarios = self.conclusions[0].scenarios
@@ -205,6 +208,7 @@ class Retrials:
         looks = (len(readings) + 1) * len(self.scenarios)
         first = max(1, min(LARGEST_FIRST_LOOK, int(FIRST_SHARE * self.budget / looks)))
         played = retrials = self._screened(readings, first)
+        self.budget -= min(self.budget // 2, SET_UP_TRIALS * max(0, self.set_ups - FREE_SET_UPS))
         claims, last = len(retrials) * self.beside * LOOKS, first * GROWTH ** (LOOKS - 1)
         while played:
             for each in played:
@@ -222,6 +226,7 @@ class Retrials:
         *others, last = controls = [_Probe(own, names, self.seed, None) for own in self.scenarios]
 
         def probe(control: _Probe, some: Sequence[OtherReading]) -> _Probe | None:
+            self.set_ups += 1
             with _unless_senseless():
                 own = some[0].scenario if control is last else read_as(control.scenario, some)
                 made = control if own is control.scenario else _Probe(own, names, self.seed, control)
