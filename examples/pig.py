@@ -31,8 +31,8 @@ class Game(TacticalTrial):
 class Table(NamedTuple):
     """All that a player can see."""
 
-    own: Annotated[int, "its own score"]
-    other: Annotated[int, "the other's score"]
+    own: Annotated[int, "your own score"]
+    other: Annotated[int, "your opponent's score"]
     total: Annotated[int, "the turn's total"]
 
 
@@ -69,5 +69,8 @@ def play(game: Game) -> None:
 
 
 TACTICS = {"hold_at_20": {"hold": "total >= 20"}}
-SIDES = [Side(name, [choose_move], aim=f"{name}_wins", tactics=TACTICS) for name in ("first", "second")]
+SIDES = [
+    Side(name, [choose_move], aim=f"{name}_wins", tactics=TACTICS, called=f"the {name} player")
+    for name in ("first", "second")
+]
 PIG = Simulator("pig", Pig, setup=Game, play=play, noun="games", sides=SIDES)

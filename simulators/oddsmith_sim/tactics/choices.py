@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar, get_type_hints
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_type_hints
 
 from ..errors import RuleError
 from ..house import FIRST_FACT, MAX_FACTS, score
@@ -93,17 +93,26 @@ class Side:
     offered: Sequence[Choosing]
     """Its choices."""
     aim: str
-    """A metric that it wants to be high."""
+    """A metric that it wants to be high, unless `best` is "low"."""
     tactics: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The game's named ones, each as a scenario would write it. The first is the default."""
     careless: str = ""
     """Which of them takes no trouble."""
     is_player: bool = True
     """A referee's side is left alone by a search, unless it is named."""
+    best: Literal["high", "low"] = "high"
+    called: str = ""
+    """In a sentence, if "the NAME" will not do."""
 
     def __post_init__(self) -> None:
         if not self.offered or not all(isinstance(getattr(c, "choice", None), Choice) for c in self.offered):
             raise TypeError('a Side has its name, a list of what choice(...) made, and its aim="COLUMN"')
+        if self.best not in ("high", "low"):
+            raise TypeError(f'the best of the side {self.name} is "high" or "low", not {self.best!r:.40}')
+
+    @property
+    def words(self) -> str:
+        return self.called or "the " * self.name[:1].islower() + self.name.replace("_", " ")
 
     @property
     def choices(self) -> list[Choice]:

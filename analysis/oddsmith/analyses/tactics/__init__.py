@@ -109,12 +109,13 @@ def tactics(
     found, played = searcher.improve(given, aims, watched)
     while True:
         seen = watched if found == given else searcher.watch(found, aims)
-        weighings = [Weighing(lab, aim, given, found, seen.decisions[aim.side]) for aim in aims]
+        weighings = [Weighing(lab, aim, given, found, seen.decisions[aim.side], sides) for aim in aims]
         lab.play([sample for each in weighings if each.is_changed for sample in (each.found, each.before)])
         if not (worse := [each for each in weighings if each.is_changed and each.gain.tally.mean <= 0]):
             break
         found = tactical(worse[0].before.scenario)  # its gain did not show again on fresh dice
     for each in weighings:
+        each.add_advice()
         if aims[1:]:
             reply = searcher._replace(effort=REPLY_EFFORT * effort).improve(found, [each.aim], seen)
             each.add_reply(reply.scenario)
@@ -128,7 +129,7 @@ def tactics(
     lab.play(samples)
 
     claims, changes = len(samples), changes_between(given, found)
-    title = f"How {listed(each.name for each in sides)} should play" + f" in {lab.asked.name}" * bool(
+    title = f"How {listed(each.words for each in sides)} should play" + f" in {lab.asked.name}" * bool(
         lab.asked.name
     )
     result = TacticsFound(
@@ -141,5 +142,5 @@ def tactics(
     )
     if place:
         result.written = str(place.save({}, changes))
-        _log.info(f"wrote {result.written}")
+        _log.info(f"wrote {result.written}" + ", with no new tactic" * (not changes))
     return result

@@ -57,9 +57,8 @@ def adapted_alike(before: Scenario, after: Scenario, seed: int, workers: Workers
 
 
 def how_they_adapt(given: Scenario, played: Scenario, when: str) -> str:
-    changed = [
-        side for side, each in tactical(played).tactics.items() if each != tactical(given).tactics[side]
-    ]
+    old, new = tactical(given), tactical(played)
+    changed = [side.words for side in new.sides if new.tactics[side.name] != old.tactics.get(side.name)]
     if changed:
         return (
             f"{when}, the search found a better tactic for {listed(changed)}, and the figures are for that."
@@ -79,5 +78,5 @@ def _or_borrowed(
             borrowed = layered(taken_back(own, tactical(given), aim.side), aim.side, entries, "found")
             sample = Sample(borrowed, aim.name, seed=seed ^ SEARCH_DICE, against=own)
             draw({sample: SWAP_TRIALS}, workers)
-            own = borrowed if sample.change(aim.name).tally.mean > 0 else own
+            own = borrowed if aim.sign * sample.change(aim.name).tally.mean > 0 else own
     return own

@@ -1,17 +1,14 @@
 """Says what a tactic does: a few rules that a player could follow, fitted to the choices that it makes."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith_sim.tactics import Fact
-from oddsmith_sim.wording import capitalised, listed
-
-from .terms import MOST_NAMES, number
+from .phrases import Condition, Preference, sentences
+from .terms import MOST_NAMES, is_called, number
 from .watching import Decisions
 
 Mask = NDArray[np.bool_]
@@ -21,20 +18,18 @@ MOST_MARKS = 40
 BEAM, HOPE = 3, 0.25
 WORTH_A_RULE, WORTH_A_TEST = 0.012, 0.003
 """The share of the choices that each must explain."""
+BLUNTER = 4
+"""So many times more, where options have facts of their own: there the next best is often nearly as good."""
 MOST_FITTED = 1500
-MOST_LETTERS = 32
 
 
-@dataclass(frozen=True, eq=False)
-class _Test:
-    words: str
-    """After "if", "unless" or "with", which it begins with; or else the name of an option."""
+class _Test(NamedTuple):
+    condition: Condition
     holds: Mask
-    is_name: bool = False
 
 
 class _Key(NamedTuple):
-    words: str
+    preference: Preference
     values: NDArray[np.float64]
     """The least is taken."""
 
@@ -44,43 +39,61 @@ class Advice(NamedTuple):
     """To be tried in order. The last always applies."""
     matched: int
     watched: int
-    glossary: list[str]
-
-
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
+    formula: str
+    """A score that follows the rules to the letter."""
 
 
 def advice_on(decisions: Decisions) -> Advice:
     """The first rule that some option meets picks it. Among such options, or with no rule, the keys pick."""
-    keys = _best_keys(decisions)
-    order = _order(decisions, keys)
+    choice, keys = decisions.choice, _best_keys(decisions)
+    order, cost = _order(decisions, keys), BLUNTER if choice.of_each[1:] else 1
 
     def in_order(values: Mask) -> Mask:
         return np.take_along_axis(values, order, 1)
 
     is_right = order == decisions.taken[:, None]
     tests = list(_tests(decisions))
+    is_name = [each.condition.fact == choice.of_each[0] for each in tests]
     holds = np.array([in_order(each.holds & decisions.is_real) for each in tests]).reshape(-1, *order.shape)
-    is_open, matched, rules = np.ones(len(decisions), bool), 0, list[str]()
-    while len(rules) < MOST_RULES and tests:
+    is_open, matched, rules = np.ones(len(decisions), bool), 0, list[list[Condition]]()
+    while len(rules) < MOST_RULES and tests and is_open.any():
         some = np.flatnonzero(is_open)[:: -(-len(decisions) // MOST_FITTED)]
-        chosen, gain = _best_rule(holds[:, some], is_right[some], [each.is_name for each in tests])
-        if gain * is_open.sum() <= max(WORTH_A_RULE * len(decisions), 2) * len(some):
+        chosen, gain = _best_rule(holds[:, some], is_right[some], is_name, cost * WORTH_A_TEST)
+        if gain * is_open.sum() <= max(cost * WORTH_A_RULE * len(decisions), 2) * len(some):
             break
         meets = holds[chosen].all(0) & is_open[:, None]
         matched += int((_first(meets) & is_right).sum())
         is_open &= ~meets.any(1)
-        rules.append(_in_words([tests[each] for each in chosen]))
-    last = ", then ".join(key.words for key in keys) or "take the first on offer"
-    texts = [*rules, last]
-    texts = [capitalised(f"{'otherwise ' * bool(place)}{text}.") for place, text in enumerate(texts)]
-    glossary = [
-        f"'{spoken(fact.name)}' is {fact.about}"
-        for fact in (*decisions.choice.of_each, *decisions.choice.sees)
-        if fact.about and any(f"'{spoken(fact.name)}'" in text for text in texts)
-    ]
-    return Advice(texts, matched + int(is_right[is_open, 0].sum()), len(decisions), glossary)
+        rules.append([tests[each].condition for each in chosen])
+    return Advice(
+        sentences(choice, rules, [key.preference for key in keys]),
+        matched + int(is_right[is_open, 0].sum()),
+        len(decisions),
+        _formula(rules, keys),
+    )
+
+
+def _formula(rules: Sequence[Sequence[Condition]], keys: Sequence[_Key]) -> str:
+    """Each part outweighs all that come after it."""
+    parts, reach = list[str](), 1.0
+    for (fact, sign, name), values in reversed(keys):
+        gaps = np.diff(np.unique(values))
+        weight = 10.0 ** math.ceil(math.log10(reach / max(gaps.min(initial=1), 1e-3)))
+        parts.insert(0, f"{number(sign * weight)} * ({is_called(fact, name) if name else fact.name})")
+        reach = 10 * weight * max(np.ptp(values), 1)
+    ranks = "0"
+    for rank, rule in enumerate(reversed(rules), 1):
+        ranks = f"if({' and '.join(map(_written, rule))}, {rank}, {ranks})"
+    return " + ".join([f"{number(reach)} * {ranks}"] * bool(rules) + parts)
+
+
+def _written(condition: Condition) -> str:
+    fact, way, mark, _ = condition
+    if isinstance(mark, str):
+        return is_called(fact, mark)
+    return (
+        f"({'not ' * (not mark)}{fact.name})" if fact.kind == "bool" else f"{fact.name} {way} {number(mark)}"
+    )
 
 
 def _first(meets: Mask) -> Mask:
@@ -92,7 +105,7 @@ def _first(meets: Mask) -> Mask:
     return first
 
 
-def _best_rule(holds: Mask, is_right: Mask, is_name: Sequence[bool]) -> tuple[list[int], float]:
+def _best_rule(holds: Mask, is_right: Mask, is_name: Sequence[bool], cost: float) -> tuple[list[int], float]:
     """Its tests, and how many more choices it gets right than the keys alone. A beam search."""
     worth = (1.0 * is_right - is_right[:, :1]).ravel()
     # A rule that is too wide may yet be narrowed, so the beam also keeps those that mend most.
@@ -109,7 +122,7 @@ def _best_rule(holds: Mask, is_right: Mask, is_name: Sequence[bool]) -> tuple[li
             grown += [
                 list(dict.fromkeys([*beam[row], int(test)])) for row, test in zip(rows, tests, strict=True)
             ]
-        if (gain := float(gains[..., 0].max()) - WORTH_A_TEST * len(is_right) * length) > best[1]:
+        if (gain := float(gains[..., 0].max()) - cost * len(is_right) * length) > best[1]:
             best = grown[0], gain
         beam = list({frozenset(each): each for each in grown}.values())
     return best
@@ -133,60 +146,43 @@ def _best_keys(decisions: Decisions) -> list[_Key]:
 
 
 def _keys(decisions: Decisions) -> Iterator[_Key]:
-    for fact in decisions.choice.of_each[1:]:
+    called, *own = decisions.choice.of_each
+    for fact in own:
         values = decisions.facts[fact.name]
-        if fact.kind == "text" or (values == values[:, :1]).all():
-            continue
-        if fact.kind == "bool":
-            yield _Key(f"take one if {_about(fact)}", -1.0 * values)
-            yield _Key(f"take one unless {_about(fact)}", 1.0 * values)
-        else:
-            yield _Key(f"go by {_about(fact)}, the highest first", -1.0 * values)
-            yield _Key(f"go by {_about(fact)}, the lowest first", 1.0 * values)
-    for name in list(decisions.tally())[:MOST_NAMES]:
-        yield _Key(f"choose {spoken(name)}", 1.0 * (decisions.names != name))
+        if fact.kind != "text" and _differs(values) and np.isfinite(values).all():
+            yield from (_Key(Preference(fact, sign), -1.0 * sign * values) for sign in (1, -1))
+    for name in _names(decisions):
+        yield _Key(Preference(called, name=name), 1.0 * (decisions.names != name))
+
+
+def _differs(values: NDArray[np.generic]) -> bool:
+    return bool((values != values[:, :1]).any())
+
+
+def _names(decisions: Decisions) -> list[str]:
+    return [
+        name for name in list(decisions.tally())[:MOST_NAMES] if is_called(decisions.choice.of_each[0], name)
+    ]
 
 
 def _tests(decisions: Decisions) -> Iterator[_Test]:
-    own = decisions.choice.of_each[1:]
-    for name in list(decisions.tally())[:MOST_NAMES]:
-        yield _Test(spoken(name), decisions.names == name, True)
-    facts = [*own, *decisions.choice.sees]
+    called, *facts = *decisions.choice.of_each, *decisions.choice.sees
+    for name in _names(decisions):
+        yield _Test(Condition(called, "=", name, True), decisions.names == name)
     for fact in facts:
-        values, about = decisions.facts[fact.name], _about(fact)
+        values = decisions.facts[fact.name]
         if len(kinds := np.unique(values)) == 1:
             continue
-        if fact.kind == "bool":
-            yield from (_Test(f"if {about}", values), _Test(f"unless {about}", ~values))
-        elif fact.kind == "text":
-            for name in kinds.tolist() * (len(kinds) <= MOST_NAMES):
-                yield _Test(f"if {about} is {spoken(name)}", values == name)
-        else:
+        is_own = _differs(values)
+        if fact.kind in ("bool", "text"):
+            for mark in kinds.tolist() * (len(kinds) <= MOST_NAMES):
+                if fact.kind == "bool" or is_called(fact, mark):
+                    yield _Test(Condition(fact, "=", mark, is_own), values == mark)
+        elif np.isfinite(values).all():
             count = MOST_MARKS if len(facts) < 6 else MOST_MARKS // 5
             marks = np.quantile(values[decisions.is_real], np.linspace(0, 1, count), method="lower")
             for mark in sorted({float(f"{mark:.2g}") if mark % 1 else float(mark) for mark in marks}):
-                for way, holds in (("more", values >= mark), ("less", values <= mark)):
-                    end = f" or {way}" * (mark not in (kinds[0], kinds[-1]))
-                    if holds.any() and not holds.all():
-                        yield _Test(f"with {about} at {number(mark)}{end}", holds)
-
-
-def unqualified(about: str) -> str:
-    return re.split(r"[,;] ", about)[0]
-
-
-def _about(fact: Fact) -> str:
-    """One that takes long to describe goes by its name, and is explained after the rules."""
-    about = unqualified(fact.about)
-    return (
-        about if about and (len(about) <= MOST_LETTERS or fact.kind == "bool") else f"'{spoken(fact.name)}'"
-    )
-
-
-def _in_words(tests: Sequence[_Test]) -> str:
-    name = next((each.words for each in tests if each.is_name), "one")
-    parts = []
-    for lead in ("with ", "if ", "unless "):
-        if own := [e.words.removeprefix(lead) for e in tests if not e.is_name and e.words.startswith(lead)]:
-            parts.append(lead + listed(own, last="or" if lead == "unless " else "and"))
-    return f"choose {name} {', '.join(parts)}".strip()
+                below = Condition(fact, "=" if mark == kinds[0] == 0 else "<=", mark, is_own)
+                for test in _Test(below._replace(way=">="), values >= mark), _Test(below, values <= mark):
+                    if test.holds.any() and not test.holds.all():
+                        yield test

@@ -31,6 +31,11 @@ class Aim:
     def name(self) -> str:
         return self.measure.metric.name
 
+    @property
+    def is_score(self) -> bool:
+        """Whether it is the game's own sum of several things."""
+        return self.name == self.side.aim and not self.name.isidentifier()
+
 
 def tactical(scenario: Scenario) -> TacticalScenario:
     if not isinstance(scenario, TacticalScenario):
@@ -63,7 +68,7 @@ def options_named(scenario: Scenario, names: str | Sequence[str], sides: Sequenc
 
 
 def own_aim(scenario: Scenario, side: Side) -> Aim:
-    return Aim(side, _measure(scenario, side.aim))
+    return Aim(side, _measure(scenario, side.aim), 1 if side.best == "high" else -1)
 
 
 def aims_of(
@@ -93,7 +98,8 @@ def _measure(scenario: Scenario, text: str) -> Measure:
 
 def _leaning(scenario: TacticalScenario, side: Side, measure: Measure, seed: int, workers: Workers) -> int:
     """A side wants more of what goes with its own aim, in good play and in random."""
-    measures = measure, own_aim(scenario, side).measure
+    own = own_aim(scenario, side)
+    measures = measure, own.measure
     detail = any(each.metric.detail for each in measures)
     counts = [count for each in measures for count in each.counts]
     runners = (runner_for(each, counts, detail) for each in (scenario, playing(scenario, side, RANDOM)))
@@ -102,7 +108,7 @@ def _leaning(scenario: TacticalScenario, side: Side, measure: Measure, seed: int
     together = (asked - asked.mean()) * (aimed - aimed.mean())
     if abs(together.mean()) <= SURELY * together.std() / len(together) ** 0.5:
         raise BadInput(
-            f"it is not clear whether {side.name} would want more or less of '{measure.metric.label}'. "
+            f"it is not clear whether {side.words} would want more or less of '{measure.metric.label}'. "
             "Add --best high or --best low."
         )
-    return 1 if together.mean() > 0 else -1
+    return own.sign if together.mean() > 0 else -own.sign

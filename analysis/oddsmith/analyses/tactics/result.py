@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from oddsmith_sim.wording import listed
+
 from ...render.charts import (
     BLUE,
     GREEN,
@@ -25,7 +27,7 @@ from ..results import Result, Tracked
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FOUND = "best found"
+FOUND, ADVISED = "best found", "rules of thumb"
 WORTHS = {"choice": "left to luck", "option": "never taken", "forbidden": "forbidden, and searched again"}
 """The kinds of row that say what is lost, and how."""
 MOST_CHARTED = 14
@@ -50,6 +52,13 @@ class TacticsFound(Result):
     def _rows(self, side: str, *kinds: str) -> list[Row]:
         return [row for row in self.records() if row["side"] == side and row["kind"] in kinds]
 
+    def _called(self, side: str) -> str:
+        return str(self.sides[side]["called"])
+
+    def _against(self, side: str) -> str:
+        others = listed(self._called(each) for each in self.sides if each != side)
+        return others and f"Against the best play found for {others}"
+
     def tables(self, everything: bool) -> list[TextTable]:
         tables = []
         for side in dict.fromkeys(self.frame["side"]):
@@ -61,10 +70,10 @@ class TacticsFound(Result):
                 )
             names = dict.fromkeys(name for each in ways.values() for name in each)
             rows = [[name, *(each.get(name, "") for each in ways.values())] for name in names]
-            tables.append(TextTable([f"{side} plays", *ways], rows))
+            tables.append(TextTable([f"{self._called(side)} plays", *ways], rows, title=self._against(side)))
             if worths := self._rows(side, *WORTHS):
                 cells = [[row["words"], WORTHS[row["kind"]], *_worth_cells(row)] for row in worths]
-                title = f"What {side} loses, in '{worths[0]['label']}'"
+                title = f"What {self._called(side)} loses, in '{worths[0]['label']}'"
                 tables.append(
                     TextTable(["decision or option", "if it is", "loss", "likely range"], cells, (2,), title)
                 )
@@ -102,7 +111,7 @@ class TacticsFound(Result):
         if shown[1:] and (place := drawn[0].get_subplotspec()):
             place.get_gridspec().set_height_ratios(heights)
         for axes, rows in zip(drawn, shown, strict=True):
-            _bars(axes, rows, self.noun)
+            _bars(axes, rows, self._called(rows[0]["side"]), self.noun)
         return drawn
 
 
@@ -111,7 +120,7 @@ def _worth_cells(row: Row) -> tuple[str, str]:
     return mean + " points" * row["is_chance"], f"{low} to {high}" + ", timed out" * row["capped"]
 
 
-def _bars(axes: "Axes", rows: Sequence[Row], noun: str) -> None:
+def _bars(axes: "Axes", rows: Sequence[Row], side: str, noun: str) -> None:
     first = rows[0]
     is_worth, is_chance = first["kind"] != "tactic", first["is_chance"]
     for place, row in enumerate(rows):
@@ -134,9 +143,7 @@ def _bars(axes: "Axes", rows: Sequence[Row], noun: str) -> None:
     axes.axvline(0, color=INK, lw=0.8)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.grid(axis="x")
-    heading = (
-        f"What {first['side']} loses without each decision" if is_worth else f"How {first['side']} fares"
-    )
+    heading = f"What {side} loses without each decision" if is_worth else f"How {side} fares"
     axes.set_title(label(heading, 70))
     unit = "the loss" if is_worth else f"share of {noun}" if is_chance else "average"
     axes.set_xlabel(label(f"{first['label']} ({unit}, with its 95% interval)", 80))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from oddsmith_sim.engine import TacticalScenario, join_path
+from oddsmith_sim.engine import Side, TacticalScenario, join_path
 from oddsmith_sim.tactics import RANDOM, Playbook
 from oddsmith_sim.wording import capitalised, counted, listed
 
@@ -16,16 +16,19 @@ from ...stats.intervals import Estimate
 from ...stats.verdicts import Change
 from ..estimates import brief, measured, quoted
 from ..lab import Lab
-from .advice import Advice, advice_on, spoken, unqualified
+from .advice import Advice, advice_on
 from .aims import Aim
-from .layers import by_luck, layered, name_of, playing, searched, taken_back
-from .result import FOUND, WORTHS
+from .layers import WRITTEN, by_luck, layered, name_of, playing, searched, taken_back
+from .phrases import spoken, unqualified
+from .result import ADVISED, FOUND, WORTHS
 from .watching import Decisions
 
 MOST_NAMED, MOST_OPTIONS = 6, 8
 SELDOM = 0.02
 """An option that is taken less often than this is as good as never taken."""
 LEAST_OFFERS = 20
+NOTABLE = 0.1
+"""An action is named if it is worth this share of the best option."""
 
 
 class _Habit(NamedTuple):
@@ -71,6 +74,8 @@ class Weighing:
     best: TacticalScenario
     decisions: Sequence[Decisions]
     """As `best` makes them."""
+    sides: Sequence[Side]
+    """All that were searched."""
 
     def __post_init__(self) -> None:
         side, best = self.aim.side, self.best
@@ -81,10 +86,10 @@ class Weighing:
             self.formulas = best.playbook[name_of(best, side)].entries()
         self.advice = {each.choice: advice_on(each) for each in self.decisions}
         self.habits = [habit for each in self.decisions for habit in _habits(each)]
-        self.found = self._sample(best, f"with the {FOUND} play of {side.name}")
+        self.found = self._sample(best, f"with the {FOUND} play of {side.words}")
         named = dict.fromkeys([RANDOM, side.careless, *Playbook(self.given).named(side)[:MOST_NAMED]])
         self.ways = {
-            name: self._sample(playing(best, side, name), f"when {side.name} plays {name}")
+            name: self._sample(playing(best, side, name), f"when {side.words} plays {name}")
             for name in named
             if name and name != self.today
         }
@@ -92,6 +97,7 @@ class Weighing:
         self.before = self._sample(before, "as it is") if self.is_changed else self.found
         self.ways[self.today] = self.before
         self.replied: Sample | None = None
+        self.advised: Sample | None = None
         self.losses: dict[tuple[str, str], Sample] = {}
         """By their kind, and the name of what is done without."""
         for choice in self.advice:
@@ -101,6 +107,12 @@ class Weighing:
         )
         for name in list(dict.fromkeys(each.name for each in habits))[:MOST_OPTIONS]:
             self.add_loss("option", name, layered(best, side, {"never": [name]}))
+
+    def add_advice(self) -> None:
+        """Rules that match most choices may still miss those that matter, so they are played as well."""
+        formulas = {choice.name: each.formula for choice, each in self.advice.items() if each.formula}
+        if formulas and any(each.matched < each.watched for each in self.advice.values()):
+            self.advised = self._sample(layered(self.best, self.aim.side, formulas), f"with the {ADVISED}")
 
     def add_reply(self, reply: TacticalScenario) -> None:
         """The best that was found to the others' play."""
@@ -124,7 +136,7 @@ class Weighing:
         return self.lab.sample(scenario, self.metrics, case)
 
     def samples(self) -> list[Sample]:
-        more = [*self.ways.values(), *self.losses.values(), self.replied]
+        more = [*self.ways.values(), *self.losses.values(), self.replied, self.advised]
         return list(dict.fromkeys([self.found, *filter(None, more)]))
 
     def _lead(self, first: Sample, second: Sample) -> Change:
@@ -161,6 +173,7 @@ class Weighing:
             return {**about, **found._asdict(), "proven": False, **measured(sample, metric)}
 
         ways = [(name, self._label(name), sample) for name, sample in self.ways.items()]
+        ways += [(ADVISED, ADVISED, self.advised)] if self.advised else []
         ways.sort(key=lambda way: self.aim.sign * way[2].mean(self.aim.name).tally.mean)
         for name, words, sample in ways + [(FOUND, FOUND, self.found)] * self.is_changed:
             for metric in self.metrics:
@@ -171,6 +184,7 @@ class Weighing:
 
     def facts(self) -> dict[str, Any]:
         return {
+            "called": self.aim.side.words,
             "aim": self.aim.name,
             "best": "high" if self.aim.sign > 0 else "low",
             "today": self.today,
@@ -190,72 +204,114 @@ class Weighing:
     def _span(self, first: Sample, second: Sample, metric: str) -> str:
         is_chance = first.metrics[metric].is_chance
         before, after = (brief(each.estimate(metric), is_chance) for each in (first, second))
-        return f"{quoted(first.metrics[metric])} from {before} to {after}"
+        is_score = self.aim.is_score and metric == self.aim.name
+        return f"{'the score' if is_score else quoted(first.metrics[metric])} from {before} to {after}"
+
+    def _spans(self, first: Sample, second: Sample) -> str:
+        return listed(self._span(first, second, each) for each in self.metrics)
 
     def answer(self, claims: int) -> str:
-        side, today = self.aim.side.name, spoken(self.today)
+        side, today = self.aim.side.words, _named(self.today)
         if not self.is_changed:
             return f"nothing better than {today} was found for {side}"
-        span = self._span(self.before, self.found, self.aim.name)
-        can, moving = (
-            "can" if self.gain.lean(claims) > 0 else "may",
-            "raising" if self.aim.sign > 0 else "lowering",
-        )
-        return f"{side} {can} do better than {today}, {moving} {span}"
+        can = "can" if self.gain.lean(claims) > 0 else "may"
+        if self.sides[1:]:  # its figures are against the others' new play, and would not match `run`
+            return f"{side} {can} do better than {today}"
+        if self.aim.is_score:  # the game's headline says more, so it leads
+            spans = [self._span(self.before, self.found, each) for each in self.metrics[::-1]]
+            moved = listed(spans).replace("the score", f"the score ({self._sum})", 1)
+        else:
+            moved = self._span(self.before, self.found, self.aim.name)
+        return f"{side} {can} do better than {today}: the best play found takes {moved}"
+
+    @property
+    def _sum(self) -> str:
+        return self.aim.measure.metric.label.replace(" + ", " plus ").replace(" - ", " minus ")
 
     def findings(self, claims: int) -> Iterator[str]:
-        side, metric = self.aim.side, quoted(self.aim.measure.metric)
-        wants = f"{capitalised(side.name)} plays for {'more' if self.aim.sign > 0 else 'less'} of {metric}."
+        side, metric, is_high = self.aim.side, self.aim.measure.metric, self.aim.sign > 0
+        wants = f"{capitalised(side.words)} plays to {'raise' if is_high else 'lower'} "
+        if self.aim.is_score:
+            wants += f"a score, which is {self._sum}."
+        else:
+            wants += f"{'the chance of ' * metric.is_chance}{quoted(metric)}."
         if not self.decisions:
             yield f"{wants} It has no choice to make here."
             return
         if self.is_changed:
             doubt = "" if self.gain.lean(claims) > 0 else ", which is not proven"
-            wants += f" The best play found gains {self._by(self.gain)} on {spoken(self.today)}{doubt}."
+            wants += f" The best play found beats {_named(self.today)} by {self._by(self.gain)}{doubt}."
         yield wants
         for name, sample in self.ways.items():
             if self._lead(sample, self.found).lean(claims) > 0:
                 start = typed(f"{join_path(['tactics', side.name])}={name}")
-                yield f"But {spoken(name)} does better still. To search on from there, add --set {start}."
+                yield f"But {_named(name)} does better still. To search on from there, add --set {start}."
         worst = self.ways[RANDOM]
-        spans = listed(self._span(worst, self.found, each) for each in self.metrics)
         matters = "matters" if self._lead(self.found, worst).lean(claims) > 0 else "is not seen to matter"
+        spans = self._spans(worst, self.found)
         yield f"Skill {matters}: the step from random play to the best found takes {spans}."
         if self.replied is not None:
             yield self._reply(self._lead(self.replied, self.found))
         for choice, advice in self.advice.items():
             yield _told(choice.about, advice)
+        if self.advised is not None:
+            yield self._kept(self.advised, claims)
         yield from self._options(claims)
         if idle := [unqualified(each.about) for each in searched(side) if each not in self.advice]:
             yield f"Not seen to come up: {listed(idle)}."
 
+    def _kept(self, advised: Sample, claims: int) -> str:
+        loss, follows = self._lead(self.found, advised), f"Following just these {ADVISED}"
+        if loss.lean(claims) == 0:
+            return f"{follows} is not seen to do worse than the best play found."
+        if loss.lean(claims) < 0:
+            return f"{follows} does better still: it takes {self._spans(self.found, advised)}."
+        return f"{follows} falls short of the best play found: it takes {self._spans(self.found, advised)}."
+
     def _reply(self, gain: Change) -> str:
+        others = listed(each.words for each in self.sides if each is not self.aim.side)
+        fixed = f"With the play of {others} held fixed,"
         if self.replied is self.found:
-            return "A further search, with the others' play held fixed, found no better reply."
-        return f"With the others' play held fixed, the best reply found still gains {self._by(gain)}."
+            return f"{fixed} a further search found no better reply."
+        return f"{fixed} the best reply found still gains {self._by(gain)}."
+
+    def _habits_told(self) -> Iterator[str]:
+        """By the kind of decision: a gun that is never best in contact may still be fired at range."""
+        for about in dict.fromkeys(each.about for each in self.habits):
+            own, when = [e for e in self.habits if e.about == about], f"when choosing {unqualified(about)}"
+            if always := [each for each in own if each.is_always]:
+                yield f"Always taken {when}, so there is no decision in it: {_counts(always)}."
+            is_settled = any(each.is_plain for each in always)  # there, the first option is only to pass
+            if never := [each for each in own if each.is_never and not (each.is_first and is_settled)]:
+                yield f"Never found worth taking {when}, if there is another: {_counts(never)}."
 
     def _options(self, claims: int) -> Iterator[str]:
         losses = {key: self._lead(self.found, sample) for key, sample in self.losses.items()}
-        if always := [each for each in self.habits if each.is_always]:
-            yield f"Always taken, so there is no decision in it: {_counts(always)}."
-        settled = {each.about for each in always if each.is_plain}  # there, the first option is only to pass
-        never = [each for each in self.habits if each.is_never]
-        if never := [each for each in never if not (each.is_first and each.about in settled)]:
-            yield f"Never found worth taking, when there is another: {_counts(never)}."
+        yield from self._habits_told()
         sure = {
             name: loss for (kind, name), loss in losses.items() if kind == "option" and loss.lean(claims) > 0
         }
-        actions = [each.name for each in self.habits if each.is_plain and each.name in sure]
+        worth = {name: loss.tally.mean for name, loss in sure.items()}
+        least = NOTABLE * max(worth.values(), default=0)
+        actions = [each.name for each in self.habits if each.is_plain and worth.get(each.name, 0) > least]
         # With one decision in all, as between rolling and holding, no option stands out.
-        if sure and (always or len(self.habits) > 2):
-            most = max(actions or sure, key=lambda name: sure[name].tally.mean)
-            spans = listed(self._span(self.found, self.losses["option", most], each) for each in self.metrics)
+        if sure and (any(each.is_always for each in self.habits) or len(self.habits) > 2):
+            most = max(actions or sure, key=worth.__getitem__)
+            spans = self._spans(self.found, self.losses["option", most])
             what = "action" if actions else "option"
             yield f"The {what} that counts most is {spoken(most)}: never taking it moves {spans}."
         for (kind, name), loss in losses.items():
             if kind == "forbidden":
-                worth = "is worth" if loss.lean(claims) > 0 else "is not proven to be worth anything, at"
-                yield f"Against the best play found without it, {spoken(name)} {worth} {self._by(loss)}."
+                best = f"Against the best play found without it, {spoken(name)}"
+                if loss.lean(claims) > 0:
+                    spans = self._spans(self.losses[kind, name], self.found)
+                    yield f"{best} is worth {self._by(loss)}: having it takes {spans}."
+                else:
+                    yield f"{best} is not proven to be worth anything: the gain is {self._by(loss)}."
+
+
+def _named(tactic: str) -> str:
+    return tactic if tactic == WRITTEN else f"'{spoken(tactic)}'"
 
 
 def _counts(habits: Sequence[_Habit]) -> str:
@@ -265,5 +321,4 @@ def _counts(habits: Sequence[_Habit]) -> str:
 def _told(about: str, advice: Advice) -> str:
     count = "all" if advice.matched == advice.watched else f"{advice.matched:,} of the"
     match = f"That matches {count} {counted(advice.watched, 'such choice')} watched."
-    glossary = f" Here {listed(advice.glossary)}." * bool(advice.glossary)
-    return f"{capitalised(about)}: {' '.join(advice.rules)} {match}{glossary}"
+    return f"{capitalised(about)}: {' '.join(advice.rules)} {match}"

@@ -12,9 +12,9 @@ from .scenario import Zombies
 from .sheets import Task
 from .state import Character, Fight, Weapon, Zombie
 
-_Type = Annotated[str, "the zombie's name in the bestiary", Among("bestiary")]
+_Type = Annotated[str, "the zombie's type, as the bestiary names it", Among("bestiary")]
 _Distance = Annotated[int, "the zombie's steps from the party"]
-_Danger = Annotated[float, "the HP that the zombie's attack takes from the average PC, on average"]
+_Danger = Annotated[float, "the zombie's average damage per attack, against the average PC"]
 _HasPower = Annotated[bool, "the weapon has a power of its own"]
 _ENDLESS = 1000.0
 _STIR = 0x1E3779B97F4A7C15
@@ -22,12 +22,12 @@ _STIR = 0x1E3779B97F4A7C15
 
 class Situation(NamedTuple):
     pc: Annotated[str, "the PC that chooses", Zombies.pc_names]
-    hp: Annotated[int, "that PC's HP"]
-    charges: Annotated[int, "that PC's charges"]
-    pcs: Annotated[int, "the PCs that are present"]
-    weakest_hp: Annotated[int, "the fewest HP among them"]
+    hp: Annotated[int, "this PC's HP"]
+    charges: Annotated[int, "this PC's charges"]
+    pcs: Annotated[int, "the PCs in the scene"]
+    weakest_hp: Annotated[int, "the weakest PC's HP"]
     threats: Annotated[int, "the threats in the scene"]
-    biters: Annotated[int, "the hostile ones in contact that are not blind"]
+    biters: Annotated[int, "the hostile zombies in contact that can see"]
     turn: Annotated[int, "the turn of this scene"]
     scenes_left: Annotated[int, "the scenes after this one"]
 
@@ -46,17 +46,17 @@ def _situation(fight: Fight, pc: Character) -> Situation:
 class Threat(NamedTuple):
     type: _Type
     distance: _Distance
-    turns_away: Annotated[int, "the zombie's moves before it can attack"]
+    turns_away: Annotated[int, "the zombie's moves to make before it can attack"]
     speed: Annotated[int, "the zombie's Speed"]
     body: Annotated[int, "the zombie's Body; 0 if it has HP"]
-    arms_lost: Annotated[int, "the arms that the zombie has lost"]
-    damage_taken: Annotated[int, "the HP that the zombie has lost"]
+    arms_lost: Annotated[int, "the zombie's lost arms"]
+    damage_taken: Annotated[int, "the zombie's lost HP"]
     blind: Annotated[bool, "the zombie is blind"]
     hostile: Annotated[bool, "the zombie is hostile"]
     directs: Annotated[bool, "the zombie directs the horde"]
     bile: Annotated[bool, "the zombie has bile"]
     danger: _Danger
-    wounds: Annotated[float, "the wounds that this PC's best weapon gives it, on average"]
+    wounds: Annotated[float, "the zombie's expected wounds from this PC's best weapon"]
 
 
 @rule
@@ -130,8 +130,8 @@ def _for_contact(scenario: Zombies) -> list[str]:
 class Arm(NamedTuple):
     weapon: Annotated[str, "the weapon's name", _for_contact]
     dice: Annotated[int, "the weapon's damage dice"]
-    hit: Annotated[float, "the chance to hit with it"]
-    wounds: Annotated[float, "the wounds that it gives the target, on average"]
+    hit: Annotated[float, "the weapon's chance to hit"]
+    wounds: Annotated[float, "the weapon's expected wounds on the target"]
     has_power: _HasPower
     type: _Type
     danger: _Danger
@@ -164,7 +164,7 @@ class Throw(NamedTuple):
     distance: _Distance
     danger: _Danger
     targets: Annotated[int, "the zombies that the special weapon would attack"]
-    gain: Annotated[float, "how many more wounds it gives than the ranged weapon, on average"]
+    gain: Annotated[float, "the special weapon's gain in wounds over the ranged weapon, on average"]
     has_power: _HasPower
 
 
@@ -205,9 +205,13 @@ class Job(NamedTuple):
     situation: Situation
     for_each: Annotated[bool, "each PC must do the task"]
     best_at_it: Annotated[bool, "this PC is the best of the able at the task"]
-    success: Annotated[float, "the chance that its attempt succeeds"]
-    tries_left: Annotated[float, "about how many attempts like this PC's the task still takes, up to 1,000"]
-    attacks_left: Annotated[float, "about how many attacks like this PC's the horde still takes, up to 1,000"]
+    success: Annotated[float, "this PC's chance to succeed at the task"]
+    tries_left: Annotated[
+        float, "the attempts that the task still needs, roughly, if all are like this PC's; up to 1,000"
+    ]
+    attacks_left: Annotated[
+        float, "the attacks that the fight still needs, roughly, if all are like this PC's; up to 1,000"
+    ]
     needed: Annotated[bool, "the scene is won by its tasks, or a house rule may reward them"]
     turns_left: Annotated[int, "the turns that the scene still allows, after this one"]
 
@@ -311,7 +315,7 @@ class Victim(NamedTuple):
     pc: Annotated[str, "the victim's name", Zombies.pc_names]
     hp: Annotated[int, "the victim's HP"]
     defence: Annotated[int, "the victim's Defence, as printed"]
-    kills: Annotated[int, "the zombies that the victim has destroyed"]
+    kills: Annotated[int, "the victim's kills"]
     helpless: Annotated[bool, "the victim is helpless"]
     infected: Annotated[bool, "the victim is infected"]
 

@@ -32,7 +32,8 @@ PARTY = Side(
 HORDE = Side(
     "horde",
     [choices.choose_victim, choices.choose_urge],
-    aim="0 - survivors - scenes_won",
+    aim=PARTY.aim,
+    best="low",
     tactics={"mindless": MINDLESS, "cunning": {"like": "mindless", "victim": "-hp"}},
     careless="mindless",
     is_player=False,

@@ -37,9 +37,9 @@ def test_it_finds_the_best_play_and_says_what_each_part_is_worth(stall):
     guest, told = frame.attrs["sides"]["guest"], "\n".join(frame.attrs["findings"])
     assert (guest["always"], sorted(guest["never"])) == (["gem"], ["coin", "dust"])
     assert guest["advice"]["guess"]["rules"] in (  # at a 5, both are as good
-        [f"Choose higher with the open card at {mark} or less.", "Otherwise choose lower."] for mark in (4, 5)
+        [f"Choose higher if the open card is {mark} or less.", "Otherwise choose lower."] for mark in (4, 5)
     ) or guest["advice"]["guess"]["rules"] in (
-        [f"Choose lower with the open card at {mark} or more.", "Otherwise choose higher."] for mark in (5, 6)
+        [f"Choose lower if the open card is {mark} or more.", "Otherwise choose higher."] for mark in (5, 6)
     )
     assert "Which prize to take: Choose gem. That matches all 150 such choices watched." in told
     assert "Skill matters" in told and "Not seen to come up: whether to open the vault." in told
@@ -61,7 +61,7 @@ def test_it_guesses_a_hidden_card_no_better_than_a_coin(stall, seed):
 
 def test_it_says_so_when_nothing_is_better(stall):
     frame = oddsmith.tactics(stall.set({"tactics.guest": BEST}))
-    assert frame.attrs["answer"] == "nothing better than the written tactic was found for guest"
+    assert frame.attrs["answer"] == "nothing better than the written tactic was found for the guest"
     assert frame.attrs["changes"] == {}
 
 
@@ -80,7 +80,7 @@ def test_a_rare_choice_is_found(stall):
 @pytest.mark.slow
 def test_a_metric_is_played_for_as_the_side_would_want(stall):
     fewer = oddsmith.tactics(stall, metric="wrong", trials=20_000)
-    assert "lowering 'the guess is wrong'" in fewer.attrs["answer"]
+    assert "plays to lower the chance of 'the guess is wrong'" in fewer.attrs["findings"][0]
     assert holds(row(fewer, "tactic", "best found", "wrong"), 0.25)
     assert holds(row(fewer, "gain", "best found", "wrong"), 0.2)
     more = oddsmith.tactics(stall, metric="wrong", best="high", trials=20_000)
@@ -115,7 +115,7 @@ def test_the_file_plays_what_was_found_and_keeps_the_designers_own(stall, comman
 @pytest.mark.slow
 def test_it_has_a_chart_a_table_and_a_section(stall, command):
     result = command("tactics", "stall", "--chart", "c.svg", "--out", "rows.csv")
-    assert result.out.startswith("stall: guest can do better than stubborn, raising 'gold' from ")
+    assert result.out.startswith("stall: the guest can do better than 'stubborn': the best play found takes")
     assert "stubborn (careless, today)" in result.out and "better play may exist" in result.out
     assert "which prize to take: left to luck" in Path("c.svg").read_text()
     assert {"tactic", "gain", "choice", "option"} == set(pd.read_csv("rows.csv")["kind"])
@@ -161,7 +161,7 @@ def test_compare_lets_the_players_adapt(stall):
     )
     assert plain["difference"][0] == 0  # nobody takes the gem
     assert adapting["difference"][0] == pytest.approx(5, abs=0.15)
-    assert "After it, the search found a better tactic for guest" in adapting.attrs["findings"][-1]
+    assert "After it, the search found a better tactic for the guest" in adapting.attrs["findings"][-1]
 
 
 @pytest.mark.slow
