@@ -98,7 +98,8 @@ class _Cluster:
         while True:
             if time.monotonic() - self._looked > LOOK_SECONDS:
                 self._await_workers(NEXT_WORKER_SECONDS, "has lost all its workers")
-            with self._explained(), contextlib.suppress(TimeoutError):
+            # On a busy machine, dask can report a wait that ran out as an UnboundLocalError of its own.
+            with self._explained(), contextlib.suppress(TimeoutError, UnboundLocalError):
                 outcome: TaskResult = future.result(timeout=TICK_SECONDS)
                 return outcome
             tick()

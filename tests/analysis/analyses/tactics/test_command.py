@@ -140,7 +140,7 @@ def test_it_has_a_chart_a_table_and_a_section(stall, command):
         ("tactics stall --write mine.csv", ".toml"),
         ("tactics stall --write notes.toml", "it is already there"),
         ("tactics pig --metric turns --best low", "Name that side with --side"),
-        ("tune stall --target gold=1..2 --vary gem=0..20 --vary vault=0..1 --adapt", "takes up to 200"),
+        ("tune stall --target gold=1..2 --vary gem=0..20 --vary vault=0..1:0.1 --adapt", "takes up to 200"),
     ],
 )
 def test_bad_input_is_refused_before_any_play(stall, pig, command, played, line, told):
