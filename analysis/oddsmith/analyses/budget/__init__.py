@@ -26,11 +26,11 @@ from ...stats.intervals import Estimate, Tally
 from ...stats.timeouts import Timeouts
 from ...stats.verdicts import Mean
 from ..costs import Forces, ForceTrials, Page, Unit, Who, forces_wanted, played_in_words
-from ..costs.forces import Arena, force_in_words
+from ..costs.fielding import fitted, is_kit
+from ..costs.forces import Battlefield, force_in_words
 from ..costs.markets import family_of, market_of
 from ..costs.page import assumptions, cost_tables, filled_paths, stat_blocks
 from ..costs.points import Pricing, printed, tidied, unit_of
-from ..costs.survey import fitted, is_kit
 from ..definition import Argument, Asked, OneMetric, Playing, analysis
 from ..lab import Lab
 from ..results import Result, Tracked
@@ -244,7 +244,7 @@ class _Stage:
     changes: Changed
     found: Market | None = None
 
-    def arena(self, cell: Mapping[str, Any]) -> Arena:
+    def arena(self, cell: Mapping[str, Any]) -> Battlefield:
         with located(f"with {settings_as_typed(cell)}") if cell else nullcontext():
             scenario = self.lab.scenario.set(cell)
             if self.found is None or self.family in scenario.simulator.markets:
@@ -255,7 +255,7 @@ class _Stage:
                 self.found = self._one_sided(market)
             if taken := [path for path in cell if is_under(split_path(path), filled_paths(self.found))]:
                 raise BadInput(f"{taken[0]} is what the points are spent on, so it cannot be varied.")
-            arena = Arena(self.lab, scenario, self.found)
+            arena = Battlefield(self.lab, scenario, self.found)
             try:
                 self.bands(arena, 1)
             except BadInput as fault:  # which way the metric goes is not known yet
@@ -278,7 +278,7 @@ class _Stage:
         keeps = "One side is bought, and the other stays as the scenario has it."
         return replace(market, forces=[bought], keeps=keeps, noun="forces")
 
-    def bands(self, arena: Arena, sign: int) -> Bands:
+    def bands(self, arena: Battlefield, sign: int) -> Bands:
         return bands_for(declared(arena.scenario, self.metric), arena.metric, self.changes, sign)
 
 
@@ -325,7 +325,7 @@ def _gaps(rows: Sequence[Mapping[str, Any]], noun: str) -> list[str]:
     )
 
 
-def _page(result: Budget, arena: Arena, family: str) -> RulesPage:
+def _page(result: Budget, arena: Battlefield, family: str) -> RulesPage:
     table = result.limit_table(with_ranges=False)
     table = replace(table, header=[capitalised(each.removeprefix("the ")) for each in table.header])
     rule, tested, *notes = result.findings

@@ -11,10 +11,10 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, ndtr
 
 from ...stats.intervals import Estimate
+from ..costs.fielding import FORCE_TRIALS
 from ..costs.fit import CostFit, Floats
-from ..costs.forces import Arena, Fielded, Lineup, Scale
+from ..costs.forces import Battlefield, Fielded, Lineup, Scale
 from ..costs.points import rounded, tidied
-from ..costs.survey import FORCE_TRIALS
 
 SPAN = 0.5, 1.5
 """Forces are drawn from this share of the first limit to this of the last."""
@@ -32,13 +32,13 @@ IMAGINED, MOST_LEARNT = 6000, 1500
 class Encounters:
     """The forces that are played in one setting of the scenario."""
 
-    arena: Arena
+    arena: Battlefield
     costs: Floats
     edges: Sequence[float]
     sign: int
 
     def points(self, fielded: Sequence[Fielded]) -> Floats:
-        return self.arena.counts([each.lineup for each in fielded])[:, 0] @ self.costs  # type: ignore[no-any-return]
+        return self.arena.counts([each.lineup for each in fielded])[:, 0] @ self.costs
 
     def true_bands(self, fielded: Sequence[Fielded]) -> Any:
         means = np.array([each.mean for each in fielded])
@@ -179,7 +179,11 @@ def sharpened(played: Encounters, fit: CostFit, unit: int, step: float) -> tuple
     bounds[unit] = [start[unit]] * 2
     sizes = np.where(start == 0, 1, abs(start))
     scaled = [(low / size, high / size) for (low, high), size in zip(bounds, sizes, strict=True)]
-    best = minimize(lambda each: loss(each * sizes, 0.03), start / sizes, bounds=scaled).x * sizes
+
+    def smooth_loss(shares: Floats) -> float:
+        return loss(shares * sizes, 0.03)
+
+    best = minimize(smooth_loss, start / sizes, bounds=scaled).x * sizes
     steps = [max(step, 10.0 ** (math.floor(math.log10(abs(each) or 1)) - 1)) for each in best[:names]]
     steps += [limit_step(each, step) for each in best[names:]]
     best = np.round(best / steps) * steps
@@ -204,7 +208,7 @@ def _learnt(fit: CostFit, counts: Floats) -> tuple[Floats, float]:
         )
 
     def likeness(each: Floats) -> Floats:
-        return np.exp(-cdist(features(each), features(seen), "sqeuclidean"))  # type: ignore[no-any-return]
+        return np.exp(-cdist(features(each), features(seen), "sqeuclidean"))
 
     misses = values - fit.predicted(seen)
     # Where the dice make all of the misses, there is nothing to learn.

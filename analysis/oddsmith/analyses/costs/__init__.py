@@ -24,6 +24,7 @@ from ..definition import Argument, Asked, OneMetric, Playing, analysis
 from ..lab import Lab
 from ..results import Result, Tracked
 from .chart import draw
+from .fielding import FORCE_TRIALS, Fitted, fitted, is_kit
 from .findings import (
     Prediction,
     costs_in_words,
@@ -33,11 +34,10 @@ from .findings import (
     prediction_in_words,
     verdicts_in_words,
 )
-from .forces import Arena
+from .forces import Battlefield
 from .markets import family_of, market_of
 from .page import assumptions, cost_tables, stat_blocks
 from .points import Pricing, printed, rounded, unit_of
-from .survey import FORCE_TRIALS, Fitted, fitted, is_kit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -159,7 +159,7 @@ def costs(
     family, forces = family_of(lab.scenario, family), forces_wanted(forces)
     end = best and _best(lab.scenario, best)
     market = market_of(lab, lab.scenario, family, who, metric)
-    arena = Arena(lab, lab.scenario, market)
+    arena = Battlefield(lab, lab.scenario, market)
     if len(arena.names) < 2:
         raise BadInput(
             f"{arena.names[0]} is the only one of the {family}, so it has none to be priced against."

@@ -11,9 +11,9 @@ from oddsmith_sim.wording import counted, listed
 from ...render.powers import spaced
 from ...render.wording import figures, in_words
 from ...stats.verdicts import sure_level
+from .fielding import Fitted, is_kit
 from .fit import cross_validated
 from .points import BARGAIN, TRAP, Pricing, printed, rounded
-from .survey import Fitted, is_kit
 
 WORST = 5
 NOTABLE_MISS = 0.03

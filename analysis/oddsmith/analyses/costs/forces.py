@@ -38,7 +38,7 @@ class Fielded(NamedTuple):
     estimate: Callable[[], Estimate]
 
 
-class Arena:
+class Battlefield:
     """Plays line-ups in one scenario, each once, and each on dice of its own, so that their luck cancels."""
 
     def __init__(self, lab: Lab, scenario: Scenario, market: Market) -> None:
@@ -124,7 +124,7 @@ class Arena:
         return Fielded(lineup, mean.tally.mean, noise, sample.trials, bounds, alone.estimate)
 
     def check_all_played(self) -> None:
-        played = self.counts([each.lineup for each in self.fielded]).any(axis=(0, 1))
+        played = self.counts([each.lineup for each in self.fielded]).sum(axis=(0, 1))
         if missing := [name for name, was in zip(self.names, played, strict=True) if not was]:
             why = self._refusal or "Ask for more with --forces."
             raise BadInput(f"no force with {listed(missing, 4, 'or')} could be played. {why}")
@@ -140,7 +140,7 @@ class Arena:
         self, force: Force, costs: Floats, points: float, holding: Sequence[str] = ()
     ) -> dict[str, int]:
         """A mix of a few names that costs about so much, with any shares."""
-        kinds = self.random.integers(min(force.kinds, force.most, len(force.names))) + 1
+        kinds = int(self.random.integers(min(force.kinds, force.most, len(force.names)))) + 1
         others = [name for name in self.random.permutation(force.names).tolist() if name not in holding]
         names = [*holding, *others][: max(kinds, len(holding))]
         prices = costs[[self.names.index(name) for name in names]]
@@ -157,11 +157,11 @@ class Arena:
 
     def at_random(self, force: Force) -> dict[str, int]:
         """Kit, whatever it costs."""
-        count = self.random.integers(force.least, force.most + 1)
+        count = int(self.random.integers(force.least, force.most + 1))
         if force.most == 1 and force.least == 0:  # an empty hand is one choice among the rest
             count = self.random.random() > max(0.2, 1 / (len(force.names) + 1))
         names = self.random.permutation(force.names).tolist()[: force.kinds]
-        counts = self.random.multinomial(int(count), self.random.dirichlet(np.ones(len(names))))
+        counts = self.random.multinomial(count, self.random.dirichlet(np.ones(len(names))))
         return {name: int(each) for name, each in zip(names, counts, strict=True) if each}
 
 
@@ -195,7 +195,7 @@ class Scale:
         else:
             share = np.clip((means - least) / (self.most - least), edge, 1 - edge)
             found = logit(share) if self.is_odds else np.arcsin(np.sqrt(share))
-        return self.sign * found  # type: ignore[no-any-return]
+        return self.sign * found
 
     def back(self, values: Floats) -> Floats:
         least, values = self.least or 0, self.sign * values
@@ -204,10 +204,12 @@ class Scale:
         share: Floats = expit(values) if self.is_odds else np.sin(np.clip(values, 0, np.pi / 2)) ** 2
         return least + share * (self.most - least)
 
-    def outcomes(self, arena: Arena) -> Outcomes:
+    def outcomes(self, arena: Battlefield) -> Outcomes:
         means, noise, trials = np.array([each[1:4] for each in arena.fielded]).T
         error, middle = np.sqrt(noise), self.of_means(means, trials)
         ends = self.of_means(means + error, trials) - self.of_means(means - error, trials)
-        at_an_end = self.is_odds * np.isin(means, [self.least, self.most])  # it could lie anywhere beyond
+        at_an_end = self.is_odds * (
+            (means == self.least) | (means == self.most)
+        )  # it could lie anywhere beyond
         counts = arena.counts([each.lineup for each in arena.fielded])
         return Outcomes(counts, middle, (ends / 2) ** 2 + 2.0 * at_an_end)

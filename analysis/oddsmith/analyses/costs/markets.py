@@ -13,7 +13,7 @@ from oddsmith_sim.wording import listed
 from ...execution.measures import headline
 from ..lab import Lab
 from .fit import Floats
-from .forces import Arena
+from .forces import Battlefield
 from .sites import Site, sites_of, tables_of, whole_table
 
 MAX_NAMES = 200
@@ -72,7 +72,7 @@ def _found(lab: Lab, scenario: Scenario, table: str, who: str | None, metric: st
         sites = [site for site in sites if site.path == chosen]
 
     def tried(site: Site, count: int) -> tuple[Floats, float]:
-        arena = Arena(lab, scenario, Market([site.force], metric))
+        arena = Battlefield(lab, scenario, Market([site.force], metric))
         found = arena.glance([({name: count},) for name in site.force.names[:PROBED]], 2000)
         means = np.array([each.mean if each else np.nan for each in found])
         return means, float(np.sqrt(max([0, *(each.noise for each in found if each)])))

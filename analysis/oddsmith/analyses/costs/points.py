@@ -11,8 +11,8 @@ from oddsmith_sim.scenario import read_value
 
 from ...stats.intervals import LEVEL
 from ...stats.verdicts import TOO_CLOSE, sure_level
+from .fielding import Fitted, is_kit
 from .fit import Floats
-from .survey import Fitted, is_kit
 
 UNIT_POINTS, DEAREST_KIT = 10, 100
 WELL_KNOWN = 10
@@ -145,7 +145,7 @@ def _slope(points: Floats, theirs: Floats) -> float:
     """The median over all pairs, which one wrong cost cannot sway."""
     run, rise = (each[:, None] - each for each in (points, theirs))
     slope = float(np.median(rise[run > 0] / run[run > 0])) if (run > 0).any() else 0
-    return slope if slope > 0 else float(np.mean(theirs) / max(np.mean(points), 1e-9))
+    return slope if slope > 0 else float(theirs.mean()) / max(float(points.mean()), 1e-9)
 
 
 def rounded(points: float, step: float) -> float:

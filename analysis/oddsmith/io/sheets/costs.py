@@ -72,8 +72,8 @@ def _names_in(grid: Grid, spellings: Collection[str]) -> tuple[int, int, int] | 
         for column, cell in islice(grid.filled(row), _LOOKED_AT):
             if fold(str(cell)[:200]) in spellings:
                 rows.setdefault(column, []).append(row)
-    column = max(rows, key=lambda each: len(rows[each]), default=None)
-    return None if column is None else (len(rows[column]), column, rows[column][0])
+    best = max(rows, key=lambda each: len(rows[each]), default=None)
+    return None if best is None else (len(rows[best]), best, rows[best][0])
 
 
 def _header(grid: Grid, key: int, first: int, stats: Collection[str]) -> Header | None:
@@ -104,8 +104,9 @@ def _bare(cell: Cell) -> Cell:
 def _costs(grid: Grid, header: Header, spellings: dict[str, str]) -> dict[str, float]:
     (column,), costs, seen = header.stats, {}, dict[str, int]()
     assert header.key is not None
+    grid.rows = {row: list(map(_bare, cells)) for row, cells in grid.rows.items()}
     for row in without_summaries(grid, header, entry_rows(grid, header), spellings, False):
-        written, cell = str(grid.at(row, header.key)), _bare(grid.at(row, column))
+        written, cell = str(grid.at(row, header.key)), grid.at(row, column)
         if str(cell).lower() in (*NOTHING, "", "?", "tbd"):
             continue
         if (name := spellings.get(fold(written[:200]))) is None:

@@ -104,7 +104,9 @@ def fighter_market(scenario: RuneQuest, who: str | None) -> Market:
     if not sheets:
         sheets = dict(STOCK_FIGHTERS)
         for side, unit in scenario.units().items():
-            if (own := _own_fields(unit)) not in [_own_fields(Sheet(**each)) for each in sheets.values()]:
+            if (own := _own_fields(unit)) not in [
+                _own_fields(Sheet.model_validate(each)) for each in sheets.values()
+            ]:
                 sheets[side] = own
         keeps += " List your own under [fighters]."
 

@@ -9,7 +9,7 @@ import numpy as np
 from oddsmith_sim.engine import BadInput, Market
 
 from .fit import CostFit, Floats, Form, Mask, best_fit
-from .forces import Arena, Fielded, Lineup, Scale
+from .forces import Battlefield, Fielded, Lineup, Scale
 from .pairs import Pair, PairEffect, suspects, without_pairs
 
 FORCE_TRIALS, MOST_TRIALS = 500, 20_000
@@ -27,7 +27,7 @@ LARGEST_LADDER = 1024
 
 @dataclass(frozen=True)
 class Fitted:
-    arena: Arena
+    arena: Battlefield
     scale: Scale
     fit: CostFit
     """To the forces that are `kept`."""
@@ -46,7 +46,7 @@ def form_of(market: Market) -> Form:
     return Form(is_contest=len(sides) > 1 and not is_kit(market), is_straight=is_single)
 
 
-def fitted(arena: Arena, forces: int | None, best: str | None) -> Fitted:
+def fitted(arena: Battlefield, forces: int | None, best: str | None) -> Fitted:
     market, form = arena.market, form_of(arena.market)
     kit, wanted = is_kit(market), forces or max(USUAL_FORCES, FORCES_A_NAME * len(arena.names))
     costs, sign = (np.zeros(len(arena.names)), -1 if best == "low" else 1) if kit else _first_costs(arena)
@@ -75,7 +75,7 @@ def fitted(arena: Arena, forces: int | None, best: str | None) -> Fitted:
     return Fitted(arena, scale, *without_pairs(fit, kit))
 
 
-def _fit(arena: Arena, scale: Scale, form: Form, start: Floats) -> CostFit:
+def _fit(arena: Battlefield, scale: Scale, form: Form, start: Floats) -> CostFit:
     outcomes, forces = scale.outcomes(arena), arena.market.forces
     if form.is_contest and not set(forces[0].names) & set(forces[1].names):
         middle = np.median(outcomes.values) if scale.most is None else scale.sign * np.pi / 4
@@ -83,7 +83,7 @@ def _fit(arena: Arena, scale: Scale, form: Form, start: Floats) -> CostFit:
     return best_fit(outcomes, form, start)
 
 
-def _check_it_moves(arena: Arena, fielded: list[Fielded]) -> None:
+def _check_it_moves(arena: Battlefield, fielded: list[Fielded]) -> None:
     means, noise = np.array([(each.mean, each.noise) for each in fielded]).T
     if len(means) < 2 or means.var(ddof=1) <= noise.mean() * (1 + 4 * np.sqrt(2 / (len(means) - 1))):
         raise BadInput(
@@ -92,7 +92,7 @@ def _check_it_moves(arena: Arena, fielded: list[Fielded]) -> None:
         )
 
 
-def _first_costs(arena: Arena) -> tuple[Floats, int]:
+def _first_costs(arena: Battlefield) -> tuple[Floats, int]:
     """Each as its share of as many as give a middling outcome; and which way that outcome goes."""
     force, *enemies = arena.market.forces
     against = [{each.names[0]: min(each.size, each.most_of_one)} for each in enemies if each.most > 1]
@@ -115,8 +115,8 @@ def _first_costs(arena: Arena) -> tuple[Floats, int]:
     tops = [sign * each[-1] for each in means.values()]
     middle = (weakest + max(float(np.median(tops)), (weakest + max(tops)) / 2)) / 2
     costs = np.ones(len(arena.names))
-    for name, found in means.items():
-        reached = np.maximum.accumulate([weakest, *sign * found])
+    for name, ladder in means.items():
+        reached = np.maximum.accumulate([weakest, *sign * ladder])
         count = np.interp(middle, reached, [0.5, *ladders[name]], right=2 * rungs[-1])
         costs[arena.names.index(name)] = 1 / count
     return costs, sign
@@ -135,7 +135,9 @@ def _climbs_on(rungs: list[int], ladders: dict[str, dict[int, Fielded]], size: i
     return bool(gone) and (max(gone) < 0.5 and rungs[-1] < 32 * size)
 
 
-def _lineups(arena: Arena, costs: Floats, fit: CostFit | None, pair: Pair | None = None) -> Iterator[Lineup]:
+def _lineups(
+    arena: Battlefield, costs: Floats, fit: CostFit | None, pair: Pair | None = None
+) -> Iterator[Lineup]:
     """Without end. The first costs make a middling force one point, and later ones keep near that."""
     forces, random = arena.market.forces, arena.random
     while is_kit(arena.market):
@@ -166,7 +168,7 @@ def _lineups(arena: Arena, costs: Floats, fit: CostFit | None, pair: Pair | None
         yield from (lineup for lineup, taken in zip(drawn, is_open, strict=True) if taken)
 
 
-def _match(arena: Arena, costs: Floats, middling: float, holding: list[list[str]]) -> Lineup:
+def _match(arena: Battlefield, costs: Floats, middling: float, holding: list[list[str]]) -> Lineup:
     (ours, theirs), random = arena.market.forces, arena.random
     enemy = arena.spend(theirs, costs, middling * random.uniform(0.6, 1.4), holding[1])
     points = sum(costs[arena.names.index(name)] * count for name, count in enemy.items())
