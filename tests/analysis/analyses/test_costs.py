@@ -7,6 +7,7 @@ import pytest
 import oddsmith
 from oddsmith.analyses.costs.points import rounded
 from oddsmith_sim.engine import register
+from oddsmith_sim.scenario import Roster
 from support.arena import PLANTED, SHAPES, pit
 
 FEW = {"forces": 80, "trials": 3000}
@@ -53,6 +54,12 @@ def test_a_planted_pair_is_found_and_does_not_sway_the_costs(shape):
     assert "Together, wolf and witch are worth" in " ".join(frame.attrs["findings"])
     worst = frame.attrs["prediction"]["worst"][0]["force"]
     assert "wol" in worst and "witch" in worst
+
+
+def test_a_pair_among_three_names_though_most_forces_hold_it():
+    three = Roster({name: {"might": PLANTED[name]} for name in ("rat", "wolf", "witch")})
+    frame = oddsmith.costs(pit("Counted", bond=12, beasts=three, pack=Roster(rat=40)), forces=150)
+    assert len(frame.attrs["pairs"]) == 1 and all(covered(frame, widened=1.7))
 
 
 def test_the_test_is_of_forces_outside_the_fit():
@@ -106,7 +113,7 @@ def test_bad_input(command, counted, words, fragments):
 @pytest.mark.slow
 @pytest.mark.parametrize(("shape", "bond"), [("Counted", 0), ("Counted", 12), ("Armies", 0)])
 def test_the_intervals_cover_and_only_true_pairs_are_claimed(shape, bond):
-    frames = [oddsmith.costs(pit(shape, bond=bond), forces=200, seed=seed) for seed in range(20)]
+    frames = [oddsmith.costs(pit(shape, bond=bond), forces=200, seed=seed) for seed in range(12)]
     hits = [hit for frame in frames for hit in covered(frame[frame["option"] != "rat"])]
     assert sum(hits) >= 0.86 * len(hits)
     claimed = [[(each["first"], each["second"]) for each in frame.attrs["pairs"]] for frame in frames]

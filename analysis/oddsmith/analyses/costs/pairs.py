@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from ...stats.intervals import LEVEL, Estimate
 from ...stats.verdicts import sure_level
-from .fit import CostFit, Floats, Mask
+from .fit import CostFit, Floats, Mask, best_fit
 
 LEAST_FORCES = 6
 """That must hold a pair before it is claimed."""
@@ -17,7 +17,7 @@ LEAST_EFFECT = 0.04
 MOST_PAIRS = 5
 """Of each sort."""
 LEAST_KEPT = 0.4
-"""The share of the forces that must be left to fit the costs to."""
+"""The share of the forces that must be left to fit the costs to, once a second pair is taken out."""
 SUSPECT = 2.5
 """Standard errors."""
 
@@ -102,7 +102,8 @@ def without_pairs(fit: CostFit, is_kit: bool) -> tuple[CostFit, Mask, list[PairE
             break
         found.append(together[0])
         rest = kept & ~together[0].pair.held(everything.counts)
-        if rest.mean() < LEAST_KEPT or everything.counts[rest].any(axis=1).sum(axis=0).min() < LEAST_FORCES:
+        fewest = everything.counts[rest].any(axis=1).sum(axis=0).min()
+        if fewest < LEAST_FORCES or (rest.mean() < LEAST_KEPT and not kept.all()):
             break  # what it does to the costs would pass for further pairs
-        kept, fit = rest, fit.on(everything.only(rest)).improved()
+        kept, fit = rest, best_fit(everything.only(rest), fit.form, fit.costs)
     return fit, kept, found + [each for each in sure if each.pair.is_opposed][:MOST_PAIRS]
