@@ -233,9 +233,10 @@ def _brief(mean: float, is_chance: bool) -> str:
 def _page(result: CostList, found: Fitted, what: str) -> RulesPage:
     arena = found.arena
     points = {row["option"]: row["printed"] for row in result.records()}
-    opening = (
-        f"Add up the points of all that is taken. Equal totals are about as strong. {arena.market.keeps}"
-    )
+    opening = "Add up the points of all that is taken. Equal totals are about as strong."
+    keeps = [arena.market.keeps] * bool(arena.market.keeps)
+    if result.family in arena.scenario.simulator.markets:  # or else it speaks of paths
+        opening, keeps = " ".join([opening, *keeps]), []
     odd = [Paragraph("", pair_in_words(pair, with_range=False)) for pair in result.pairs]
     for row in result.prediction["worst"][:3] if result.prediction else ():
         found_at, expected = (_brief(row[key], result.is_chance) for key in ("mean", "predicted"))
@@ -243,11 +244,11 @@ def _page(result: CostList, found: Fitted, what: str) -> RulesPage:
             f"{capitalised(row['force'])}: '{result.label}' is {found_at}, where the points say {expected}."
         )
         odd.append(Paragraph("", told))
-    notes = [prediction_in_words(result.prediction, found), f"{result.played}, seed {result.seed}."]
+    notes = [prediction_in_words(result.prediction, found), *keeps, f"{result.played}, seed {result.seed}."]
     return RulesPage(
         f"Points costs: {what}",
         [
-            PagePart(above=[Paragraph("", opening.strip())], tables=cost_tables(arena.market, points)),
+            PagePart(above=[Paragraph("", opening)], tables=cost_tables(arena.market, points)),
             *[PagePart("Where the points mislead", odd)] * bool(odd),
             *stat_blocks(arena.scenario, arena.market, points),
             assumptions(arena.scenario, arena.market, (), notes),

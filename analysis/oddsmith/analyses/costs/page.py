@@ -60,7 +60,7 @@ def _lines(scenario: Scenario, entry: Model, keys: Sequence[str]) -> Iterator[Pa
         field, value = type(entry).model_fields[key], getattr(entry, key, None)
         extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
         owner, _, label = str(extra.get("label", "")).replace("{name}", spaced(key)).partition("{}'s ")
-        label = capitalised(label if label and not owner else spaced(key))
+        label = capitalised(label if label and not owner else key.upper() if len(key) < 3 else spaced(key))
         if key == "powers" and isinstance(scenario, OpenScenario):
             powers = list(value or ())
         elif value is True:
@@ -120,8 +120,13 @@ def assumptions(scenario: Scenario, market: Market, varied: Sequence[str], notes
         for each in having("rule")
         if usual.get(each.path) != each.value or (each.kind == "choice" and "." not in each.path)
     ]
-    is_own = [each for each in having("assumed") if each.path.startswith("assumed.") or "." not in each.path]
-    assumed = [*is_own, *(each for each in having("assumed") if each not in is_own and each.value)]
+    assumed = [  # of a table's many entries, only what was changed
+        each
+        for each in having("assumed")
+        if usual.get(each.path) != each.value
+        or (each.value is not None and not isinstance(getattr(scenario, split_path(each.path)[0]), Mapping))
+        if each.value or each.path.count(".") < 2
+    ]
     lines = {
         "Tactics": list(_tactics(scenario, varied)),
         "Setup": _setup(having("setup")),
