@@ -12,6 +12,10 @@ def plural(name: str) -> str:
     """Of a designer's name for a thing. One that is no plain English word is left as it is."""
     if not re.search(r"[a-z]$", name) or re.search(r"([^su]s|men)$", name):
         return name
+    if found := re.search(r"(?:(?<=[eo]l)f|(?<=dwar)f|(?<=thie)f|(?<=kni)fe)$", name, re.IGNORECASE):
+        return name[: found.start()] + "ves"
+    if re.search(r"(?<!hu)(?<!sha)(?<!ro)(?<!talis)(?<!ca[iy])(?<!ger)man$", name, re.IGNORECASE):
+        return name[:-2] + "en"
     if re.search(r"[^aeiou]y$", name):
         return name[:-1] + "ies"
     return name + ("es" if re.search(r"(s|x|z|ch|sh)$", name) else "s")

@@ -26,7 +26,7 @@ th, td { padding: .8mm 3mm; text-align: left; vertical-align: top; border-bottom
   overflow-wrap: break-word }
 th { border-bottom: 1pt solid #111; vertical-align: bottom }
 tr, article, section:last-of-type { break-inside: avoid }
-.n { text-align: right; white-space: nowrap } th.n { white-space: normal; max-width: 17mm }
+.n { text-align: right; white-space: nowrap } th.n { white-space: normal; max-width: 21mm }
 .cards { display: grid; grid-template-columns: 1fr 1fr; gap: 3mm }
 article { border: .6pt solid #111; padding: 2mm 3mm; font-size: 9.5pt }
 article p { margin: 0 0 .7mm }

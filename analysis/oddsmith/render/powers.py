@@ -251,6 +251,8 @@ class _Reader:
             if node.text == "-" and parts[0].text == "0":
                 return f"-{right}" if right[0].isdigit() else f"minus {right}"
             told = f"{self.value(parts[0], own)} {sign} {right}"
+            if own == 1 and parts[0].form == "dice" and right.isdigit():
+                told = f"{parts[0].text}{node.text}{right}"
             return f"({told})" if own < strength else told
         if node.text in OF_GROUPS and (node.text not in OF_NUMBERS or self._is_group(parts[0])):
             rest = [self._inside("it", self.value, each).removeprefix("its ") for each in parts[1:]]

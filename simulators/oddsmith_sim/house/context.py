@@ -122,7 +122,8 @@ class Context:
         """The name of a PC or a type, from its singular or its plural."""
         if kind.name not in self._nouns:
             names = self.names(kind.names)
-            self._nouns[kind.name] = {plural(fold(n)): n for n in names} | {fold(n): n for n in names}
+            spellings = (lambda word: word + "s", plural, str)  # "wolfs" too; the later ones win
+            self._nouns[kind.name] = {spelt(fold(n)): n for spelt in spellings for n in names}
         return self._nouns[kind.name].get(word)
 
     def kind_of(self, meaning: object) -> Kind | None:

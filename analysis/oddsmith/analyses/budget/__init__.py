@@ -1,8 +1,8 @@
 """`budget`: how many points make an easy, fair, hard or deadly scene."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Bands, Market, Scenario, fingerprint
+from oddsmith_sim.engine import BadInput, Bands, Market, Misfit, Scenario
 from oddsmith_sim.rules import Metric
 from oddsmith_sim.scenario import is_under, split_path
 from oddsmith_sim.wording import capitalised, listed
 
 from ...errors import located
+from ...execution.differences import values_of
 from ...execution.values import Varied, axes_for, settings_as_typed, settings_in_words, vary_options, written
 from ...io.printed_pages import claim_page, save_page
 from ...render.pages import PagePart, Paragraph, RulesPage
@@ -36,7 +37,7 @@ from ..lab import Lab
 from ..results import Result, Tracked
 from .bands import Changed, Given, bands_for, bands_in_words, changes_in, declared, edges_of
 from .chart import draw
-from .limits import Encounters, rounded_limits, sharpened
+from .limits import Encounters, Placed, rounded_limits, sharpened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -167,6 +168,7 @@ def budget(
     stage = _Stage(lab, family, who, metric, changes)
     arena = stage.arena({})
     arenas = [stage.arena(cell) for cell in cells]
+    _check_each_tells(cells, arenas)
     chosen = unit_of(unit, arena.names)
     place = None if page is None else claim_page(Path(page))
 
@@ -179,8 +181,9 @@ def budget(
     own.costs, limits = sharpened(own, fit, pricing.place, pricing.step)
 
     rows, names = [], [*bands.limits, bands.last]
-    misses: dict[bool, list[int]] = {}
-    is_own = [fingerprint(each.scenario) == fingerprint(arena.scenario) for each in arenas]
+    placed: dict[bool, list[tuple[Placed, str]]] = {}
+    # By their values: a monster that the scenario's own force lacks leaves its fingerprint as it is.
+    is_own = [values_of(each.scenario) == values_of(arena.scenario) for each in arenas]
     for cell, other, is_same in zip(cells, arenas, is_own, strict=True):
         played, up_to = own, limits
         if not is_same:
@@ -191,8 +194,8 @@ def budget(
             _range(each, limit, pricing.step) for each, limit in zip(played.limits(), up_to, strict=True)
         ]
         tests = TESTED if is_same else max(TESTED_A_ROW, TESTED // len(cells))
-        misses.setdefault(is_same, []).extend(played.misses(up_to, tests))
         setting = settings_in_words((lab.scenario.parameter(path), value) for path, value in cell.items())
+        placed.setdefault(is_same, []).extend((each, setting) for each in played.tested(up_to, tests))
         rows.append(
             {
                 "set": cell,
@@ -209,10 +212,13 @@ def budget(
         lab.saw(each.late)
 
     noun, tested = arena.market.noun, {}
-    for is_same in sorted(misses, reverse=True):
-        tested["own" if is_same else "others"] = _tested(np.array(misses[is_same]))
+    for is_same in sorted(placed, reverse=True):
+        tested["own" if is_same else "others"] = _tested(np.array([e.bands_out for e, _ in placed[is_same]]))
     rule = bands_in_words(bands, arena.metric, sign)
-    findings = [rule, _tested_in_words(tested, noun), *_gaps(rows, noun), *filter(None, [arena.market.keeps])]
+    if any(stage.bands(other, sign).limits != bands.limits for other in arenas):
+        rule += " Those are for the scenario as it is. In each row they shift with the most that it can be."
+    findings = [rule, _tested_in_words(tested, noun), *_worst(itertools.chain(*placed.values()), names)]
+    findings += [*_gaps(rows, noun), *filter(None, [arena.market.keeps])]
     result = Budget(
         frame=_frame(rows),
         **lab.facts(f"The points of {spaced(family)} that make a scene {listed(names, last='or')}", findings),
@@ -282,6 +288,22 @@ class _Stage:
         return bands_for(declared(arena.scenario, self.metric), arena.metric, self.changes, sign)
 
 
+def _check_each_tells(cells: Sequence[Mapping[str, Any]], arenas: Sequence[Battlefield]) -> None:
+    """A path may lie in a part that is not played, such as another scene. Its rows would differ by luck."""
+    with suppress(Misfit):
+        played = []
+        for arena in arenas:
+            force = arena.market.forces[0]
+            least = arena.scenario.set(force.put({force.names[0]: max(1, force.least)}))
+            played.append(repr(values_of(least)))
+        for path in cells[0]:
+            rests = [repr([value for key, value in cell.items() if key != path]) for cell in cells]
+            if len(set(zip(rests, played, strict=True))) == len(set(rests)) < len(cells):
+                raise BadInput(
+                    f"each value of {path} gives the same scene, so it cannot be varied. {arena.market.keeps}"
+                )
+
+
 def _range(found: Estimate | None, limit: float | None, step: float) -> list[float] | None:
     """Rounded outwards, and never short of the printed limit."""
     if found is None or not limit:
@@ -316,6 +338,17 @@ def _tested_in_words(tested: Mapping[str, Mapping[str, float]], noun: str) -> st
         f"and {each['two_out'] or 'none'} two or more bands out."
         for rows, each in tested.items()
     )
+
+
+def _worst(placed: Iterable[tuple[Placed, str]], bands: Sequence[str]) -> list[str]:
+    far_out = [(each, setting) for each, setting in placed if each.bands_out > 1]
+    if not far_out:
+        return []
+    each, setting = max(far_out, key=lambda found: found[0].bands_out)
+    return [
+        f"One of the worst{f', with {setting},' * bool(setting)} is {force_in_words(each.force)}: its "
+        f"{printed(each.points)} points say {bands[each.said]}, but it is {bands[each.true]}."
+    ]
 
 
 def _gaps(rows: Sequence[Mapping[str, Any]], noun: str) -> list[str]:

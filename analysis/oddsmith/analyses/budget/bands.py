@@ -96,8 +96,11 @@ def _check(bands: Bands, metric: Metric, sign: int) -> None:
                 if is_share
                 else " and ".join(f"{e:g}" for e in (metric.least, metric.most) if e is not None)
             )
+            limit = bands.limits[name]
+            hint = f" Did you mean {limit:g}%?" if is_share and 1 <= limit < 100 else ""
             raise BadInput(
                 f"--band {name}: its limit must lie inside the ends of {measured(bands, metric)}: {ends}."
+                + hint
             )
     for place in range(1, len(edges)):
         if sign * (edges[place] - edges[place - 1]) <= 0:

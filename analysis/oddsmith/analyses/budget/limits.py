@@ -1,9 +1,9 @@
 """Finds the points at which one band gives way to the next, and how often those figures are right."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression, minimize
@@ -23,9 +23,24 @@ ROUGH_TRIALS = 250
 """Forces of equal points differ by far more than these leave in doubt."""
 NEAR = 0.2
 """A limit rests on the forces within about this share of its points."""
+STRAIGHT, FEWEST_NEAR = 0.14, 8
+"""Where the outcome is steep, on only those within this share of its range, but never on fewer."""
 MOST_BENT = 1.2
 """A figure stays this near to what it is worth, lest it be bent to suit a few forces."""
 IMAGINED, MOST_LEARNT = 6000, 1500
+
+
+class Placed(NamedTuple):
+    """A force, with the band that its points say and the one that it is in."""
+
+    force: Mapping[str, int]
+    points: float
+    said: int
+    true: int
+
+    @property
+    def bands_out(self) -> int:
+        return abs(self.said - self.true)
 
 
 @dataclass
@@ -111,28 +126,36 @@ class Encounters:
             ]
         return found
 
-    def misses(self, limits: Sequence[float | None], forces: int) -> Any:
-        """By how many bands the limits miss each of so many forces that are drawn afresh."""
+    def tested(self, limits: Sequence[float | None], forces: int) -> list[Placed]:
+        """So many forces, drawn afresh."""
         fresh = self.play(np.linspace(*self.span(limits), forces), FORCE_TRIALS)
-        tops = [math.inf if each is None else each for each in limits]
-        return abs(np.searchsorted(tops, self.points(fresh).round(9)) - self.true_bands(fresh))
+        tops, points = [math.inf if each is None else each for each in limits], self.points(fresh).round(9)
+        bands = np.searchsorted(tops, points).tolist(), self.true_bands(fresh).tolist()
+        return list(map(Placed, (each.lineup[0] for each in fresh), points.tolist(), *bands))
 
 
 def _crossing(points: Floats, over: Floats, past: int) -> Estimate:
-    """By a straight line through the forces nearby, with an interval from their scatter."""
+    """By a parabola through the forces nearby, with an interval from their scatter. A straight line would cut
+    the corner where the outcome begins to climb."""
     found = float(points[past - 1] + points[past]) / 2
-    gap = Estimate(found, float(points[past - 1]), float(points[past]))
-    for _ in range(2):
-        offsets = points - found
-        weights = np.exp(-0.5 * (offsets / (NEAR * max(found, 1e-9))) ** 2)
-        design = np.column_stack([np.ones(len(points)), offsets])
-        solver = np.linalg.pinv(design.T @ (design * weights[:, None])) @ (design.T * weights)
-        level, slope = solver @ over
-        if weights.sum() < 4 or slope <= 0 or abs(level / slope) > NEAR * found:
+    gap, width = Estimate(found, float(points[past - 1]), float(points[past])), NEAR * found
+    for _ in range(4):
+        if width <= 0:
+            return gap
+        offsets = (points - found) / width
+        weights, design = np.exp(-0.5 * offsets**2), np.vander(offsets, 3, increasing=True)
+        if weights.sum() < 4 or len(np.unique(points[weights > 0.05].round(9))) < 4:
             return gap  # too few forces differ in points here
+        solver = np.linalg.pinv(design.T @ (design * weights[:, None])) @ (design.T * weights)
+        terms = solver @ over
+        level, slope = terms[0], terms[1] / width
+        if slope <= 0 or abs(level / slope) > NEAR * found:
+            return gap
         found -= level / slope
-    error = np.sqrt(solver[0] ** 2 @ (over - design @ (level, slope)) ** 2) / slope
-    reach = float(error * (2 + 5 / weights.sum()))
+        narrowest = np.sort(abs(points - found))[:FEWEST_NEAR][-1]
+        width = min(NEAR * found, max(narrowest, STRAIGHT * np.ptp(over) / slope))
+    unseen = (over - design @ terms) / np.maximum(1 - np.einsum("fp,pf->f", design, solver), 0.1)
+    reach = float(np.sqrt(solver[0] ** 2 @ unseen**2) / slope * (2 + 5 / weights.sum()))
     return Estimate(float(found), max(0.0, float(found) - reach), float(found) + reach)
 
 

@@ -28,6 +28,8 @@ from .fielding import FORCE_TRIALS, Fitted, fitted, is_kit
 from .findings import (
     Prediction,
     costs_in_words,
+    is_rough,
+    order_in_words,
     pair_in_words,
     pairs_of,
     prediction,
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LEAST_FORCES, MAX_FORCES = 50, 10_000
+ROUGH_GUIDE = "These costs are only a rough guide: equal totals can play very differently."
 
 Family = Annotated[
     str | None, Argument("What to put points on. Leave it out to learn which the game has.", check=family_of)
@@ -109,7 +112,8 @@ class CostList(Result):
             yield Tracked(words, words, Estimate(row["points"], row["low"], row["high"]), False)
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        return draw(self.frame, self.title, ax)
+        title = self.title.replace(f"points ({self.unit})", "your points") if "own" in self.frame else None
+        return draw(self.frame, title or self.title, ax)
 
 
 def _best(scenario: Scenario, best: str) -> str:
@@ -176,7 +180,8 @@ def costs(
     rows, pairs, tested = _rows(found, pricing, theirs), pairs_of(found, pricing), prediction(found)
     in_units = f"{spaced(pricing.unit.name)} at {printed(pricing.unit.points)}"
     findings = [*costs_in_words(rows), *(verdicts_in_words(rows) if theirs else ())]
-    findings += [*map(pair_in_words, pairs), prediction_in_words(tested, found), *_basis(found, pricing)]
+    findings += [*map(pair_in_words, pairs), prediction_in_words(tested, found)]
+    findings += [*[ROUGH_GUIDE] * is_rough(tested), *order_in_words(found), *_basis(found, pricing)]
     sorts = list(dict.fromkeys(force.like for force in market.forces))
     what = " and ".join(sorts) if len(sorts) == 2 and all(sorts) else spaced(family)
     result = CostList(
@@ -233,7 +238,8 @@ def _brief(mean: float, is_chance: bool) -> str:
 def _page(result: CostList, found: Fitted, what: str) -> RulesPage:
     arena = found.arena
     points = {row["option"]: row["printed"] for row in result.records()}
-    opening = "Add up the points of all that is taken. Equal totals are about as strong."
+    promise = ROUGH_GUIDE if is_rough(result.prediction) else "Equal totals are about as strong."
+    opening = f"Add up the points of all that is taken. {promise}"
     keeps = [arena.market.keeps] * bool(arena.market.keeps)
     if result.family in arena.scenario.simulator.markets:  # or else it speaks of paths
         opening, keeps = " ".join([opening, *keeps]), []

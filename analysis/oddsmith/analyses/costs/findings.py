@@ -18,6 +18,8 @@ from .points import BARGAIN, TRAP, Pricing, printed, rounded
 WORST = 5
 NOTABLE_MISS = 0.03
 """As a share of the range of the outcomes."""
+ROUGH = 0.2
+"""Costs are a rough guide if, beyond the dice, they miss by this share of what a guess would."""
 
 
 class Prediction(TypedDict):
@@ -80,6 +82,30 @@ def prediction_in_words(tested: Prediction | None, found: Fitted) -> str:
         f"'{metric.label}' by {miss}{unit} on average ({low} to {high}), and by under {usual} nine times in "
         f"ten. The dice alone would miss by {dice}, and a guess with no costs by {blind}."
     )
+
+
+def is_rough(tested: Prediction | None) -> bool:
+    return tested is not None and tested["low"] - tested["by_dice"] > ROUGH * tested["without_costs"]
+
+
+def order_in_words(found: Fitted) -> list[str]:
+    """Whether a game goes by the order of a force, as when the first is attacked first. No cost can."""
+    arena = found.arena
+    fitted_to = [each for each, kept in zip(arena.fielded, found.kept, strict=True) if kept]
+    missed_most = (fitted_to[place] for place in np.argsort(-abs(found.fit.misses)))
+    mixes = [each for each in missed_most if max(map(len, each.lineup)) > 1][:WORST]
+    turned = arena.glance([tuple(dict(reversed(list(held.items()))) for held in e.lineup) for e in mixes])
+    # Those that were missed most had odd luck too, so each is played afresh.
+    again = arena.glance([each.lineup for each in mixes])
+    least = NOTABLE_MISS * np.ptp([each.mean for each in arena.fielded])
+    for one, other in zip(again, turned, strict=True):
+        if one and other and abs(one.mean - other.mean) > max(least, 5 * np.sqrt(one.noise + other.noise)):
+            first, second = (
+                f"{in_words(each.estimate(), arena.metric.is_chance)} with {arena.in_words(each.lineup)}"
+                for each in (one, other)
+            )
+            return [f"The order of a force matters: '{arena.metric.label}' is {first}, but {second}."]
+    return []
 
 
 def pairs_of(found: Fitted, pricing: Pricing) -> list[dict[str, Any]]:

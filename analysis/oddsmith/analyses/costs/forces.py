@@ -166,7 +166,8 @@ class Battlefield:
 
 
 def force_in_words(held: Mapping[str, int]) -> str:
-    spaced = sorted(((name.replace("_", " "), count) for name, count in held.items()), key=lambda e: -e[1])
+    """In the order in which it was played, which some games go by."""
+    spaced = ((name.replace("_", " "), count) for name, count in held.items())
     return listed(f"{count:,} {name if count == 1 else plural(name)}" for name, count in spaced) or "nothing"
 
 

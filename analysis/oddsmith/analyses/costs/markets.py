@@ -8,9 +8,11 @@ import numpy as np
 
 from oddsmith_sim.engine import BadInput, Dice, Market, Model, Scenario, find, fold
 from oddsmith_sim.names import match
+from oddsmith_sim.scenario import split_path
 from oddsmith_sim.wording import listed
 
 from ...execution.measures import headline
+from ...render.powers import spaced
 from ..lab import Lab
 from .fit import Floats
 from .forces import Battlefield
@@ -86,9 +88,10 @@ def _found(lab: Lab, scenario: Scenario, table: str, who: str | None, metric: st
             sides.setdefault(bool(gains.sum() > 0), site)
     if sides:
         forces = [replace(site.force, is_enemy=place > 0) for place, site in enumerate(sides.values())]
-        paths = listed((site.path for site in sides.values()), last="against")
+        places = listed(map(_place, sides.values()), last="against")
+        keeps = f"The forces were played as {places}." * (len(sites) > 1)
         noun = "match-ups" if forces[1:] else "forces"
-        return Market(forces, metric, table=table, keeps=f"Forces were drawn for {paths}.", noun=noun)
+        return Market(forces, metric, table=table, keeps=keeps, noun=noun)
 
     sites = [_as_it_is(site) for site in sites if site.is_list or site.force.most == 1] or sites[:1]
     leans = [np.nan_to_num((means := tried(site, site.force.least)[0]) - _middle(means)) for site in sites]
@@ -97,10 +100,14 @@ def _found(lab: Lab, scenario: Scenario, table: str, who: str | None, metric: st
     forces = [replace(s.force, is_enemy=same != is_with[0]) for s, same in zip(sites, is_with, strict=True)]
     entries = list(getattr(scenario, table).values())[:PROBED]
     best = _best(sites, forces[-1].is_enemy, metric, entries, strongest * (1 if is_with[0] else -1))
-    keeps = f"Each was tried as {listed((site.path for site in sites), 4)}."
+    keeps = f"Each was tried as {listed(map(_place, sites), 4)}."
     return Market(
         forces, metric, best, table, keeps, noun="match-ups" if len(set(is_with)) > 1 else "choices"
     )
+
+
+def _place(site: Site) -> str:
+    return f"'{spaced(' '.join(split_path(site.path)))}'"
 
 
 def _middle(means: Floats) -> float:

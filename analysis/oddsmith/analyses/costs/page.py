@@ -38,10 +38,10 @@ def stat_blocks(scenario: Scenario, market: Market, costs: Mapping[str, float]) 
     if not entries:
         return []
     fields = type(next(iter(entries.values()))).model_fields
-    shown = [  # a stat that nobody has changed says nothing
+    shown = [  # one that is nothing for all, as it is by default, says nothing
         key
         for key, field in fields.items()
-        if any(getattr(each, key, None) != field.default for each in entries.values())
+        if any((value := getattr(each, key, None)) or value != field.default for each in entries.values())
     ]
     blocks = [
         StatBlock(
