@@ -10,6 +10,7 @@ from oddsmith_sim.engine import BadInput, Scenario, Side, TacticalScenario, find
 from oddsmith_sim.tactics import RANDOM
 from oddsmith_sim.wording import listed
 
+from ...errors import located
 from ...execution.counts import rows_with, runner_for
 from ...execution.measures import Measure, headline, measures_of
 from ...execution.workers import Workers
@@ -68,7 +69,8 @@ def options_named(scenario: Scenario, names: str | Sequence[str], sides: Sequenc
 
 
 def own_aim(scenario: Scenario, side: Side) -> Aim:
-    return Aim(side, _measure(scenario, side.aim), 1 if side.best == "high" else -1)
+    with located(f"the aim of the side '{side.name}'"):
+        return Aim(side, _measure(scenario, side.aim), 1 if side.best == "high" else -1)
 
 
 def aims_of(

@@ -14,7 +14,9 @@ from .state import Character, Fight, Weapon, Zombie
 
 _Type = Annotated[str, "the zombie's type, as the bestiary names it", Among("bestiary")]
 _Distance = Annotated[int, "the zombie's steps from the party"]
-_Danger = Annotated[float, "the zombie's average damage per attack, against the average PC"]
+_Danger = Annotated[
+    float, "the zombie's average damage per attack (lost arms and blindness lower it), against the average PC"
+]
 _HasPower = Annotated[bool, "the weapon has a power of its own"]
 _ENDLESS = 1000.0
 _STIR = 0x1E3779B97F4A7C15

@@ -1,15 +1,18 @@
 """The sentences that say how to play, and whether playing by them does as they say."""
 
+from dataclasses import replace
+
 import pytest
 
 import oddsmith
 from oddsmith.analyses.tactics.advice import advice_on
-from oddsmith.analyses.tactics.aims import aims_of
+from oddsmith.analyses.tactics.aims import aims_of, own_aim
 from oddsmith.analyses.tactics.layers import layered
 from oddsmith.analyses.tactics.phrases import Condition, Preference, sentences
 from oddsmith.analyses.tactics.search import Found, Searcher
 from oddsmith.analyses.tactics.watching import watch
 from oddsmith.execution.workers import Workers
+from oddsmith_sim.engine import BadInput
 from oddsmith_sim.tactics import Choice, Fact
 
 NAME = Fact("name", "text", "the orc's name")
@@ -96,6 +99,19 @@ def test_rules_that_miss_what_matters_are_said_to_fall_short(stall, monkeypatch)
     gold = frame.query("kind == 'tactic' and metric == 'gold'").set_index("name")["mean"]
     assert gold["the written tactic"] - gold["rules of thumb"] == pytest.approx(0.3 * 2, abs=0.03)
     assert "Following just these rules of thumb falls short" in " ".join(frame.attrs["findings"])
+
+
+def test_a_misspelt_aim_is_blamed_on_its_side(stall):
+    with pytest.raises(BadInput, match=r"the aim of the side 'guest'.*Did you mean 'gold'"):
+        own_aim(stall, replace(stall.side("guest"), aim="golld"))
+
+
+@pytest.mark.slow
+def test_two_sides_are_told_whom_their_figures_are_against(pig, command):
+    told = command("tactics", "pig", "--effort", 0.01, "--trials", 500).out
+    for side, other in (("first", "second"), ("second", "first")):
+        assert f"Against the best play found for the {other} player\nthe {side} player plays " in told
+        assert f"With the play of the {other} player held fixed" in told
 
 
 def test_a_side_that_wants_less_leans_the_other_way():
