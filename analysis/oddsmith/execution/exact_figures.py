@@ -14,7 +14,7 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Game, Scenario, find, join_path
 from oddsmith_sim.errors import at_line
-from oddsmith_sim.names import match
+from oddsmith_sim.names import match, nearest
 from oddsmith_sim.rules import Metric
 from oddsmith_sim.scenario import split_path
 from oddsmith_sim.wording import listed
@@ -80,12 +80,14 @@ def target_on(scenario: Scenario, asked: str) -> tuple[Metric, ExactFigure | Non
     """What a target names: a metric, or else an exact figure."""
     try:
         return headline(scenario, asked), None
-    except BadInput:
+    except BadInput as fault:
         keys: list[str] = []
         with suppress(BadInput):
             keys = split_path(asked)
         is_marked = bool(keys[1:] and match(keys[0], [PREFIX]))
         if not (is_marked or (keys and match(keys[0], tables := _tables(scenario)))):
+            if keys and "Did you mean" not in str(fault) and (close := nearest(keys[0], tables, 0.8)):
+                raise BadInput(f"{fault} Or did you mean the exact table '{close}'?") from None
             raise
     if is_marked and not (tables := _tables(scenario)):
         raise BadInput(f"{scenario.system} has no exact tables.")

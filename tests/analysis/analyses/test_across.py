@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import oddsmith
-from oddsmith.analyses.across import SHARE
+from oddsmith.analyses.across import SHARE, Across
 from oddsmith.analyses.across.readings import open_questions, other_readings
+from oddsmith.analyses.tune.racing import Samples
 from oddsmith_sim.engine import register
 from support.omen import OMEN, odds
 from support.suites import Page, target, write_suite
@@ -18,6 +19,14 @@ CHARM = {"charms": 1}
 @pytest.fixture
 def omen():
     return oddsmith.load(register(OMEN).name)
+
+
+@pytest.fixture
+def races_left_open(monkeypatch):
+    """As when a figure lies near the edge of its band."""
+    monkeypatch.setattr(
+        Samples, "race", lambda self, points: self.play(points, 100) or dict.fromkeys(points, "undecided")
+    )
 
 
 def verdicts(frame):
@@ -149,6 +158,38 @@ def test_tune_can_demand_every_reading(omen):
     assert not narrow.attrs["fits"] and narrow["target"].nunique() > 1
 
 
+def test_an_answer_that_only_the_fresh_dice_settle_must_fit_every_reading_too(omen, races_left_open):
+    assert oddsmith.tune(omen, "hit=0.38..0.42", "skill=0..4:4", skip_readings=True).attrs["fits"]
+    assert not oddsmith.tune(omen, "hit=0.38..0.42", "skill=0..4:4", across="readings").attrs["fits"]
+
+
+def test_the_most_may_be_an_answer_that_only_the_fresh_dice_settle(omen, races_left_open):
+    frame = oddsmith.tune(omen, "hit=0.3..0.6", "skill=4,8", most="hit", skip_readings=True)
+    assert [each["changes"] for each in frame.attrs["solutions"]] == [{"skill": 8}, {"skill": 4}]
+
+
+@pytest.mark.parametrize(
+    "targets, start", [(None, "The gain over today"), ("hit=0.2..", "The fit to the target")]
+)
+def test_the_most_says_which_part_of_it_holds(omen, targets, start):
+    frame = oddsmith.tune(omen, targets, "skill=0,20", most="hit")
+    assert frame.attrs["across_in_words"].startswith(f"{start} holds under ")
+
+
+def test_assumed_values_that_were_left_out_are_owned_up_to():
+    assert Across(untried=2).in_words().endswith("it would try 2 more assumed values.")
+
+
+def test_one_target_in_several_cases_is_one_target(omen, command):
+    said = command("tune", "omen", "--target", "hit=0.3..0.6", "--vary", "skill=0", "--across", "crew=2..4")
+    assert said.out.startswith("omen: it meets the target in every case as it is")
+
+
+def test_a_ruling_as_a_case_is_in_the_games_words(omen):
+    frame = oddsmith.tune(omen, "hit=0.3..", "skill=0", across="rulings.charm=harms", skip_readings=True)
+    assert list(frame["target"]) == ["if charms are cursed: hit"]
+
+
 def test_tune_can_demand_some_readings_and_tries_the_rest(omen):
     frame = oddsmith.tune(omen, "hit=0.49..0.58", "skill=0..20:4", across="rulings.gloom")
     assert frame.attrs["solutions"][0]["changes"] == {"skill": 16}
@@ -170,6 +211,7 @@ def test_tune_can_demand_several_values_of_a_path(omen):
     [
         ({"across": "skill=1,2"}, "skill is varied"),
         ({"across": "crow=1,2"}, "crew"),
+        ({"across": "reading"}, "Did you mean 'readings'"),
         ({"across": ["crew=1..9", "charms=0..9", "assumed.luck=0,1"]}, "the limit is 100"),
         ({"across": "readings", "targets": None, "most": "hit"}, "needs a --target"),
     ],

@@ -62,19 +62,19 @@ class Across:
             for each in self.tried
         ]
 
-    def in_words(self, names_the_metric: bool = False) -> str:
-        """One line; none for a game that leaves nothing open."""
+    def in_words(self, names_the_metric: bool = False, subject: str = "") -> str:
+        """One line; none for a game that leaves nothing open. `subject` is the part that was tried."""
         if self.fault:
             return (
                 f"This could not be tried under the other readings, since one breaks the game: {self.fault}"
             )
         untried = [f"With more trials it would try {counted(self.untried, 'more assumed value')}."]
         if not self.tried:
-            return ""
+            return f"No reading is seen to matter. {untried[0]}" if self.untried else ""
         if all(each.conclusion.kind == "no verdict" for each in self.tried):
             told = self._no_verdict()
         else:
-            told = [*self._failing(), *self._holding(names_the_metric), *self._open()]
+            told = [*self._failing(subject), *self._holding(names_the_metric, subject), *self._open()]
         return " ".join(told + untried * bool(self.untried))
 
     def mark(self) -> str:
@@ -96,24 +96,27 @@ class Across:
             *_also("So too", failed),
         ]
 
-    def _failing(self) -> list[str]:
+    def _failing(self, subject: str) -> list[str]:
         if not (failed := self.where(False)):
             return []
-        return [f"It does not hold {failed[0].reading.words}: {_then(failed[0])}.", *_also("Nor", failed)]
+        return [
+            f"{capitalised(subject or 'it')} does not hold {failed[0].reading.words}: {_then(failed[0])}.",
+            *_also("Nor", failed),
+        ]
 
-    def _holding(self, names_the_metric: bool) -> list[str]:
-        held, count = self.where(True), len(self.tried)
+    def _holding(self, names_the_metric: bool, subject: str) -> list[str]:
+        held, count, subject = self.where(True), len(self.tried), subject or "this"
         if not self.where(False) and len(held) < count / 2:
-            return [
-                f"No reading is seen to overturn this, but it is proven under only {len(held)} of {count}."
-            ]
+            proven = f"proven under only {len(held)}" if held else "not proven under any"
+            return [f"No reading is seen to overturn {subject}, but it is {proven} of the {count} tried."]
         if not held:
             return []
         if self.where(False):
             return [f"It holds under {len(held)} of the {count} readings."]
         share = f"{len(held)} of the {count}" if len(held) < count else f"all {count}"
         readings = {1: "the one other reading", 2: "both other readings"}.get(count * (len(held) == count))
-        return [f"This holds under {readings or f'{share} readings'}{self._range(names_the_metric)}."]
+        readings = readings or f"{share} readings"
+        return [f"{capitalised(subject)} holds under {readings}{self._range(names_the_metric)}."]
 
     def _range(self, names_the_metric: bool) -> str:
         if len({(each.conclusion.metric.name, each.conclusion.name) for each in self.retrials}) > 1:
@@ -164,9 +167,9 @@ class Retried(Result):
     across_in_words: str = ""
     rests_on: str = field(default="", repr=False)
 
-    def tell(self, found: Across, names_the_metric: bool = False) -> None:
+    def tell(self, found: Across, names_the_metric: bool = False, subject: str = "") -> None:
         self.across, self.rests_on = found.entries(), found.mark()
-        self.across_in_words = found.in_words(names_the_metric)
+        self.across_in_words = found.in_words(names_the_metric, subject)
 
     def closing(self) -> str:
         return self.across_in_words

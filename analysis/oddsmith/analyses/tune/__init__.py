@@ -175,7 +175,7 @@ def tune(
         raise BadInput(
             "--across: to fit other readings it needs a --target. Or list the cases, as PATH=VALUES."
         )
-    goals = list(cases.spread(goals))
+    given, goals = sum(not goal.seek for goal in goals), list(cases.spread(goals))
     in_reach = [goal for goal in goals if space.reaches(goal.encounter)]
     if not in_reach or (goals[0].seek and goals[0] not in in_reach):
         lacking = f"{title} has none" if in_reach else "no target's scenario has any"
@@ -200,11 +200,13 @@ def tune(
         tuner, tried = fit_readings(tuner, cases.readings)
     else:
         tuner.run()
-    answer, best = answer_of(tuner, title, left_out)
+    answer, best = answer_of(tuner, title, given, left_out)
     if answer.fits and not skip_readings and cases.readings is not None:
         first = conclusions(fresh, goals, best)
         tried = try_across(list(first), SHARE * answer.trials, seed, workers, known=tried)
-    answer.tell(tried if answer.fits else Across())
+    # That it is still the best under another reading is not tried, so the line must not seem to say so.
+    part = f"the fit to the target{'s' * (given > 1)}" if given else "the gain over today"
+    answer.tell(tried if answer.fits else Across(), subject=part if goals[0].seek else "")
     if adapt:
         answer.findings.append(
             "The players adapt to each setting. `oddsmith tactics` with that setting shows how they play."

@@ -22,7 +22,7 @@ from .space import AS_IT_IS, Point, Space
 MOST_CLOSE_CALLS = 3
 
 
-def answer_of(tuner: Tuner, title: str, left_out: list[str]) -> tuple[Tuning, Point]:
+def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tuple[Tuning, Point]:
     """With the setting that it gives first."""
     fresh, space = tuner.fresh, tuner.space
     parameters = {axis.path: next(iter(axis.reach)).scenario.parameter(axis.path) for axis in space.axes}
@@ -31,13 +31,9 @@ def answer_of(tuner: Tuner, title: str, left_out: list[str]) -> tuple[Tuning, Po
     def in_words(settings: Mapping[str, Any]) -> str:
         return settings_in_words((parameters[path], value) for path, value in settings.items())
 
-    def fits(point: Point) -> bool:
-        return all(tuner.outcome(point, goal) == "pass" for goal in fresh.goals)
-
     sought = next((goal for goal in fresh.goals if goal.seek), None)
-    points = tuner.answers or tuner.nearest()
-    fitting = list(filter(fits, tuner.answers or sorted(points, key=space.order)))
-    points = fitting or points
+    fitting = list(filter(tuner.fits, tuner.answers))
+    points = fitting or tuner.answers or tuner.nearest
     rows = []
     for number, point in enumerate(points, 1):
         for goal in fresh.goals:
@@ -62,7 +58,8 @@ def answer_of(tuner: Tuner, title: str, left_out: list[str]) -> tuple[Tuning, Po
         for point in points
     ]
     # A stat that the trials never read may still count in another case, or in an exact table.
-    unread = {} if any(goal.case or goal.figure for goal in fresh.goals) else space.out_of_play()
+    may_count = any(goal.case or (goal.figure and (fitting or _varies(tuner, goal))) for goal in fresh.goals)
+    unread = {} if may_count else space.out_of_play()
     idle = {path: f"Changing {names[path]} does nothing: {why}." for path, why in unread.items()}
     for place, axis in enumerate(() if fitting else space.axes):
         if axis.path not in idle and tuner.racing.is_idle(place):
@@ -103,6 +100,7 @@ def answer_of(tuner: Tuner, title: str, left_out: list[str]) -> tuple[Tuning, Po
         out_of_reach=[goal.name for goal in fresh.goals if goal not in tuner.racing.goals],
         out_of_play=list(idle),
         left_out=left_out,
+        targets_given=given,
         sought={"end": "most" if sought.seek > 0 else "least", "label": sought.metric.label}
         if sought
         else None,
@@ -114,6 +112,12 @@ def answer_of(tuner: Tuner, title: str, left_out: list[str]) -> tuple[Tuning, Po
         trials=tuner.racing.trials + fresh.trials,
     )
     return answer, points[0]
+
+
+def _varies(tuner: Tuner, goal: Goal) -> bool:
+    """Whether an exact figure was not the same for every setting that was tried."""
+    tried = (point for point, result in tuner.results.items() if result)
+    return len({tuner.racing.mean(point, goal).tally.mean for point in tried}) > 1
 
 
 def _figures(tuner: Tuner, point: Point | None, goal: Goal) -> dict[str, Any]:
@@ -140,9 +144,8 @@ def _gains(seeker: Seeker) -> list[str]:
         if lean := gain.lean(1):
             told.append(f"With it, {quoted(goal.metric)} {'rises' if lean > 0 else 'falls'} {moved(gain)}.")
     if level:
-        told.append(
-            "Other settings do as well, as far as these trials can tell. This is the smallest change of them."
-        )
+        doubt = "" if goal.figure else ", as far as these trials can tell"
+        told.append(f"Other settings do as well{doubt}. This is the smallest change of them.")
     return told
 
 

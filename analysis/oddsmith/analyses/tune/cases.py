@@ -7,12 +7,13 @@ from itertools import product
 from typing import Any
 
 from oddsmith_sim.engine import BadInput, Scenario, fold
+from oddsmith_sim.names import nearest
 from oddsmith_sim.scenario import split_path
 
 from ...errors import located
 from ...execution.values import Varied, axes_for, settings_in_words, vary_options
 from ..across import Across, across
-from ..across.readings import open_questions, overlap
+from ..across.readings import condition, open_questions, overlap
 from ..conclusions import Conclusion
 from ..saving import Encounter
 from .goals import Goal
@@ -46,6 +47,8 @@ class Cases:
                     is_all = True
                 elif listed is None and _has_readings(encounters, path, varied):
                     readings.append(path)
+                elif listed is None and _is_misspelt(encounters, path):
+                    raise BadInput(f"there is no '{path}'. Did you mean '{ALL_READINGS}'?")
                 else:
                     if clash := next((other for other in varied if overlap(path, other)), None):
                         raise BadInput(f"{clash} is varied, so it cannot also be a case to fit. Keep one.")
@@ -64,8 +67,14 @@ class Cases:
             scenario, axes = goal.encounter.scenario, self.values[goal.encounter]
             for values in product(*axes.values()):
                 case = dict(zip(axes, values, strict=True))
-                words = settings_in_words((scenario.parameter(path), value) for path, value in case.items())
-                yield goal.under(case, f"with {words}") if case else goal
+                yield goal.under(case, _in_words(scenario, case)) if case else goal
+
+
+def _in_words(scenario: Scenario, case: Mapping[str, Any]) -> str:
+    settings = [(scenario.parameter(path), value) for path, value in case.items()]
+    if any(parameter.choices for parameter, _ in settings):
+        return " and ".join(condition(*each) for each in settings)
+    return f"with {settings_in_words(settings)}"
 
 
 def _has_readings(encounters: Sequence[Encounter], path: str, varied: Sequence[str]) -> bool:
@@ -73,13 +82,18 @@ def _has_readings(encounters: Sequence[Encounter], path: str, varied: Sequence[s
     return any(len(split_path(parameter.path)) >= len(split_path(path)) for parameter in found)
 
 
-def _having(encounters: Sequence[Encounter], path: str) -> list[Encounter]:
-    def has(scenario: Scenario) -> bool:
-        with suppress(BadInput):
-            return bool(scenario.parameter(path))
-        return False
+def _is_misspelt(encounters: Sequence[Encounter], path: str) -> bool:
+    return bool(nearest(path, [ALL_READINGS], 0.8)) and not any(_has(each, path) for each in encounters)
 
-    if not (owners := [each for each in encounters if has(each.scenario)]):
+
+def _has(encounter: Encounter, path: str) -> bool:
+    with suppress(BadInput):
+        return bool(encounter.scenario.parameter(path))
+    return False
+
+
+def _having(encounters: Sequence[Encounter], path: str) -> list[Encounter]:
+    if not (owners := [each for each in encounters if _has(each, path)]):
         encounters[0].scenario.parameter(path)  # it says what is wrong
     return [each for each in owners if not any(overlap(path, own) for own in each.pinned)] or owners
 

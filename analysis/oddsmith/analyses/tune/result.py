@@ -53,6 +53,8 @@ class Tuning(Retried):
     refused: int
     thorough: bool
     trials: int
+    targets_given: int | None = None
+    """With `--across`, each has a row for each of its cases."""
     written: str | None = None
     sought: dict[str, str] | None = None
     """The `end`, "most" or "least", and the `label` of a metric that was taken as far as it goes."""
@@ -75,7 +77,9 @@ class Tuning(Retried):
 
     def lead(self) -> str:
         count = sum(not is_sought(row) for row in self.today["targets"])
-        targets = "the target" if count == 1 else "both targets" if count == 2 else f"all {count} targets"
+        given = self.targets_given or count
+        targets = "the target" if given == 1 else "both targets" if given == 2 else f"all {given} targets"
+        targets += " in every case" * (given < count)
         if not self.fits:
             wanted = f"meets {targets}" if count else "gives an answer"
             return f"no setting {'' if self.thorough else 'that was tried '}{wanted}"
@@ -113,7 +117,7 @@ class Tuning(Retried):
         for today, *others in zip(self.today["targets"], *found, strict=True):
             cells = (row_in_words(row) + MARKS[row["verdict"]] for row in (today, *others))
             rows.append([target_in_words(today), band_of(today), *cells])
-        first, then = ("answer", "or") if self.fits else ("nearest", "next")
+        first, then = ("answer", "next" if self.sought else "or") if self.fits else ("nearest", "next")
         columns = ["today", first, *[then] * (len(solutions) - 1)]
         numbers = [0, *self.frame["solution"].unique()]
         rolls = [[row, *(each[number] for number in numbers)] for row, each in self.redrawn.items()]

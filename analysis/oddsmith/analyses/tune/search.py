@@ -37,6 +37,8 @@ class Tuner:
         self.results: dict[Point, Outcome | None] = {}
         """Of each point tried; None if the game does not take its values together."""
         self.answers: list[Point] = []
+        self.nearest: list[Point] = []
+        """With no answer, the settings that miss by least."""
         self.thorough = False
         """Whether every smaller change than the first answer was tried; with no answer, every change."""
         self._repeats = self.space.goes_beyond
@@ -48,6 +50,16 @@ class Tuner:
         self._search()
         if not any(self.results.values()):
             raise BadInput(f"the game takes none of the settings tried. {self.racing.first_fault}")
+        if not self.answers:
+            self.nearest = self._nearest()
+            # The race may leave open what the fresh dice settle.
+            self.answers = sorted(filter(self.fits, self.nearest), key=self._precedence)
+
+    def _precedence(self, point: Point) -> tuple[object, ...]:
+        return self.space.order(point)
+
+    def fits(self, point: Point) -> bool:
+        return all(self.outcome(point, goal) == "pass" for goal in self.fresh.goals)
 
     def _search(self) -> None:
         in_order = self.space.smallest_first()
@@ -66,8 +78,8 @@ class Tuner:
         """On the fresh dice, as one of the answers that may be given."""
         return self.fresh.outcome(point, goal, self.wanted)
 
-    def nearest(self) -> list[Point]:
-        """The settings that miss by least. Ever fewer of them play ever more trials."""
+    def _nearest(self) -> list[Point]:
+        """Ever fewer of them play ever more trials."""
         points = [point for point, result in self.results.items() if result]
         points = [point for point in points if self.results[point] != "timed out"] or points
         for kept, trials in ((8, 1000), (3, 5000), (1, 0)):

@@ -97,16 +97,20 @@ class Seeker(Tuner):
         level = sorted((p for p in ranked if not self._is_behind(p, ranked[0], 1)), key=self.space.order)
         self.level = len(level) - 1
         for point in dict.fromkeys([*level, *ranked]):
+            if self.answers and not self.space.changes(point):
+                break  # today is no alternative, and nor is what does worse
             is_needless = any(
                 self.space.goes_beyond(answer, point) or self.space.adds_to(answer, point)
                 for answer in self.answers
             )
             if len(self.answers) < self.wanted and not is_needless and self._is_confirmed(point):
                 self.answers.append(point)
-        shown = {
-            point: min(self._score(self.fresh.mean(point, g)) for g in self.sought) for point in self.answers
-        }
-        self.answers[1:] = sorted(self.answers[1:], key=lambda point: -shown[point])
+        self.answers[1:] = sorted(self.answers[1:], key=self._precedence)
+
+    def _precedence(self, point: Point) -> tuple[object, ...]:
+        """The best on the fresh dice comes first."""
+        score = min(self._score(self.fresh.mean(point, goal)) for goal in self.sought)
+        return -score, self.space.order(point)
 
     def _score(self, mean: Mean) -> float:
         """Time-outs count against it."""

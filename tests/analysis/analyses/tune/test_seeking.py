@@ -54,6 +54,7 @@ def test_time_outs_do_not_make_the_least(curve):
 def test_the_command_says_what_it_sought(command):
     said = command("tune", "heist", "--most", "win", "--vary", f"{ACE}=4..6", "--chart", "most.png")
     assert said.out.startswith("heist: 'gets away' is highest with the ace's skill 5 → 6\n")
+    assert " next" not in said.out and " or" not in said.out.splitlines()[2]  # today is no alternative
     assert "With it, 'gets away' rises from" in said.out and Path("most.png").exists()
     command("tune", "heist", "--most", "win", "--least", "loot", "--vary", ACE).refused("not both")
 
@@ -92,11 +93,21 @@ def test_a_figure_is_named_by_its_table_row_and_column(figure, value):
 @pytest.mark.parametrize(
     "figure, words",
     [("results.0", "column that you mean: glance"), ("results.explosion", "several rows. Add its armor_less"),
-     ("width.v9", "v9"), ("exact.wdth", "width"), ("wdth", "unknown metric")],
+     ("width.v9", "v9"), ("exact.wdth", "width"), ("wdth", "unknown metric.*mean the exact table 'width'")],
 )  # fmt: skip
 def test_a_figure_that_is_not_there(figure, words):
     with pytest.raises(BadInput, match=words):
         oddsmith.tune("vehicles", {figure: (0, 1)}, "drive_on")
+
+
+def test_a_table_that_is_not_in_use_is_pointed_out():
+    vary = {"tables.v1.glance.from": "2..3", "tables.v1.crew_hit.from": "1..2"}
+    found = oddsmith.tune("vehicles", "width=12", vary).attrs
+    assert not found["fits"] and found["out_of_play"] == list(vary)
+    assert "does nothing" in found["findings"][0]
+    assert oddsmith.tune("vehicles", "width.v1=12", vary).attrs["out_of_play"][:1] != [
+        "tables.v1.glance.from"
+    ]
 
 
 def test_a_suite_checks_an_exact_figure_and_mends_it(command, played):
