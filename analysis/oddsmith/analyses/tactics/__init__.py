@@ -22,7 +22,7 @@ from .aims import aims_of, good_end, options_named, sides_named, tactical
 from .layers import changes_between, layered, searched
 from .result import TacticsFound
 from .search import Searcher, usual_trials
-from .weighing import Weighing
+from .weighing import Appraisal
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 1000
 REPLY_EFFORT = 0.3
@@ -109,7 +109,7 @@ def tactics(
     found, played = searcher.improve(given, aims, watched)
     while True:
         seen = watched if found == given else searcher.watch(found, aims)
-        weighings = [Weighing(lab, aim, given, found, seen.decisions[aim.side], sides) for aim in aims]
+        weighings = [Appraisal(lab, aim, given, found, seen.decisions[aim.side], sides) for aim in aims]
         lab.play([sample for each in weighings if each.is_changed for sample in (each.found, each.before)])
         if not (worse := [each for each in weighings if each.is_changed and each.gain.tally.mean <= 0]):
             break

@@ -31,7 +31,7 @@ ROUNDING = 0.004
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class Addend:
     text: str
     """Empty for a plain bonus."""
     values: NDArray[Any]
@@ -55,7 +55,7 @@ class Scoring:
     """Its weights are those of its `terms`. Their effect is foreseen from the `decisions`, with no play."""
 
     decisions: Decisions
-    terms: Sequence[Term]
+    terms: Sequence[Addend]
     usual: float = 1.0
     """The weight of the score so far: 1, or 0 if the terms take its place."""
     switches: tuple[Switch, ...] = ()
@@ -87,7 +87,7 @@ class Scoring:
         is_other = seen.is_real & (np.arange(seen.is_real.shape[1]) != seen.taken[:, None])
         return (seen.of_taken(values)[:, None] - values)[is_other]  # type: ignore[no-any-return]
 
-    def term_of(self, switch: Switch) -> Term:
+    def term_of(self, switch: Switch) -> Addend:
         seen, (_, option, fact, way, mark) = self.decisions, switch
         values, text = (seen.names == option) | (not option), ""
         if fact:
@@ -95,7 +95,7 @@ class Scoring:
             text = f"({fact} {'>=' if way > 0 else '<='} {number(mark)})"
             if seen.facts[fact].dtype == bool:
                 text = fact if way > 0 else f"(not {fact})"
-        return Term(text, values, is_called(self.choice.of_each[0], option) if option else "")
+        return Addend(text, values, is_called(self.choice.of_each[0], option) if option else "")
 
     def force(self, weights: Vector) -> float:
         """The weight of the first switch: a power of ten."""
@@ -103,7 +103,7 @@ class Scoring:
         return 10.0 ** math.ceil(math.log10(DECISIVE * widest))
 
     @cached_property
-    def _switched(self) -> list[Term]:
+    def _switched(self) -> list[Addend]:
         return list(map(self.term_of, self.switches))
 
     def _forces(self, weights: Vector) -> list[float]:
@@ -188,7 +188,7 @@ class Scoring:
         return _formula("usual" if self.usual else "", terms)
 
 
-def _formula(usual: str, terms: Sequence[tuple[Term, str]]) -> str:
+def _formula(usual: str, terms: Sequence[tuple[Addend, str]]) -> str:
     """The weights are numbers, or the names of values."""
     parts = [usual] if usual else []
     for test, group in groupby(
@@ -231,14 +231,14 @@ def _imitation(scoring: Scoring) -> Vector:
     return weights
 
 
-def _tells(term: Term) -> bool:
+def _tells(term: Addend) -> bool:
     """Whether it ever tells two options apart."""
     return bool((term.values != term.values[:, :1]).any() and np.isfinite(term.values).all())
 
 
-def _fitting(terms: Sequence[Term]) -> list[Term]:
+def _fitting(terms: Sequence[Addend]) -> list[Addend]:
     """Those that differ, for as long as a formula has room."""
-    kept: dict[bytes, Term] = {}
+    kept: dict[bytes, Addend] = {}
     length = 50
     for term in terms:
         key = np.ascontiguousarray(term.values, float).tobytes()
@@ -248,22 +248,24 @@ def _fitting(terms: Sequence[Term]) -> list[Term]:
     return list(kept.values())
 
 
-def _terms(decisions: Decisions) -> list[Term]:
+def _terms(decisions: Decisions) -> list[Addend]:
     """What all the options share can only count for one of them, or in a product with what they do not."""
     choice, tally = decisions.choice, decisions.tally()
     called, *own = choice.of_each
     names = list(tally)[:MOST_NAMES]
     if 0 < len(names) == len(tally):  # a bonus for every name would be none
         names = names[1:]
-    bonuses = [Term("", decisions.names == name, test) for name in names if (test := is_called(called, name))]
+    bonuses = [
+        Addend("", decisions.names == name, test) for name in names if (test := is_called(called, name))
+    ]
     each, shared = _plain(decisions, own), _plain(decisions, choice.sees)
     if own:
-        products = [Term(f"{a.text} * {b.text}", a.values * b.values) for a in each for b in shared]
+        products = [Addend(f"{a.text} * {b.text}", a.values * b.values) for a in each for b in shared]
         return [*each, *bonuses, *products * (len(products) <= MOST_PRODUCTS)]
-    return [*bonuses, *(Term(a.text, a.values * b.values, b.only_for) for a in shared for b in bonuses)]
+    return [*bonuses, *(Addend(a.text, a.values * b.values, b.only_for) for a in shared for b in bonuses)]
 
 
-def _plain(decisions: Decisions, facts: Sequence[Fact]) -> list[Term]:
+def _plain(decisions: Decisions, facts: Sequence[Fact]) -> list[Addend]:
     """Those that vary: the numbers, and then each name of a text."""
     numbers, texts = [], []
     for fact in facts:
@@ -271,11 +273,13 @@ def _plain(decisions: Decisions, facts: Sequence[Fact]) -> list[Term]:
         if len(kinds := np.unique(values)) == 1:
             continue
         if fact.kind != "text":
-            numbers.append(Term(fact.name, values.astype(float)))
+            numbers.append(Addend(fact.name, values.astype(float)))
         elif len(kinds) <= MOST_NAMES:
             names = kinds.tolist()[len(kinds) == 2 :]
             texts += [
-                Term(f"({test})", 1.0 * (values == name)) for name in names if (test := is_called(fact, name))
+                Addend(f"({test})", 1.0 * (values == name))
+                for name in names
+                if (test := is_called(fact, name))
             ]
     return numbers + texts
 

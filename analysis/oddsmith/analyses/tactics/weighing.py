@@ -65,7 +65,7 @@ def _habits(decisions: Decisions) -> Iterator[_Habit]:
 
 
 @dataclass
-class Weighing:
+class Appraisal:
     """Of one side. Every other plays as it does in `best`."""
 
     lab: Lab
