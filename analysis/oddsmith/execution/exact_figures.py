@@ -120,7 +120,7 @@ def _figure(scenario: Scenario, start: list[str], table: str, keys: list[str]) -
 
 def _frame(scenario: Scenario, name: str) -> tuple[pd.DataFrame, list[str]]:
     """The table, and its columns that are chances."""
-    table = called(_tables(scenario).get, name)
+    table: Any = called(_tables(scenario).get, name)
     frame = table if isinstance(table, pd.DataFrame) else getattr(table, "frame", None)
     if not isinstance(frame, pd.DataFrame):
         raise BadInput(table if isinstance(table, str) else f"this scenario has no exact table {name}.")

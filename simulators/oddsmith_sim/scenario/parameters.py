@@ -144,7 +144,7 @@ def with_edges_moved(scenario: Parameters, changes: Mapping[str, Any]) -> Mappin
         for place in _places_at(scenario, path):
             assert place.table
             tables.setdefault(place.keys[:-2], (place.table, {}))[1][place.keys[-2], place.keys[-1]] = value
-    redrawn = {}
+    redrawn: dict[str, Any] = {}
     for keys, (table, moves) in tables.items():
         try:
             redrawn |= {join_path([*keys, row]): rolls for row, rolls in Edges(table).moved(moves).items()}

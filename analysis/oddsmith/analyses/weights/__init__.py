@@ -154,7 +154,8 @@ def _weightiest(frame: pd.DataFrame, samples: Sequence[Sample]) -> Conclusion | 
     sizes = frame.loc[frame["verdict"].isin([RISES, FALLS]), "difference"].abs()
     if sizes.empty:
         return None
-    row, sample = frame.loc[sizes.idxmax()], samples[int(sizes.idxmax())]
+    place = int(sizes.index[int(sizes.argmax())])
+    row, sample = frame.iloc[place], samples[place]
     assert sample.base
     lean = 1 if row["verdict"] == RISES else -1
     made = Conclusion.of_change(sample.base.scenario, sample.scenario, sample.change(row["metric"]), lean)
