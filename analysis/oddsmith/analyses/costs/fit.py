@@ -106,7 +106,7 @@ class CostFit:
         """What a point more on each side does to each outcome."""
         signs, slope = np.array([1.0, -1.0]), self._curve[2][:, None]
         if not self.form.is_contest:
-            return slope * signs
+            return np.asarray(slope * signs)
         total = _total(self.outcomes.counts @ self.costs)[:, None]
         found: Floats = slope * (signs / total**self.damping - self.damping * self.lead[:, None] / total)
         return found

@@ -29,8 +29,7 @@ class Pair(NamedTuple):
 
     def held(self, counts: Floats) -> Mask:
         seconds = counts[:, ::-1] if self.is_opposed else counts
-        found: Mask = np.logical_and(counts[:, :, self.first], seconds[:, :, self.second]).any(axis=1)
-        return found
+        return np.asarray(np.logical_and(counts[:, :, self.first], seconds[:, :, self.second]).any(axis=1))
 
 
 class PairEffect(NamedTuple):
