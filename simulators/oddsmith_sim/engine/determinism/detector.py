@@ -18,7 +18,26 @@ from .sets import SetWatch
 T = TypeVar("T")
 Fault = tuple[CodeType, int, str]
 
-SETUP_LOCK = threading.RLock()
+
+class _WakefulLock:
+    """Whoever waits for it can still be broken into. Until such a thread has taken its exception, Python 3.11
+    spins in any function that is traced, as those of the lock's holder are."""
+
+    _lock = threading.RLock()
+    __exit__ = staticmethod(_lock.__exit__)
+
+    def __enter__(self) -> None:
+        tries = [False]
+        try:
+            while not tries[-1]:
+                tries.extend(map(self._lock.acquire, [True], [0.02]))  # in one step, with no room to break in
+        except BaseException:
+            if tries[-1]:
+                self._lock.release()
+            raise
+
+
+SETUP_LOCK = _WakefulLock()
 """Held around a `setup`, which may seed and use a generator that all threads share."""
 
 _OURS = ("oddsmith", "oddsmith_sim")
