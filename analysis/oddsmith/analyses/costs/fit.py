@@ -120,7 +120,9 @@ class CostFit:
             spread = (leads := leads - leads.mean(axis=0)).T @ leads
             free = np.linalg.pinv(spread, rcond=1e-10, hermitian=True) @ spread
         own = free @ self.costs
-        return free if self.form.is_straight or not own.any() else free - np.outer(own, own) / (own @ own)
+        if own.any() and not self.form.is_straight:
+            free -= np.outer(own, own) / (own @ own)
+        return free
 
     @cached_property
     def jacobian(self) -> Floats:
