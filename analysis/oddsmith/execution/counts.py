@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oddsmith_sim.engine import Listener, Log, Reportable, Runner, Scenario, fold, reportable
-from oddsmith_sim.house import Node, Unreadable, parse_with_names
+from oddsmith_sim.house import Context, Node, Unreadable, parse_with_names
 from oddsmith_sim.names import match, nearest, unknown
 from oddsmith_sim.rules import CODE_BITS, DTYPES, MISSING, Columns, Metric, name_route, text_word
 from oddsmith_sim.wording import listed, singular
@@ -278,6 +279,7 @@ class _EventReader(ConditionReader):
             return self.made(node.text, node, code(name), code(other), words=words)
         if name in _WHO:
             self.refuse_a_kind(name, right)
+            self.refuse_a_wrong_role(name, right)
         codes = (constant(text_word(text) & CODE_BITS) for text in self.spellings(right))
         ways = [self.made(node.text, node, code(name), each) for each in codes]
         return self.made("or" if node.text == "=" else "and", node, *ways, words=words)
@@ -294,6 +296,23 @@ class _EventReader(ConditionReader):
                 "out to count them all. `oddsmith events` shows the names.",
                 node.at,
             )
+
+    def refuse_a_wrong_role(self, field: str, node: Node) -> None:
+        """A PC is the target of its death, so `death where actor = cop` would always be 0."""
+        vocabulary, names = self.scenario.simulator.vocabulary, {}
+        if vocabulary:
+            context = Context(self.scenario, ())
+            names = {kind.record: context.names(kind.names) for kind in vocabulary.kinds.values()}
+        called = {record for record, own in names.items() if match(node.text, own)}
+
+        def may_be(role: str) -> bool:
+            types = {t for each in self.known.events if each.name in self.events for t in each.types(role)}
+            return bool(types - {NoneType} - (names.keys() - called if called else set()))
+
+        if not may_be(field):
+            other = _WHO[field == "actor"]
+            hint = f"Write {other} = {node.text}." if may_be(other) else "`oddsmith events` shows who is."
+            raise Unreadable(f"{node.text[:100]} is never the {field} of '{self.events[0]}'. {hint}", node.at)
 
     def spellings(self, node: Node) -> list[str]:
         """A name that the scenario has is allowed though it is not in play, as in one step of a sweep."""

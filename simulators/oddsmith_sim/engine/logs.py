@@ -18,6 +18,7 @@ from ..rules import (
     SCENE,
     TURN,
     Columns,
+    Event,
     Report,
     Trial,
     Witness,
@@ -85,6 +86,7 @@ class Reportable:
     """By each event's name, those that it may have."""
     texts: Collection[str]
     """All that an actor, a target or a detail can be called."""
+    events: Collection[Event[Any, Any]]
 
     @property
     def times(self) -> list[str]:
@@ -101,7 +103,11 @@ def reportable(scenario: Scenario) -> Reportable:
 
     trial, image = checked_start(scenario)
     known = survey(scenario.simulator.play, type(trial))
-    return Reportable(dict(sorted(known.details.items())), [*sorted(image.texts), *sorted(known.texts)])
+    return Reportable(
+        dict(sorted(known.details.items())),
+        [*sorted(image.texts), *sorted(known.texts)],
+        list(known.events.values()),
+    )
 
 
 class _Piece(NamedTuple):

@@ -1,7 +1,7 @@
 """House rules: formulas and powers that a scenario writes as data, and what a game opens to them."""
 
 from .arithmetic import MAX_NUMBER
-from .context import fields_read
+from .context import Context, fields_read
 from .functions import FUNCTIONS
 from .listing import SECTIONS, VocabularyEntry, terms
 from .machine import POWER, perform, pick_up_dice, renew, with_house_rules_first
@@ -15,10 +15,10 @@ from .vocabulary import Kind, Value, Vocabulary, closed, effect, formula, moment
 
 __all__ = [
     "COMPARISONS", "FIRST_FACT", "FUNCTIONS", "MAX_FACTS", "MAX_NUMBER", "MAX_POWERS", "POWER",
-    "SCORE_FUNCTIONS", "SECTIONS", "Formula", "Holder", "Kind", "Node", "OpenTrial", "Power", "Powers",
-    "Scorer", "Step", "Unreadable", "Value", "Vocabulary", "VocabularyEntry", "as_names", "check", "closed",
-    "effect", "facts_read", "fields_read", "formula", "has_house_rules", "holders", "install",
-    "is_left_to_luck", "moment", "one_of", "parse_effects", "parse_formula", "parse_with_names",
-    "perform", "pick_up_dice", "renew", "rules_on", "score", "sensible_range", "terms",
-    "unowned", "with_house_rules_first",
+    "SCORE_FUNCTIONS", "SECTIONS", "Context", "Formula", "Holder", "Kind", "Node", "OpenTrial", "Power",
+    "Powers", "Scorer", "Step", "Unreadable", "Value", "Vocabulary", "VocabularyEntry", "as_names", "check",
+    "closed", "effect", "facts_read", "fields_read", "formula", "has_house_rules", "holders", "install",
+    "is_left_to_luck", "moment", "one_of", "parse_effects", "parse_formula", "parse_with_names", "perform",
+    "pick_up_dice", "renew", "rules_on", "score", "sensible_range", "terms", "unowned",
+    "with_house_rules_first",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar, overload
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, overload
 
 from .records import Trial
 
@@ -11,7 +11,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # a frozen one would not be told its types
 class Event(Generic[A, B]):
     """Something that can happen, with the types of its actor and its target:
 
@@ -23,6 +23,11 @@ class Event(Generic[A, B]):
 
     name: str
     wording: str = field(default="", compare=False)
+
+    def types(self, role: str) -> tuple[Any, ...]:
+        """What its "actor" or its "target" may be, as far as that is declared."""
+        declared = (get_args(getattr(self, "__orig_class__", None)) or (Any, Any))[role == "target"]
+        return get_args(declared) or (declared,)
 
 
 class Report(NamedTuple):

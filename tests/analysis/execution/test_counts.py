@@ -107,6 +107,21 @@ def test_a_kind_is_refused_as_a_name_unless_someone_has_it():
     assert measures_of(fight.set({"party.cop.name": "PC"}), "count(kill where actor = pc)")
 
 
+@pytest.mark.parametrize(
+    ("game", "wrong", "right", "hint"),
+    [
+        ("zombies", "death where actor = cop", "death where target = cop", "Write target = cop"),
+        ("zombies", "kill where actor = shambler", "bite or kill where actor = shambler", "Write target"),
+        ("zombies", "idle where target = cop", "arrival where actor = shambler", "Write actor = cop"),
+        ("morale", "pressed where target = red", "good_fate where target = red", "shows who is"),
+    ],
+)
+def test_a_name_is_refused_in_a_role_that_it_never_has(game, wrong, right, hint):
+    with pytest.raises(BadInput, match=hint):
+        measures_of(oddsmith.load(game), f"count({wrong})")
+    assert measures_of(oddsmith.load(game), f"count({right})")
+
+
 def test_the_most_of_totals_below_zero_is_below_zero(tug):
     pulls = oddsmith.events(tug, TRIALS, event="pull")
     least = pulls.groupby(["trial", "actor"], observed=True)["amount"].sum().groupby("trial").min()
