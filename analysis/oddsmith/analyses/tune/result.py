@@ -86,7 +86,9 @@ class Tuning(Retried):
         if self.sought:
             moves = self._moves(self.solutions[0]["changes"])
             end = "highest" if self.sought["end"] == "most" else "lowest"
-            among = " and ".join(["were tried"] * (not self.thorough) + [f"meet {targets}"] * bool(count))
+            among = " and ".join(
+                ["were followed up"] * (not self.thorough) + [f"meet {targets}"] * bool(count)
+            )
             is_worst = len(self.today["targets"]) - count > 1
             return (
                 f"of the settings that {among}, " * bool(among)

@@ -28,7 +28,8 @@ class Seeker(Tuner):
 
     def _search(self) -> None:
         if self.space.size <= ENUMERATED:
-            self.thorough, ranked = True, self._ranked(self._fitting(self.space.smallest_first()))
+            self.thorough = True
+            ranked = self._ranked(self._fitting(self.space.smallest_first()))
         else:
             super()._search()  # for a setting to start from
             self.thorough, ranked = False, self._ascend(self.answers)
@@ -78,8 +79,9 @@ class Seeker(Tuner):
             points = self._without_twins(points) if trials >= ROUGH_TRIALS else points
             scores = {self._score(self._worst(point)): point for point in points}
             trials, last = min(GROWTH * trials, needed), list(scores.values())[: self.wanted][-1]
-            hopeful = (point for point in points if not self._is_behind(point, last, EARLY_LOOKS))
-            points = list(islice(hopeful, max(FEWEST_KEPT * self.wanted, LOOK_TRIALS // trials)))
+            hopeful = [point for point in points if not self._is_behind(point, last, EARLY_LOOKS)]
+            points = hopeful[: max(FEWEST_KEPT * self.wanted, LOOK_TRIALS // trials)]
+            self.thorough &= len(points) == len(hopeful)  # one that is dropped unbeaten may be the best
         return points
 
     def _without_twins(self, points: list[Point]) -> list[Point]:

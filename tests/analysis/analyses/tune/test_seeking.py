@@ -40,6 +40,13 @@ def test_the_most_within_a_target_and_the_games_own_limits(heist, monkeypatch, e
     assert frame.attrs["thorough"] == (enumerated > 10)
 
 
+def test_it_says_so_when_settings_are_dropped_unbeaten(heist, monkeypatch):
+    monkeypatch.setattr(seeking, "LOOK_TRIALS", 1)
+    monkeypatch.setattr(seeking, "FEWEST_KEPT", 1)
+    frame = oddsmith.tune(heist, vary={ACE: "0..9", "change": "0..2"}, most="win", solutions=1)
+    assert not frame.attrs["thorough"]
+
+
 def test_across_cases_the_worst_counts(heist):
     """Bob's skill helps in one case and harms in the other."""
     frame = oddsmith.tune(heist, vary={BOB: "3..9"}, most="win", across={"crew.bob.stealth": [0.3, -0.2]})
