@@ -33,7 +33,7 @@ class Histogram:
             numbers, counts = np.unique(values.astype(np.float64) + 0.0, return_counts=True)  # never -0.0
             return cls._binned(numbers, numbers, counts, 0)
         seen = np.flatnonzero(counts)
-        numbers = seen + float(least)
+        numbers = seen.astype(np.float64) + least
         return cls(numbers, numbers, counts[seen])
 
     @classmethod

@@ -157,7 +157,8 @@ def planted(tmp_path, monkeypatch):
     return load
 
 
-def test_a_row_that_differs_names_the_line_that_wrote_it(planted):
+def test_a_row_that_differs_names_the_line_that_wrote_it(planted, monkeypatch):
+    monkeypatch.setattr("oddsmith_sim.engine.control.FIRST_SECONDS", 1)  # one pause must not use it all up
     play = """
         game.score = d6(game)
         if game.rules.size > 300 and die(game, 1000) == 1:

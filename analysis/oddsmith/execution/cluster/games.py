@@ -55,11 +55,12 @@ class Parcel:
         with _lock:
             if self.contents not in _games:
                 reader = pickle.Unpickler(io.BytesIO(self.contents))
-                name, scenario, setup, play, bounds, sides = reader.load()
+                name, scenario, setup, play, bounds = reader.load()
                 while hints := reader.load():
                     for owner, annotations in hints:
                         owner.__annotations__ = annotations
                 _rebuild(reader.load())
+                sides = getattr(scenario, "sides", ())  # they come with its class
                 _keep(self.contents, Simulator(name, scenario, setup, play, bounds=bounds, sides=sides))
             return _games[self.contents]
 
@@ -69,7 +70,7 @@ def wrap(game: Game) -> Parcel:
     packer = _Packer(file)
     with _lock:
         try:
-            packer.dump((game.name, game.scenario, game.setup, game.play, game.bounds, game.sides))
+            packer.dump((game.name, game.scenario, game.setup, game.play, game.bounds))
             while packer.hints:  # they may name further classes
                 hints, packer.hints = packer.hints, []
                 packer.dump(hints)
