@@ -5,7 +5,8 @@ from pathlib import Path
 from ...engine import Simulator
 from . import families
 from .features import play
-from .scenario import Zombies, remarks_on
+from .remarks import remarks_on
+from .scenario import Zombies
 from .setup import bounds_of, set_up
 from .story import story_of
 from .tactics import HORDE, PARTY

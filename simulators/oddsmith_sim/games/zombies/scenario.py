@@ -1,7 +1,7 @@
 """What a zombie scenario can say, with the game's own numbers as the defaults."""
 
 from itertools import count as counting
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 from pydantic import (
     Field,
@@ -10,24 +10,20 @@ from pydantic import (
 
 from ...engine import (
     Cap,
-    Dice,
     Misfit,
     Model,
     Name,
     OpenScenario,
-    RollTable,
-    Span,
     TacticalScenario,
     cap,
     dice,
     find,
     fit,
     fold,
-    join_path,
     number,
     option,
-    span,
 )
+from .charts import FreakoutChart, HitChart, ReactionChart
 from .counts import MAX_ZOMBIES
 from .sheets import MAX_TURNS, PC, SCORES, Roll, Scene, Score, WeaponType, ZombieType
 
@@ -39,36 +35,6 @@ MAX_SCENES = 500
 MAX_TYPES = 10_000
 MAX_ACTIONS = 2_000_000_000
 USUAL_TURNS = 100
-
-
-class ReactionChart(RollTable):
-    modified: ClassVar[bool] = True
-    die: Dice = option(dice("2d6"), "rolled with React added", label="{}'s dice")
-    leaves: Span = option(span("2 or less"), "the group leaves the scene")
-    undecided: Span = option(span("3-6"), "it neither moves nor attacks")
-    hostile: Span = option(span("7-11"), "it turns hostile")
-    howls: Span = option(span("12+"), "it turns hostile, and draws reinforcements")
-
-
-class HitChart(RollTable):
-    die: Dice = option(dice("d6"), "rolled when a damage die reaches Body", label="{}'s die")
-    blind: Span = option(span(1), "it can no longer attack")
-    disembowelled: Span = option(span(2), "the other PCs check for freaking out")
-    cut_in_half: Span = option(span(3), "every PC checks for freaking out")
-    arm_off: Span = option(span(4), "its attacks are worse")
-    leg_off: Span = option(span(5), "it is slower")
-    head_hit: Span = option(span(6), "it is destroyed")
-
-
-class FreakoutChart(RollTable):
-    die: Dice = option(dice("2d6"), "rolled on a failed freak-out check", label="{}'s dice")
-    screams: Span = option(span(2), "draws reinforcements")
-    staggers: Span = option(span("3-4"), "lower Defence this turn")
-    drops_things: Span = option(span("5-6"), "loses its next action, if it holds anything")
-    hesitates: Span = option(span(7), "loses its next action")
-    shakes: Span = option(span("8-9"), "worse rolls for some scenes")
-    panics: Span = option(span("10-11"), "breaks away for some actions")
-    collapses: Span = option(span(12), "helpless for this scene or longer")
 
 
 class Rulings(Model):
@@ -411,44 +377,3 @@ class Zombies(OpenScenario, TacticalScenario):
                 except Misfit as fault:
                     raise Misfit(fault.problem, "scenes", position, "found", name) from None
         return self
-
-
-def remarks_on(scenario: Zombies) -> list[str]:
-    """What is worth pointing out about a valid scenario."""
-    remarks = []
-    for pc in scenario.party[: scenario.party_size]:
-        scores = [getattr(pc, score) for score in SCORES]
-        if sum(scores) != scenario.build_points:
-            remarks.append(
-                f"{pc.name} spends {sum(scores)} points, where a new PC has {scenario.build_points}."
-            )
-        if min(scores) < scenario.min_score:
-            remarks.append(f"{pc.name} has a score below the least for a new PC, {scenario.min_score}.")
-    remarks += [
-        f'{name} has hp, so its body is not used. Setting hp to "none" brings it back.'
-        for name, kind in scenario.bestiary.items()
-        if kind.hp is not None and kind.body is not None
-    ]
-    for position, scene in enumerate(scenario.scenes, 1):
-        if scene.tasks and scene.objective == "clear" and not scenario.powers:
-            remarks.append(f'the tasks of scene {position} win nothing. Set its objective to "tasks".')
-        if scene.objective == "hold_out" and (scene.turns or 0) > scenario.max_turns:
-            remarks.append(f"scene {position} times out before it can be won. Raise max_turns.")
-    return remarks + _unused_powers(scenario)
-
-
-def _unused_powers(scenario: Zombies) -> list[str]:
-    """Neither of the party's named tactics knows what an optional power is good for."""
-    tactic = scenario.outline("party")
-    return [
-        f"under the tactic {tactic.base}, no PC uses {name}. Say when they should, as in "
-        f'{join_path(["tactics", "party", name])} = "hp < 4", or let `oddsmith tactics` find out.'
-        for name, kinds in scenario.optional_powers().items()
-        if "pc" in kinds and not ({"power", fold(name)} & tactic.written or name in tactic.never)
-        if tactic.base == "nearest"
-        or (
-            tactic.base == "sensible"
-            and scenario.powers[name].instead is not None
-            and not scenario.powers[name].is_limited()
-        )
-    ]
