@@ -1,5 +1,6 @@
 """Turns the formulas that a tactic has for one choice into its plan."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -78,6 +79,7 @@ def _steps(
     first = next(iter(facts["option"] or ()), "") if "option" in facts else ""
     for clause in clauses:
         try:
+            _refuse_a_share(choice, clause.text)
             _add(scorer, clause, first)
         except Unreadable as fault:
             raise fault.within(clause.text, *clause.keys) from None
@@ -91,6 +93,14 @@ def _steps(
             _translations.clear()
         _translations[key] = steps
     return steps
+
+
+def _refuse_a_share(choice: Choice, text: str) -> None:
+    """`hp <= 50%` would mean half a point."""
+    counts = {fold(fact.name) for fact in (*choice.of_each, *choice.sees) if fact.kind == "int"}
+    for found in re.finditer(r"(\w+)\s*[<>=]+\s*[\d.]+%(?!\s*[*x×])", text):
+        if fold(found[1]) in counts:
+            raise Unreadable(f"{found[1]} is a count, and no share. Compare it with a number.", found.start())
 
 
 def _add(scorer: Scorer, clause: Clause, first: str) -> None:

@@ -201,6 +201,7 @@ def test_a_score_is_what_python_makes_of_the_formula(text, trial):
         ({"price": 3}, "means something else"),
         ({"never": "cake"}, "unknown option 'cake'"),
         ({"like": "rich"}, "unknown tactic"),
+        ({"fish": "share < 50% and price <= 50%"}, "price is a count"),
         ({"fish": 3}, "would mean always"),
         ({"fish": [1]}, "must be a formula"),
         ({"most": 1e12}, "up to a billion"),
