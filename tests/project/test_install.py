@@ -40,7 +40,7 @@ def test_a_designer_can_work_from_the_wheel(tmp_path):
 
     assert "compiling, first run only" in run("init", "zombies", "mon jeu", folder=home).stderr
     (home / "mon jeu" / "analysis.py").write_text("raise SystemExit('the wrong analysis')")
-    assert "wiped out in 43" in run("run", "scenario.toml", "--chart", "é.png", "--out", "é.parquet").stdout
+    assert "wiped out in 16" in run("run", "scenario.toml", "--chart", "é.png", "--out", "é.parquet").stdout
     vary = ["--vary", "scenes.1.horde.shambler=4..20", "--json"]
     tuned = json.loads(run("tune", "scenario.toml", "--target", "wipe=0.1..0.2", *vary).stdout)
     assert 0.1 < tuned["solutions"][0]["metrics"]["wipe"]["mean"] < 0.2

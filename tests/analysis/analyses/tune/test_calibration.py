@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import oddsmith
+from support.editions import FIRST_EDITION
 from support.heist import exact
 
 pytestmark = pytest.mark.slow
@@ -60,7 +61,7 @@ def test_answers_at_the_edge_of_a_fine_grid_are_true(heist):
 
 
 def test_zombie_answers_hold_on_other_seeds():
-    fight = oddsmith.load("zombies")
+    fight = oddsmith.load("zombies").set(FIRST_EDITION)
     vary = {"bestiary.shambler.defense": "2..6", "scenes.1.horde.shambler": "8..20"}
     frame = oddsmith.tune(fight, {"wipe": (0.15, 0.25)}, vary)
     assert frame.attrs["fits"] and len(frame) > 1
