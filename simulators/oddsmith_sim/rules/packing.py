@@ -1,8 +1,10 @@
 """Packs the records of a trial into one array of words, for compiled rules to play on."""
 
 import struct
+from array import array
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..errors import RuleError
 from .bits import code_of
-from .layout import NOTHING, FieldType, slots
+from .layout import NOTHING, FieldType, Slot, slots
 from .records import Record, Trial
 
 LIST_HEADER = 2
@@ -44,11 +46,18 @@ def pack(trial: Trial, without: Collection[str] = ()) -> Image:
         packer.fill(value, field_type, region, start)
     changing, fixed = packer.regions
     origins = (0, len(changing))
-    words = np.array(changing + fixed, np.int64)
+    words = np.array(array("q", changing + fixed), np.int64)
     pointers = np.array([origins[region] + index for region, index, _ in packer.pointers], np.intp)
     words[pointers] = [8 * (origins[region] + start) for _, _, (region, start) in packer.pointers]
     places = {key: start for (key, _), (region, start) in packer.placed.items() if region == 0}
     return Image(words, pointers, slice(len(slots(type(trial))), len(changing)), places, packer.texts)
+
+
+@cache
+def _fields(record: type) -> list[tuple[str, Slot, bool, bool]]:
+    return [
+        (n, slot, slot.is_constant(), slot.type.kind in ("int", "bool")) for n, slot in slots(record).items()
+    ]
 
 
 def _capacity(items: Any) -> int:
@@ -77,7 +86,7 @@ class _Packer:
 
     def place(self, value: Any, field_type: FieldType) -> tuple[int, int]:
         key = id(value), (field_type.kind, field_type.of)
-        if key not in self.placed:
+        if (found := self.placed.get(key)) is None:
             if isinstance(value, Record | list):
                 self.refuse_a_second_copy(value, field_type)
             if field_type.kind == "record":
@@ -92,10 +101,10 @@ class _Packer:
                     raise TypeError
                 region, size = int(field_type.kind == "tuple"), LIST_HEADER + _capacity(value)
             words = self.regions[region]
-            self.placed[key] = region, len(words)
+            found = self.placed[key] = region, len(words)
             self.waiting.append((value, field_type, region, len(words)))
             words.extend([0] * size)
-        return self.placed[key]
+        return found
 
     def refuse_a_second_copy(self, value: Any, field_type: FieldType) -> None:
         """Under two types it would be packed twice, and a change to one would not show in the other."""
@@ -116,11 +125,20 @@ class _Packer:
 
     def fill(self, value: Any, field_type: FieldType, region: int, start: int) -> None:
         if field_type.kind == "record":
-            for name, slot in slots(field_type.of).items():
-                if slot.is_constant() and getattr(value, name) != slot.choices[0]:
-                    raise RuleError(f"{field_type.of.__name__}.{name} can only be {slot.choices[0]!r}.")
-                if not (region and name in self.without):
-                    self.put(getattr(value, name), slot.type, region, start + slot.index, field_type.of, name)
+            owner, words, without = field_type.of, self.regions[region], self.without if region else ()
+            for name, slot, is_constant, is_whole in _fields(owner):
+                item = getattr(value, name)
+                if is_constant and item != slot.choices[0]:
+                    raise RuleError(f"{owner.__name__}.{name} can only be {slot.choices[0]!r}.")
+                if name in without:
+                    continue
+                # The commonest cases are spared a call: a sweep of quick trials is mostly packing.
+                if is_whole and type(item) is int and NOTHING < item < 2**63:
+                    words[start + slot.index] = item
+                elif item is None and slot.type.optional:
+                    words[start + slot.index] = NOTHING
+                elif not (item is False and is_whole):
+                    self.put(item, slot.type, region, start + slot.index, owner, name)
         else:
             self.regions[region][start : start + LIST_HEADER] = len(value), _capacity(value)
             for index, item in enumerate(value, start + LIST_HEADER):
