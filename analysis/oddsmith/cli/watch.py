@@ -69,6 +69,6 @@ def _change(
     if type(before.scenario) is type(after.scenario):
         same = {key: arguments[key] for key in ("metric", "seed", "threads", "client") if key in arguments}
         with suppress(BadInput):  # as when a side has been renamed, and its columns with it
-            compared = Comparison.of(compare(before, after, trials=now.trials, **same))
+            compared = Comparison.of(compare(before, after, trials=now.trials, skip_readings=True, **same))
             return [compared.title, *compared.findings]
     return [f"The game has changed, so the two runs cannot be paired. The last run had {last.lead()}."]
