@@ -21,6 +21,7 @@ STEPS, FINE_STEPS = 4, 24
 NUMBERS = ("int", "float", "dice")
 """The kinds of parameter that can go a step up or down."""
 
+_KINDS_OF_CLAIM = {"ruling": "ruling", "assumed": "assumption"}
 _FORMS = "Write 2..6, 0.1..0.5:0.1 or a,b,c"
 _NUMBER = r"\s*([-+]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.(?!\.){_NUMBER}(?::{_NUMBER})?", re.ASCII)
@@ -260,24 +261,69 @@ def written(value: Any) -> str:
 
 
 def spoken(value: Any) -> str:
-    """A value in a sentence."""
-    return (
-        f"'{value.replace('_', ' ')}'"
-        if isinstance(value, str) and value.isidentifier() and not _DIE.match(value)
-        else written(value)
-    )
+    """A value in a sentence, where its parameter is not known."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return listed(map(spoken, value)) or "none"
+    is_name = isinstance(value, str) and value.isidentifier() and not _DIE.match(value)
+    return f"'{value.replace('_', ' ')}'" if is_name else written(value)
 
 
 def settings_as_typed(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{path}={written(value)}" for path, value in settings.items())
 
 
+def _wording(wordings: Iterable[tuple[Any, str]], value: Any) -> str:
+    return next((words for choice, words in wordings if choice == value), "")
+
+
+def _named(parameter: Parameter, value: Any) -> str:
+    if parameter.choices and isinstance(value, Mapping):
+        return "your own"
+    return _wording(parameter.called, value) or spoken(value)
+
+
+def value_in_words(parameter: Parameter, value: Any) -> str:
+    """For a table's cell, a tick or a menu, beside the label: "4", "yes", "half a zombie only crawls"."""
+    words = _wording(parameter.called, value) or _wording(parameter.means, value)
+    return words or re.sub(r"'([\w ]+)'", r"\1", _named(parameter, value))
+
+
 def setting_in_words(parameter: Parameter, value: Any) -> str:
-    """To follow "with": "12 shamblers", or "the hulk's Body at 4"."""
-    if parameter.one:
-        return f"{written(value)} {parameter.one if value == 1 else parameter.label}"
-    return f"{parameter.label} at {spoken(value)}"
+    """To follow "with": "12 shamblers", "the hulk's Body at 4", "the ruling that an equal roll fails"."""
+    if (meaning := _wording(parameter.means, value)) and not _wording(parameter.called, value):
+        return f"the {_KINDS_OF_CLAIM.get(parameter.standing, 'rule')} that {meaning}"
+    if isinstance(value, bool) and not parameter.called:
+        return f"{parameter.label} switched {'on' if value else 'off'}"
+    if parameter.one and value is not None:
+        many = parameter.label.removeprefix("the number of ")
+        return f"{written(value)} {parameter.one if value == 1 else many}"
+    if parameter.kind in NUMBERS or parameter.kind == "rolls":
+        return f"{parameter.label} at {_named(parameter, value)}"
+    return f"{_named(parameter, value)} as {parameter.label}"
 
 
 def settings_in_words(settings: Iterable[tuple[Parameter, Any]]) -> str:
     return listed(setting_in_words(*setting) for setting in settings)
+
+
+def case_in_words(settings: Iterable[tuple[Parameter, Any]]) -> str:
+    """To begin or end a sentence: "with 12 shamblers", "if an equal roll fails", or both."""
+    meanings = [(setting, _wording(setting[0].means, setting[1])) for setting in settings]
+    parts = {
+        "with": settings_in_words(setting for setting, meaning in meanings if not meaning),
+        "if": listed(meaning for _, meaning in meanings if meaning),
+    }
+    return ", ".join(f"{word} {rest}" for word, rest in parts.items() if rest)
+
+
+def change_in_words(parameter: Parameter, was: Any, now: Any) -> str:
+    """To follow "with": "14 shamblers in place of 16", "the hulk's Body at 4 in place of 6"."""
+    setting = setting_in_words(parameter, now)
+    if was is None or isinstance(now, bool) or (_wording(parameter.means, now) and not parameter.called):
+        return setting
+    before = f"in place of {_named(parameter, was)}"
+    if setting.endswith(role := f" as {parameter.label}"):
+        return f"{setting.removesuffix(role)} {before}{role}"
+    return f"{setting} {before}"

@@ -101,17 +101,17 @@ def former_defaults(scenario: Scenario, version: int) -> dict[str, Any]:
 def gives(data: Mapping[str, Any], path: str) -> bool:
     """Whether the tables of a scenario file have a value there."""
     keys = tuple(split_path(path))
-    return _depth_in(data, keys) == len(keys)
+    return depth_in(data, keys) == len(keys)
 
 
 def _place_in(layer: Layer, fault: Misfit) -> str:
     """A fault in a house rule or a tactic has its line too, since many powers share the same keys."""
     line = None
     if layer.file and {"powers", "formulas", "tactics", "playbook"} & set(fault.keys):
-        depth = _depth_in(layer.data, fault.keys)
+        depth = depth_in(layer.data, fault.keys)
         with suppress(BadInput):
             text = unfenced(read_text(layer.file, MAX_TOML_BYTES)).replace("\xa0", " ")
-            line = line_of(text, lambda data: _depth_in(data, fault.keys) >= depth)
+            line = line_of(text, lambda data: depth_in(data, fault.keys) >= depth)
     return f"{layer.label}: line {line}" if line else layer.label
 
 
@@ -269,10 +269,10 @@ def _system(chain: list[Layer]) -> str:
 
 def _culprit(chain: list[Layer], fault: Misfit) -> Layer:
     """The file to mend: the last of those that have most of the fault's path."""
-    return max(reversed(chain), key=lambda layer: _depth_in(layer.data, fault.keys))
+    return max(reversed(chain), key=lambda layer: depth_in(layer.data, fault.keys))
 
 
-def _depth_in(data: Any, keys: tuple[str | int, ...]) -> int:
+def depth_in(data: Any, keys: tuple[str | int, ...]) -> int:
     for depth, key in enumerate(map(str, keys)):
         try:
             data = data[positions(data, key)[0]] if isinstance(data, list) else data[match(key, data)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from ..wording import plural, singular
 
@@ -26,7 +26,11 @@ class Naming(TypedDict, total=False):
     fields: str
     """The fields of a group, or of an entry that is worded by `each`, unless they have a label."""
     means: Mapping[Any, str]
-    """What each choice of a ruling says, to follow "if": {False: "guns cannot be used in contact"}."""
+    """What each choice, or a yes and a no, says, to follow "if": {True: "{} directs the others"}."""
+    called: Mapping[Any, str]
+    """A name for each choice, where its own will not do: {"v2": "the second table"}."""
+    one: str
+    """What a number counts, if its label is their plural or "the number of" them: "PC" gives "5 PCs"."""
 
 
 class Label(NamedTuple):
@@ -43,7 +47,12 @@ class Label(NamedTuple):
         words = _fill(naming.get("label", self.fields), self.words, _spaced(key))
         if key in _PREFIXES and not self.key:
             return Label("", fields=_PREFIXES[key], key=key)
-        return Label(words, "", naming.get("fields", "{} {name}"), self.words, key, naming)
+        one = _fill(naming.get("one", ""), self.words, "")
+        return Label(words, one, naming.get("fields", "{} {name}"), self.words, key, naming)
+
+    def of_values(self, keyword: Literal["means", "called"]) -> tuple[tuple[Any, str], ...]:
+        wordings = self.naming.get(keyword, {})
+        return tuple((value, _fill(words, self.owner, "")) for value, words in wordings.items())
 
     def entry(self, name: str | None, position: int, count: int) -> "Label":
         """Of a table or a list. A name of "*" stands for all."""

@@ -52,6 +52,8 @@ class Parameter:
     """Of a number that the user named, and that has no bounds: the least and the most to try unasked."""
     means: tuple[tuple[Any, str], ...] = ()
     """Each choice with what it says, to follow "if", where the game has words for it."""
+    called: tuple[tuple[Any, str], ...] = ()
+    """Each choice with its name, where the game has one for it."""
     edge: str = ""
     """Of an edge between two rows of a roll table, which has a path in each: the same for both."""
 
@@ -290,7 +292,8 @@ def _describe(scenario: Parameters, place: _Place) -> Parameter:
         optional,
         tuple(instead.values(scenario)) if instead and place.value in (None, ()) else (),
         place.label.one,
-        means=tuple(place.label.naming.get("means", {}).items()),
+        means=place.label.of_values("means"),
+        called=place.label.of_values("called"),
         edge=_edge(place),
     )
     return scenario.refined(parameter, place.keys)

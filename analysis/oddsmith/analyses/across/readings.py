@@ -9,7 +9,7 @@ from oddsmith_sim.engine import Misfit, Scenario, fold
 from oddsmith_sim.scenario import Parameter, split_path
 
 from ...execution.differences import unread_entries
-from ...execution.values import setting_in_words, spoken
+from ...execution.values import case_in_words
 from ..weights.nudges import alternatives, candidates
 
 
@@ -40,13 +40,7 @@ def kind_of(parameter: Parameter) -> str:
 
 def condition(parameter: Parameter, value: Any) -> str:
     """To follow "It does not hold": "if guns cannot be used in contact", or "with 5 PCs"."""
-    if meaning := next((words for choice, words in parameter.means if choice == value), None):
-        return f"if {meaning}"
-    if isinstance(value, bool) and kind_of(parameter) != "ruling":
-        return f"with {parameter.label} switched {'on' if value else 'off'}"
-    if parameter.choices:
-        return f"if {parameter.label} is {spoken(value)}"
-    return f"with {setting_in_words(parameter, value)}"
+    return case_in_words([(parameter, value)])
 
 
 def overlap(path: str, other: str) -> bool:
