@@ -17,6 +17,10 @@ class RuleError(BadInput):
     """A mistake in a game's own code, reported at its line."""
 
 
+class Uncompilable(RuleError):
+    """Sound Python that the compiler cannot take. It lists each line, with what to write there."""
+
+
 def is_game_file(file: str) -> bool:
     """Whether it is part of a built-in game."""
     return Path(file).is_relative_to(Path(__file__).parent / "games")
