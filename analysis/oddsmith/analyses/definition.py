@@ -102,6 +102,8 @@ class Forecast(NamedTuple):
 
     rows: int = 0
     columns: Sequence[str] | None = None
+    keywords: Mapping[str, Any] = {}
+    """Those that the work needs so as to save it. Their names begin with `_`, and no user sees them."""
 
 
 class Gives(Protocol[T]):
@@ -131,7 +133,9 @@ class Analysis:
         """With `**playing` spelled out."""
         written = inspect.signature(self.work)
         parameters = [each for each in written.parameters.values() if each.kind != each.VAR_KEYWORD]
-        if len(parameters) < len(written.parameters):
+        is_playing = len(parameters) < len(written.parameters)
+        parameters = [each for each in parameters if not each.name.startswith("_")]
+        if is_playing:
             parameters += [
                 inspect.Parameter(
                     name,

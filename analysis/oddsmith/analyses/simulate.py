@@ -1,6 +1,6 @@
 """`simulate`: the data set, one row a trial."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -10,18 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Job, Listener, Runner
+from oddsmith_sim.engine import BadInput, Job, Listener, Runner, Scenario
 from oddsmith_sim.rules import DTYPES, Columns, Metric
 
 from ..execution.counts import EventCount, rows_with
 from ..execution.measures import headline, measures_of, noun_of
 from ..execution.progress import showing_progress
+from ..execution.rows import check_rows
 from ..execution.sampling import Effort, Sample
 from ..execution.workers import BATCH, MAX_SEED, Workers, whole
 from ..io.datasets import Provenance
 from ..io.loading import ScenarioLike, load
-
-MAX_BYTES = 8 * 2**30
 
 
 def simulate(
@@ -53,7 +52,12 @@ def simulate(
     runner = (Listener if counts else Runner)(scenario, detail=detail, compiled=compiled)
     metrics = runner.metrics | {each.metric.name: each.metric for each in counts}
     check_rows(metrics.values(), count)
-    columns = _play(runner, counts, seed, count, workers)
+    return as_data_set(scenario, seed, metrics, _play(runner, counts, seed, count, workers))
+
+
+def as_data_set(
+    scenario: Scenario, seed: int, metrics: Mapping[str, Metric], columns: Columns
+) -> pd.DataFrame:
     frame = pd.DataFrame({name: _as_column(metrics[name], v) for name, v in columns.items()}, copy=False)
     frame.attrs = Provenance(
         system=scenario.system,
@@ -64,14 +68,6 @@ def simulate(
         metrics=tuple(metrics.values()),
     ).as_attrs()
     return frame
-
-
-def check_rows(metrics: Iterable[Metric], count: int) -> None:
-    most = MAX_BYTES // sum(np.dtype(DTYPES[metric.kind]).itemsize for metric in metrics)
-    if count > most:
-        raise BadInput(
-            f"a data set of this game has at most {most:,} rows. A summary keeps none, and has room for more."
-        )
 
 
 def _play(runner: Runner, counts: Sequence[EventCount], seed: int, count: int, workers: Workers) -> Columns:

@@ -179,9 +179,9 @@ class Call:
                 say(f"note: {remark}")
             if analysis.forecast:
                 forecast = analysis.forecast(asked.scenario, arguments, bool(output.out), bool(output.chart))
-        output.check(*forecast)
+        output.check(forecast.rows, forecast.columns)
         with self.cluster.keywords() as keywords:
-            result: Result = analysis.work(**arguments, **keywords)
+            result: Result = analysis.work(**arguments, **keywords, **forecast.keywords)
             output.save(result.to_save, result.picture)
         return result
 

@@ -1,4 +1,4 @@
-"""Draws trials into tallies, keeping no rows. Every analysis is built on `Sample` and `draw`."""
+"""Draws trials into tallies, keeping no rows unless asked. Every analysis is built on `Sample` and `draw`."""
 
 import math
 import threading
@@ -21,6 +21,7 @@ from ..stats.verdicts import Change, Mean
 from .counts import EventCount, rows_with, runner_for
 from .measures import Measure, measures_of
 from .progress import showing_progress
+from .rows import KeptRows
 from .workers import MAX_SEED, MAX_TRIALS, Workers, batches, whole
 
 DEFAULT_TRIALS = 100_000
@@ -38,7 +39,8 @@ class Sample:
     """The trials of one scenario drawn so far, from trial 0 of a seed.
 
     A `paired` one can be compared with any other of its seed. With `against`, that scenario is its `base`,
-    and is drawn along with it. One that is `counted` keeps a histogram of each metric.
+    and is drawn along with it. One that is `counted` keeps a histogram of each metric. Any `kept` rows
+    are filled in as it is drawn.
     """
 
     def __init__(
@@ -51,6 +53,7 @@ class Sample:
         paired: bool = False,
         detail: bool = False,
         counted: bool = False,
+        kept: KeptRows | None = None,
     ) -> None:
         self.scenario = scenario
         self.seed = whole("seed", seed, 0, MAX_SEED)
@@ -61,7 +64,7 @@ class Sample:
         self.paired = paired or against is not None
         self._timeouts: dict[str, Timeouts] = {}
         self.tallies: Tallies = {}
-        self.counted = counted
+        self.counted, self.kept = counted, kept
         self.histograms: dict[str, Histogram] = {}
         self.fingerprint = cache(partial(fingerprint, scenario))
 
@@ -100,7 +103,8 @@ class Sample:
 
     @property
     def _detail(self) -> bool:
-        return any(measure.metric.detail for measure in self.measures.values())
+        kept = self.kept.metrics if self.kept else {}
+        return any(metric.detail for metric in (self.metrics | kept).values())
 
     @property
     def _counts(self) -> tuple[EventCount, ...]:
@@ -112,12 +116,18 @@ class Sample:
     def _batches(self, trials: int, base: Runner | None) -> Iterator["Batch"]:
         runner = self._runner()
         base_measures = self.base.measures if self.base else {}
+        if self.kept:
+            self.kept.make_room(trials)
         for start, count in batches(self.trials, trials):
+            kept = tuple(self.kept.metrics) if self.kept and start < self.kept.most else ()
             yield Batch(
-                runner, self.measures, base, base_measures, self.paired, self.seed, start, count, self.counted
-            )
+                runner, self.measures, base, base_measures, self.paired, self.seed, start, count,
+                self.counted, kept,
+            )  # fmt: skip
 
     def _add(self, played: "Played", base: "Played | None" = None) -> None:
+        if self.kept:
+            self.kept.write(self.trials, played.rows)
         for name, tally in played.tallies.items():
             self.tallies[name] = self.tallies.get(name, Tally()) + tally
             self._timeouts[name] = self._timeouts.get(name, Timeouts()).plus(played.timeouts[name])
@@ -138,6 +148,7 @@ class Played(NamedTuple):
     timeouts: dict[str, Timeouts]
     tallies: Tallies
     histograms: dict[str, Histogram]
+    rows: Columns
 
 
 @dataclass(frozen=True)
@@ -153,6 +164,8 @@ class Batch:
     start: int
     count: int
     counted: bool = False
+    kept: tuple[str, ...] = ()
+    """The columns whose rows are handed back."""
 
     def play(self, base_rows: Columns, stop: threading.Event | None) -> tuple[Played, Played | None]:
         own = self._tally(self.runner, self.measures, self.rows(self.runner, self.measures, stop))
@@ -170,7 +183,7 @@ class Batch:
             timeouts[name] = Timeouts.cutting(rows, measure.metric, self.count) or whole_trials
             if self.counted and (values.dtype.kind != "f" or self.start < SORTED):
                 histograms[name] = Histogram.of(values)
-        return Played(self.count, timeouts, tallies, histograms)
+        return Played(self.count, timeouts, tallies, histograms, {name: rows[name] for name in self.kept})
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import pytest
 
 import oddsmith
 from oddsmith import charts
+from oddsmith.cli.options import Output
 from oddsmith.execution.measures import measures_of
-from oddsmith_sim.engine import register
+from oddsmith_sim.engine import Runner, register
 from support.raid import RAID
 
 
@@ -126,6 +127,53 @@ def test_side_by_side_is_a_frame_a_chart_and_a_data_set(two, command):
     assert command("run", *two, "--trials", 500, "--out", "rows.csv").code == 0
     means = pd.read_csv("rows.csv").groupby("scenario", sort=False)["gold"].mean()
     assert list(means) == list(frame.loc["gold", "mean"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--trials 70001 --detail --seed 3",
+        "--precision 0.004 --metric exploded",
+        "--trials 500 --metric count(kill) --chart rows.png",
+    ],
+)
+def test_saving_rows_plays_no_trial_twice_and_changes_no_figure(command, monkeypatch, options):
+    played, fill = [], Runner.fill
+
+    def counting(self, columns, *args, **keywords):
+        played.append(len(columns["shots"]))
+        fill(self, columns, *args, **keywords)
+
+    arguments = ["run", "vehicles", "--json", *options.split()]
+    with monkeypatch.context() as patch:
+        patch.setattr(Runner, "fill", counting)
+        summary = command(*arguments, "--out", "rows.parquet").json
+    assert sum(played) == summary["trials"]
+    assert summary == command(*[each for each in arguments if each not in ("--chart", "rows.png")]).json
+    rows = oddsmith.simulate("vehicles", sum(played), seed=summary["seed"], detail="--detail" in options)
+    saved = oddsmith.read_trials("rows.parquet")
+    pd.testing.assert_frame_equal(saved, rows, check_exact=True)
+    assert saved.attrs == rows.attrs
+
+
+def test_saved_rows_are_held_once_and_a_chart_keeps_only_the_first(command, monkeypatch):
+    held = []
+
+    def save(self, table, draw):
+        if self.out:
+            table()
+        held.append(tracemalloc.get_traced_memory()[1])
+
+    monkeypatch.setattr(Output, "save", save)
+    monkeypatch.setattr("oddsmith.analyses.run.CHARTED_TRIALS", 1000)
+    for option in (["--out", "rows.csv"], ["--chart", "rows.png"]):
+        command("run", "scatter", "--trials", 1, *option)
+        tracemalloc.start()
+        command("run", "scatter", "--trials", 1_000_000, "--threads", 1, *option)
+        tracemalloc.stop()
+    rows = oddsmith.simulate("scatter", 1_000_000).memory_usage().sum()
+    assert held[1] < 1.3 * rows and held[3] < 0.3 * rows
 
 
 def test_side_by_side_says_whose_trials_timed_out(raid):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache, reduce
+from functools import reduce
 from operator import add
 from typing import Annotated, Any, Unpack
 
@@ -14,8 +14,9 @@ from oddsmith_sim.wording import listed
 
 from ...errors import located
 from ...execution.measures import headline, measures_of, noun_of
+from ...execution.rows import KeptRows, check_rows
 from ...execution.sampling import Sample
-from ...execution.workers import batches
+from ...execution.workers import MAX_TRIALS, batches
 from ...io.datasets import Provenance
 from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
@@ -23,20 +24,20 @@ from ...stats.timeouts import Timeouts
 from ...stats.verdicts import Mean
 from ..definition import Argument, Asked, Forecast, Playing, Trials, analysis, named
 from ..lab import Lab
-from ..simulate import check_rows, data_set, metrics_in, simulate
+from ..simulate import as_data_set, data_set, metrics_in, simulate
 from .one_trial import highlights, shares_of
-from .summary import SideBySide, Summary
+from .summary import CHARTED_TRIALS, SideBySide, Summary
 
 MAX_SCENARIOS = 20
 
 
 def _forecast(scenario: Scenario, arguments: Mapping[str, Any], saved: bool, charted: bool) -> Forecast:
+    also = arguments.get("also", ())
     if not saved:
-        return Forecast()
-    metrics, also = metrics_of(scenario), arguments.get("also", ())
-    rows = arguments.get("trials", 0) * (1 + len(also))
+        return Forecast(keywords={"_kept": CHARTED_TRIALS} if charted and not also else {})
+    metrics, rows = metrics_of(scenario), arguments.get("trials", 0) * (1 + len(also))
     check_rows([each for each in metrics.values() if arguments.get("detail") or not each.detail], rows)
-    return Forecast(rows, None if also else list(metrics))
+    return Forecast(rows, None if also else list(metrics), {"_kept": MAX_TRIALS})
 
 
 @analysis(
@@ -61,6 +62,7 @@ def run(
         ),
     ] = None,
     detail: Annotated[bool, Argument("Add the columns of single characters or units.", "flag")] = False,
+    _kept: int = 0,
     **playing: Unpack[Playing],
 ) -> Summary:
     """The `summarize` of `simulate`, with no rows kept. Each `metric` comes first, and may be a condition.
@@ -77,18 +79,17 @@ def run(
         with located(f"the highlights of {each.system}"):
             declared = list(measures_of(each, each.simulator.highlights_of(each)))
         shown = list(dict.fromkeys([*first, *measures_of(each, detail=detail), *declared]))
-        # Not the lab's, which would take time to pair it.
-        plans[name] = Sample(each, shown, seed=lab.seed, counted=True), first, declared
+        plans[name] = _sample(each, shown, lab.seed, detail, _kept), shown, first, declared
     parts = {}
-    for name, (sample, first, declared) in plans.items():
+    for name, (sample, shown, first, declared) in plans.items():
         lab.play([sample], on=first)
-        means = {each: sample.mean(each) for each in sample.measures}
+        means = {each: sample.mean(each) for each in shown}
         facts = lab.facts(f"What happens in {name}", [])
         facts["noun"] = noun_of(sample.scenario)
         part = _summary(
             means, sample.histograms, sample.timeouts, highlights(first, declared, means), **facts
         )
-        parts[name] = replace(part, rows=_player(lab, sample.scenario, detail))
+        parts[name] = replace(part, rows=_rows(lab, sample, detail))
     return _side_by_side(parts) if also else parts.popitem()[1]
 
 
@@ -111,11 +112,23 @@ def _by_name(lab: Lab, also: Sequence[Asked]) -> dict[str, Scenario]:
     return found
 
 
-def _player(lab: Lab, scenario: Scenario, detail: bool) -> Callable[[int], pd.DataFrame]:
-    @cache
+def _sample(scenario: Scenario, names: list[str], seed: int, detail: bool, kept: int) -> Sample:
+    """Not the lab's, which would take time to pair it. It keeps so many of the rows of `simulate`."""
+    if not kept:
+        return Sample(scenario, names, seed=seed, counted=True)
+    measures = measures_of(scenario, [*names, main := headline(scenario).name])
+    columns = [each for each in metrics_of(scenario).values() if detail or not each.detail]
+    columns += [each.metric for each in measures[main].counts]
+    return Sample(scenario, measures, seed=seed, counted=True, kept=KeptRows(columns, kept))
+
+
+def _rows(lab: Lab, sample: Sample, detail: bool) -> Callable[[int], pd.DataFrame]:
     def rows(count: int) -> pd.DataFrame:
+        if (kept := sample.kept) and count <= kept.most:
+            columns = {name: column[:count] for name, column in kept.columns.items()}
+            return as_data_set(sample.scenario, lab.seed, kept.metrics, columns)
         threads, client = lab.workers.threads, lab.workers.client
-        return simulate(scenario, count, seed=lab.seed, threads=threads, client=client, detail=detail)
+        return simulate(sample.scenario, count, seed=lab.seed, threads=threads, client=client, detail=detail)
 
     return rows
 

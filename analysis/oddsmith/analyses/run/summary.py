@@ -35,7 +35,7 @@ class Summary(Result):
     shares: dict[str, list[Share]] = field(default_factory=dict)
     """Of each count: all its values if it has few, or else any that stands out."""
     rows: Callable[[int], pd.DataFrame] | None = field(default=None, repr=False)
-    """Plays so many of its trials again, to keep them."""
+    """The rows of so many of its trials, which are played again unless they were kept."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Self:

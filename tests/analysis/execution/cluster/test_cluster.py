@@ -66,6 +66,14 @@ def test_rows_are_those_of_a_local_run(client):
         assert there.attrs == here.attrs
 
 
+def test_saved_rows_come_back_with_their_tallies(client, command, monkeypatch):
+    arguments = "run", "zombies", "--precision", "0.01", "--json"
+    summary = command(*arguments, "--out", "here.csv").json
+    monkeypatch.setattr("oddsmith.analyses.run.simulate", None)  # which would play them again
+    assert command(*arguments, "--out", "there.csv", "--cluster", client.scheduler.address).json == summary
+    assert Path("there.csv").read_text() == Path("here.csv").read_text()
+
+
 def test_sides_that_share_their_defaults_are_not_taken_for_other_rules(client):
     here, there = (oddsmith.simulate("morale", 3, compiled=False, client=each) for each in (None, client))
     assert_frame_equal(there, here, check_exact=True)
