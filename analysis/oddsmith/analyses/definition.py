@@ -22,6 +22,7 @@ from typing import (
 )
 
 from oddsmith_sim.engine import Scenario
+from oddsmith_sim.names import unknown
 
 from ..execution.measures import measures_of
 from ..io.loading import ScenarioLike, load
@@ -175,7 +176,11 @@ def analysis(
 
         @wraps(work)
         def function(*args: P.args, **keywords: P.kwargs) -> T:
-            definition.signature.bind(*args, **keywords)  # `**playing` would take any keyword
+            for name in keywords.keys() - definition.signature.parameters:  # `**playing` would take any
+                raise TypeError(
+                    f"{definition.name}: {unknown(name, definition.signature.parameters, 'keyword')}"
+                )
+            definition.signature.bind(*args, **keywords)
             return work(*args, **keywords).for_python()
 
         bare = [each.replace(annotation=each.empty) for each in definition.signature.parameters.values()]

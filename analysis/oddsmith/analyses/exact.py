@@ -29,6 +29,7 @@ class ExactTable(Result):
     chances: Sequence[str] = ()
     """The columns to show in per cent."""
     name: str = ""
+    is_mainly_tables = True
 
     def tables(self, everything: bool) -> list[TextTable]:
         return [TextTable.of(self.frame, self.chances)]

@@ -10,6 +10,7 @@ import pandas as pd
 from oddsmith_sim.engine import Replay, framed, html_table
 from oddsmith_sim.wording import capitalised
 
+from ..render.cells import Part, folded, show
 from ..render.tables import TextTable
 from ..stats.intervals import Estimate
 from .conclusions import Conclusion
@@ -17,7 +18,7 @@ from .conclusions import Conclusion
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-NOTEBOOK_ROWS = 15
+NOTEBOOK_ROWS, FOLDED_ROWS = 15, 60
 
 
 @dataclass(kw_only=True)
@@ -86,6 +87,8 @@ class Result(Framed):
     conclusion: Callable[[], Conclusion | None] | None = field(default=None, repr=False)
     """Gives what it asserts, for a report to try under the other readings. None if it played no trials."""
     small_print: ClassVar[str] = ""
+    is_mainly_tables: ClassVar[bool] = False
+    """If so, a notebook shows those in place of its chart."""
 
     def lead(self) -> str:
         """The whole answer in a few words, if it has one."""
@@ -149,13 +152,33 @@ class Result(Framed):
         return frame
 
     def html(self) -> str:
+        return framed(self._answer_html() + self._tables_html(NOTEBOOK_ROWS) + self._foot_html())
+
+    def under_a_cell(self) -> Iterable[Part]:
+        """The answer and its chart, with the tables a click away."""
+        if self.is_mainly_tables or type(self).chart is Framed.chart:
+            return [self.html()]
+        return [framed(self._answer_html()), self.chart, self._figures_html()]
+
+    def _answer_html(self) -> str:
         items = "".join(f"<li>{escape(sentence)}</li>" for sentence in self.prose())
-        parts = [f"<p><b>{escape(self.heading())}</b></p><ul>{items}</ul>"]
-        for table in (each.cut(NOTEBOOK_ROWS) for each in self.tables(everything=False) if each.rows):
+        return f"<p><b>{escape(self.heading())}</b></p><ul>{items}</ul>"
+
+    def _tables_html(self, rows: int) -> str:
+        parts = []
+        for table in (each.cut(rows) for each in self.tables(everything=False) if each.rows):
+            parts += [f"<p><b>{escape(table.title)}</b></p>"] * bool(table.title)
             parts.append(html_table(table.header, table.rows))
             parts += [f"<p>... and {table.left_out}</p>"] * bool(table.left_out)
+        return "".join(parts)
+
+    def _foot_html(self) -> str:
         closing = f"<p>{escape(self.closing())}</p>" * bool(self.closing())
-        return framed(f"{''.join(parts)}<small>{escape(self.footnote())}</small>{closing}")
+        return f"<small>{escape(self.footnote())}</small>{closing}"
+
+    def _figures_html(self) -> str:
+        tables = self._tables_html(FOLDED_ROWS)
+        return framed(folded("The figures", tables) * bool(tables) + self._foot_html())
 
 
 class ResultFrame(pd.DataFrame):
@@ -164,8 +187,15 @@ class ResultFrame(pd.DataFrame):
     _metadata = ["_made_as"]
     _made_as: tuple[type[Result], list[Any]]
 
-    def _repr_html_(self) -> str | None:
+    def _as_made(self) -> Result | None:
+        """None if the user has changed it."""
         kind, columns = self._made_as
-        if list(self) != columns or self.empty:  # the user has changed it
-            return pd.DataFrame(self).to_html(max_rows=NOTEBOOK_ROWS)
-        return kind.of(self).html()
+        return None if list(self) != columns or (self.empty and not kind.fits_frame(self)) else kind.of(self)
+
+    def _repr_html_(self) -> str | None:
+        made = self._as_made()
+        return made.html() if made else pd.DataFrame(self).to_html(max_rows=NOTEBOOK_ROWS)
+
+    def _ipython_display_(self) -> None:
+        made = self._as_made()
+        show(made.under_a_cell() if made else [self._repr_html_() or ""])

@@ -6,17 +6,15 @@ from itertools import groupby
 from typing import Any
 
 import oddsmith
-from oddsmith_sim.engine import BadInput, fold, metrics_of
+from oddsmith_sim.engine import BadInput, metrics_of
 from oddsmith_sim.house import SECTIONS
-from oddsmith_sim.scenario import Parameter
 from oddsmith_sim.tactics import TACTIC_SECTIONS
 
+from ..analyses.catalog import allowed, matching
 from ..render.tables import TextTable
 from ..render.terminal import print_json, print_table, print_text
 from ..suites.commands import as_typed
 from .options import PLUGINS, SOURCE, Json, Plugins, ScenarioName, Source
-
-MAX_CHOICES = 8
 
 
 def list_presets(*, plugins: Plugins = PLUGINS, json: Json = False) -> None:
@@ -40,8 +38,7 @@ def params(
         Show only the paths whose name holds this text, or that have this standing.
     """
     loaded = source.load(scenario)
-    wanted = fold(match)
-    found = [p for p in loaded.parameters() if wanted in fold(f"{p.path} {p.label}") or wanted == p.standing]
+    found = matching(loaded.parameters(), match)
     if match and not found:
         raise BadInput(f"no path of {scenario} holds '{match}'.")
     metrics = metrics_of(loaded).values()
@@ -50,7 +47,7 @@ def params(
         print_json({"system": loaded.system, "parameters": [asdict(p) for p in found], "columns": columns})
         return
     rows = [
-        (p.path, as_typed(p.value), _allowed(p), p.standing, f"{p.label}: {p.about}" if p.about else p.label)
+        (p.path, as_typed(p.value), allowed(p), p.standing, f"{p.label}: {p.about}" if p.about else p.label)
         for p in found
     ]
     print_table(TextTable(["path", "value", "allowed", "standing", "what it is"], rows))
@@ -59,16 +56,6 @@ def params(
         print_table(
             TextTable(["metric", "what it counts"], [(m.name, m.label) for m in metrics if not m.detail])
         )
-
-
-def _allowed(parameter: Parameter) -> str:
-    if parameter.choices:
-        more = ", ..." if len(parameter.choices) > MAX_CHOICES else ""
-        return ", ".join(map(as_typed, parameter.choices[:MAX_CHOICES])) + more
-    if parameter.low is None and parameter.high is None:
-        return parameter.kind
-    low, high = ("" if end is None else f"{end:.12g}" for end in (parameter.low, parameter.high))
-    return f"{low}..{high}" + (", dice" if parameter.kind == "dice" else "")
 
 
 def vocabulary(

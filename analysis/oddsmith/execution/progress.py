@@ -5,11 +5,13 @@ import threading
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from oddsmith_sim.engine import HEARTBEAT
+
+from ..render.cells import CellBar, in_notebook
 
 FIRST_SECONDS = 1.7
 """From the start of a command to its first sign of life, at the most."""
@@ -105,7 +107,8 @@ class Pace:
 
     def say(self, message: str) -> None:
         _stop_the_alarm()
-        _log.warning(message)
+        if not in_notebook():  # which shows that it is busy, and would keep the message
+            _log.warning(message)
         self.said = time.monotonic()
 
     def playing(self, trials: int) -> None:
@@ -165,16 +168,21 @@ class Progress:
         if not self._asked and elapsed > quiet and self.done < self.total:
             self._asked = True
             self._open_bar()
-        if self._bar is not None:
+        if isinstance(self._bar, CellBar):
+            self._bar.move_to(reached, duration(left) if left > LONG_SECONDS else "")
+        elif self._bar is not None:
             self._bar.update(self._bar.task_ids[0], completed=self._reached)
         else:
             self._say(elapsed, left, min(elapsed, 2 * played) > quiet)
 
     def _open_bar(self) -> None:
+        if in_notebook():
+            self._bar = self._cleanup.enter_context(closing(CellBar(self.total)))
+            return
         from rich import console, progress
 
         stderr = console.Console(stderr=True)
-        if stderr.is_terminal or stderr.is_jupyter:
+        if stderr.is_terminal:
             _stop_the_alarm()
             columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
             bar = progress.Progress(*columns, progress.TimeRemainingColumn(), console=stderr, transient=True)

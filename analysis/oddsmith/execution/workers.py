@@ -50,7 +50,7 @@ class Workers:
     threads: int | None = None
     client: Any = None
     allowance: Allowance = field(default_factory=Allowance, repr=False, compare=False)
-    pace: Pace = field(default_factory=Pace, init=False, repr=False, compare=False)
+    pace: Pace = field(default_factory=Pace, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.threads is not None:

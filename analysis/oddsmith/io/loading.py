@@ -12,7 +12,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from oddsmith_sim.dice import as_recorded
-from oddsmith_sim.engine import BadInput, Misfit, Scenario, find, fold, simulator, systems
+from oddsmith_sim.engine import (
+    BadInput,
+    Misfit,
+    Scenario,
+    Simulator,
+    find,
+    fold,
+    follow_cells,
+    simulator,
+    systems,
+)
 from oddsmith_sim.names import match, nearest
 from oddsmith_sim.scenario import Roster, merge, parameters_at, positions, split_path
 
@@ -26,7 +36,9 @@ from .toml_lines import line_of
 if TYPE_CHECKING:
     import pandas as pd
 
-ScenarioLike: TypeAlias = "Scenario | str | os.PathLike[str] | Mapping[str, Any] | pd.DataFrame"
+ScenarioLike: TypeAlias = (
+    "Scenario | Simulator[Any, Any] | str | os.PathLike[str] | Mapping[str, Any] | pd.DataFrame"
+)
 
 MAX_TOML_BYTES = 4 * 2**20
 MAX_EXTENDS = 32
@@ -48,6 +60,9 @@ class Layer:
 def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
     """A validated scenario: from a TOML file, a preset such as "zombies/mall", a file's tables as a
     dict, or the data set that it made. A relative path is looked for in `folder`."""
+    follow_cells()
+    if isinstance(source, Simulator):
+        source = source.scenario.from_data({})
     if isinstance(source, Scenario):
         current = source.simulator.scenario  # a notebook may have defined the game anew
         return source if type(source) is current else load(source.to_data())

@@ -1,5 +1,6 @@
 """`explore`: sliders and menus for a scenario, in a notebook."""
 
+import os
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -18,13 +19,16 @@ def explore(
     seed: int = 0,
     threads: int | None = None,
 ) -> "Explorer":
-    """A slider or menu for each path; by default, for the few stats that move `metric` most.
+    """A slider or menu for each path, or "PATH=VALUES"; by default, for the few stats that move `metric`
+    most, and for each side's tactic.
 
     Moving one shows the result beside the starting point, on the same dice. Unless `trials` is given,
-    it plays as many as fit in a moment. The widget's `scenario` is the one that the controls show now.
+    it plays as many as fit in a moment. The widget's `scenario` is the one that the controls show now,
+    and its `save` writes that to a file.
     """
     if find_spec("ipywidgets") is None:
         raise BadInput('explore needs an extra. In a clone of Oddsmith: pip install ".[notebooks]"')
     from .explorer import Explorer
 
-    return Explorer(load(scenario), paths, metric, trials, seed, threads)
+    source = os.fspath(scenario) if isinstance(scenario, str | os.PathLike) else None
+    return Explorer(load(scenario), source, paths, metric, trials, seed, threads)

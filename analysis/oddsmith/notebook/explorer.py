@@ -1,125 +1,225 @@
 """The widget that `explore` returns."""
 
+import os
 import threading
-import time
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from html import escape
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Runner, Scenario
+from oddsmith_sim.engine import BadInput, Scenario, framed, join_path
+from oddsmith_sim.scenario import parameters_at
+from oddsmith_sim.wording import capitalised, listed
 
 from ..analyses.estimates import paired
 from ..analyses.weights import Weighing, weights
 from ..execution.measures import headline, measures_of
 from ..execution.sampling import Effort, Sample
-from ..execution.values import settings_in_words, spelling
+from ..execution.values import settings_in_words, spelling, vary_options
 from ..execution.workers import Workers
-from .controls import control_for, value_of
+from .controls import AS_THEY_ARE, control_at, value_of
+from .effort import Halt, affordable
+from .guard import FigureGuard
+from .keeping import command_for, free_name, save_new
 from .panel import panel
 
-SECONDS = 0.06
-"""For each of the two scenarios, on one core."""
-TRIAL_COUNTS = (100_000, 20_000, 5000, 1000, 200, 50, 10, 2)
 CHOSEN_PATHS = 6
 MOST_METRICS = 12
 
 
-class Explorer(widgets.VBox):  # type: ignore[misc]
-    scenario: Scenario
-    """As the controls last set it."""
+class _Played(NamedTuple):
+    changes: Mapping[str, Any]
     result: pd.DataFrame
-    """Its comparison with the starting point, with the columns of `compare`."""
+    html: str
+
+
+class Explorer(widgets.VBox):  # type: ignore[misc]
+    """The controls are its only state: `changes`, `scenario` and `result` are all read from them."""
 
     def __init__(
         self,
         start: Scenario,
+        source: str | None,
         paths: Sequence[str],
         metric: str | None,
         trials: int | None,
         seed: int,
         threads: int | None,
     ) -> None:
-        self.start = self.scenario = start
+        self.start = start
+        self._source = str(Path(source).absolute()) if source and os.path.isfile(source) else source  # noqa: PTH113
         self._trials, self._seed, self._threads = trials, seed, threads
         self._metrics = list(dict.fromkeys([headline(start, metric).name, *measures_of(start)]))
-        self._affordable = _affordable(start)
+        self._halt, self._showing = Halt(), threading.RLock()
+        if not all(isinstance(path, str) for path in paths):
+            raise BadInput('give each path as a text of its own: explore(scenario, "PATH", "PATH=1..5").')
+        varied = vary_options(paths, "the path")
+        _refuse_overlaps(start, list(varied))
+        self.controls = {spelling(start, path): control_at(start, path, varied[path]) for path in varied}
+        self._affordable = affordable(start, self._halt)
         if not paths:
-            weighed = weights(start, metric, trials=min(2000, self._affordable), seed=seed, threads=threads)
-            paths = (Weighing.of(weighed).moving() or list(weighed["path"].unique()))[:CHOSEN_PATHS]
-        self.controls = {spelling(start, path): control_for(start.parameter(path)) for path in paths}
+            self.controls = {path: control_at(start, path) for path in self._usual_paths(metric)}
         self._at_start = {path: value_of(control) for path, control in self.controls.items()}
-        self.display = widgets.HTML(self._panel(start))
-        reset = widgets.Button(description="Start again")
-        reset.on_click(self._reset)
         self._first_values = {control: control.value for control in self.controls.values()}
+        self._guard = FigureGuard(self.controls.values())
+        self._played = self._play({}, self._halt)
+        self.display = widgets.HTML(self._guard.guarded(self._played.html, self._guard.positions()))
+        rows = self._played.html.count("<tr>")
+        self.display.layout.min_height = f"{3 * rows + 5}em"  # or the page would jump at each move
+        super().__init__(self._laid_out())
+        self.add_class(self._guard.name)
+
+    def _usual_paths(self, metric: str | None) -> list[str]:
+        trials = min(2000, self._affordable)
+        weighed = weights(self.start, metric, trials=trials, seed=self._seed, threads=self._threads)
+        stats = (Weighing.of(weighed).moving() or list(weighed["path"].unique()))[:CHOSEN_PATHS]
+        return [*stats, *(join_path(["tactics", side.name]) for side in self.start.simulator.sides)]
+
+    def _laid_out(self) -> list[Any]:
         cells = []
         for path, control in self.controls.items():
             control.observe(self._redraw, "value")
-            parameter = start.parameter(path)
-            about = escape(f"{path}: {parameter.about}")
-            cells += [widgets.HTML(f'<span title="{about}">{escape(parameter.label)}</span>'), control]
+            parameter = self.start.parameter(path)
+            about, label = escape(f"{path}: {parameter.about}"), escape(capitalised(parameter.label))
+            cells += [widgets.HTML(framed(f'<span title="{about}">{label}</span>')), control]
         grid = widgets.Layout(grid_template_columns="max-content max-content", grid_gap="0 1em")
-        super().__init__([widgets.GridBox(cells, layout=grid), reset, self.display])
+        self.reset_button = widgets.Button(description="Start again")
+        self.stop_button = widgets.Button(description="Stop", layout=widgets.Layout(display="none"))
+        self.save_button = widgets.Button(description="Save as a scenario")
+        self.file_name, self.saved = widgets.Text(free_name("explored")), widgets.HTML()
+        self.reset_button.on_click(self._reset)
+        self.stop_button.on_click(self._stop_or_go_on)
+        self.save_button.on_click(self._save)
+        buttons = widgets.HBox([self.save_button, self.file_name, self.stop_button])
+        controls = widgets.GridBox(cells, layout=grid)
+        return [controls, self.reset_button, buttons, self.saved, self.display, *self._guard.echoes]
 
     @property
     def changes(self) -> dict[str, Any]:
         """What the controls have changed, as `Scenario.set` takes it."""
         now = {path: value_of(control) for path, control in self.controls.items()}
-        return {path: value for path, value in now.items() if value != self._at_start[path]}
+        moved = {path: value for path, value in now.items() if value != self._at_start[path]}
+        return self._held(moved) | moved
+
+    def _held(self, moved: Mapping[str, Any]) -> dict[str, Any]:
+        """A value that follows others, as a cap on turns does, must stay where its own control is."""
+        held = {}
+        with suppress(BadInput):
+            scenario = self.start.set(moved)
+            for path, shown in self._at_start.items():
+                if path not in moved and shown is not AS_THEY_ARE:
+                    with suppress(BadInput):  # as of a named value in a tactic that is no longer played
+                        was, now = self.start.parameter(path).value, scenario.parameter(path).value
+                        if now != was and not isinstance(now, Mapping):
+                            held[path] = was
+        return held
+
+    @property
+    def scenario(self) -> Scenario:
+        """As the controls are set. If the game refuses that, so does this."""
+        return self.start.set(self.changes)
+
+    @property
+    def result(self) -> pd.DataFrame:
+        """Its comparison with the starting point, with the columns of `compare`."""
+        played, changes = self._played, self.changes
+        if played.changes != changes:
+            played = self._played = self._play(changes, Halt())
+        return played.result
+
+    def save(self, file: str | os.PathLike[str]) -> Path:
+        """Write the `scenario` to a new file. One that is already there is refused."""
+        return save_new(self.scenario, self._source, file)
+
+    def _save(self, clicked: Any) -> None:
+        try:
+            file = self.save(self.file_name.value)
+        except BadInput as error:
+            self.saved.value = _alert("Not saved:", str(error))
+        else:
+            command = escape(command_for(self.scenario, file))
+            where = escape(f"{file.name}, in {file.absolute().parent}")
+            self.saved.value = framed(f"Saved as {where}. To play it: <code>{command}</code>")
 
     def _reset(self, clicked: Any) -> None:
+        self._show("", self._halt)
         for control, value in self._first_values.items():
             control.unobserve(self._redraw, "value")
             control.value = value
             control.observe(self._redraw, "value")
         self._redraw(clicked)
 
-    def _redraw(self, event: Any) -> None:
-        try:
-            self.display.value = self._panel(self.start.set(self.changes))
-        except BadInput as error:
-            self.display.value = f'<p role="alert"><b>This cannot be played.</b> {escape(str(error))}</p>'
+    def _stop_or_go_on(self, clicked: Any) -> None:
+        if self._halt.is_set:
+            self._redraw(clicked)
+        else:
+            self._stop(self._halt)
 
-    def _panel(self, scenario: Scenario) -> str:
-        trials = self._trials or min(self._affordable, _affordable(scenario))
+    def _stop(self, halt: Halt) -> None:
+        with self._showing:
+            self._show(_alert("Stopped.", "This setting has no figures yet."), halt, "Play it")
+            halt.is_set = True
+
+    def _redraw(self, event: Any) -> None:
+        with self._showing:
+            self._halt.is_set, self._halt = True, Halt()
+            self.saved.value = ""
+            self._show("<p>Playing...</p>", self._halt, "Stop")
+        setting = self.changes, self._guard.positions(), self._halt
+        if threading.current_thread() is threading.main_thread():
+            self._answer(*setting)
+        else:  # JupyterLab's thread for widgets, which its own Stop cannot reach, must be free to hear ours
+            threading.Thread(target=self._answer, args=setting, daemon=True).start()
+
+    def _answer(self, changes: Mapping[str, Any], positions: Sequence[Any], halt: Halt) -> None:
+        try:
+            played = self._played = self._play(changes, halt)
+        except BadInput as error:
+            self._show(self._guard.guarded(_alert("This cannot be played.", str(error)), positions), halt)
+        except KeyboardInterrupt:
+            self._stop(halt)
+        except Exception as error:  # a widget has no cell to show it
+            self._show(_alert("This failed.", f"{type(error).__name__}: {error}"), halt)
+        else:
+            self._show(self._guard.guarded(played.html, positions), halt)
+
+    def _show(self, html: str, halt: Halt, button: str = "") -> None:
+        """Unless the run that `halt` belongs to has been stopped, or overtaken."""
+        with self._showing:
+            if not halt.is_set:
+                self.display.value = html
+                self.stop_button.description = button
+                self.stop_button.layout.display = None if button else "none"
+
+    def _play(self, changes: Mapping[str, Any], halt: Halt) -> _Played:
+        scenario = self.start.set(changes)
+        trials = self._trials
+        if trials is None:
+            trials = min(self._affordable, affordable(scenario, halt)) if changes else self._affordable
         columns = measures_of(scenario)
         names = [self._metrics[0], *(name for name in self._metrics[1:] if name in columns)][:MOST_METRICS]
         sample = Sample(scenario, names, seed=self._seed, against=self.start)
-        Effort(trials).spend([sample], Workers(self._threads))
-        self.scenario = scenario
-        self.result = pd.DataFrame([paired(sample, name, len(names)) for name in names])
-        changes = settings_in_words((self.start.parameter(path), to) for path, to in self.changes.items())
-        return panel(sample, list(self.result["verdict"]), changes)
+        Effort(trials).spend([sample], Workers(self._threads, pace=halt))
+        result = pd.DataFrame([paired(sample, name, len(names)) for name in names])
+        words = settings_in_words((self.start.parameter(path), to) for path, to in changes.items())
+        return _Played(changes, result, panel(sample, list(result["verdict"]), words))
 
     def __repr__(self) -> str:
-        return f"Run this cell to get controls for {', '.join(self.controls)}."
+        labels = (self.start.parameter(path).label for path in self.controls)
+        return f"Run this cell to get controls for {listed(labels)}."
 
 
-def _affordable(scenario: Scenario) -> int:
-    """The trials that fit in a moment, from a short list, so that the figures seldom jump."""
-    (trials,) = Workers(1).map([partial(_fitting, Runner(scenario))])  # on a thread, so that Stop can end it
-    return trials
+def _alert(lead: str, message: str) -> str:
+    return framed(f'<p role="alert"><b>{lead}</b> {escape(message)}</p>')
 
 
-def _fitting(runner: Runner, stop: threading.Event | None) -> int:
-    count = 1
-    while True:
-        seconds = _seconds(runner, count, stop)
-        if seconds > SECONDS / 30 or count > TRIAL_COUNTS[0]:
-            return next((n for n in TRIAL_COUNTS if n * seconds / count <= SECONDS), TRIAL_COUNTS[-1])
-        count *= 4
-
-
-def _seconds(runner: Runner, count: int, stop: threading.Event | None) -> float:
-    """The best of a few tries, as other programs take turns. The clocks of CPU time would not count those,
-    but on Windows they tick only every 16 ms."""
-    tries: list[float] = []
-    while len(tries) < 3 and sum(tries) < 10 * SECONDS:
-        began = time.perf_counter()
-        runner.rows(0, 0, count, stop)
-        tries.append(time.perf_counter() - began)
-    return min(tries)
+def _refuse_overlaps(scenario: Scenario, paths: Sequence[str]) -> None:
+    owners: dict[str, str] = {}
+    for path in paths:
+        for found in parameters_at(scenario, path):
+            if (owner := owners.setdefault(found.edge or found.path, path)) != path:
+                raise BadInput(f"{owner} and {path} both set {found.label}. Keep one.")

@@ -86,6 +86,7 @@ from ..scenario import (
     roll_on,
 )
 from ..tactics import Side, TacticalTrial, choice
+from .cells import follow_cells
 from .control import HEARTBEAT, Allowance, Control, Job
 from .determinism import TopLevel
 from .families import Bands, Force, Market, Option
@@ -143,4 +144,4 @@ __all__ += [
     "checked_start", "fingerprint", "metrics_of", "play_uncompiled", "ready_for_house_rules",
     "replay_of", "rules_digest", "set_up", "spot_check",
 ]  # fmt: skip
-__all__ += ["Listener", "Log", "Reportable", "reportable"]
+__all__ += ["Listener", "Log", "Reportable", "follow_cells", "reportable"]

@@ -6,6 +6,7 @@ registry that finds a game by its name.
 
 import inspect
 import itertools
+import sys
 import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -246,6 +247,12 @@ class Simulator(Generic[S, T]):
             self.scenario.sides = self.sides  # type: ignore[attr-defined]
         self.scenario.system = self.name
         GAMES[self.scenario] = self
+        if self.is_from_a_notebook and not REGISTRY.has_installed(self.name):
+            REGISTRY.add(self)
+
+    @property
+    def is_from_a_notebook(self) -> bool:
+        return any(map(notebook_names, (self.scenario, self.setup, self.play)))
 
     @property
     def is_built_in(self) -> bool:
@@ -291,6 +298,12 @@ class Simulator(Generic[S, T]):
         """A variant of a game inherits its folder, whose files would play the original."""
         files = {file.stem: file for file in sorted(self.presets.glob("*.toml"))} if self.presets else {}
         return {name: file for name, file in files.items() if _system_of(file) in (None, fold(self.name))}
+
+
+def notebook_names(part: object) -> Mapping[str, Any]:
+    """All that is defined in the notebook that a class or a function comes from; else nothing."""
+    module = sys.modules.get(getattr(part, "__module__", ""))
+    return vars(module) if hasattr(module, "get_ipython") else {}
 
 
 def _system_of(file: Path) -> str | None:

@@ -15,12 +15,12 @@ def framed(html: str) -> str:
     return f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
 
 
-def html_table(header: Iterable[Any], rows: Sequence[Iterable[Any]]) -> str:
+def html_table(header: Iterable[Any], rows: Sequence[Iterable[Any]], most: int = MOST_ROWS) -> str:
     def line(tag: str, cells: Iterable[Any]) -> str:
         return "<tr>" + "".join(f"<{tag} {_LEFT}>{escape(_words(cell))}</{tag}>" for cell in cells) + "</tr>"
 
-    more = f"<p>... and {len(rows) - MOST_ROWS:,} more</p>" if len(rows) > MOST_ROWS else ""
-    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows[:MOST_ROWS])}</table>{more}"
+    more = f"<p>... and {len(rows) - most:,} more</p>" if len(rows) > most else ""
+    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows[:most])}</table>{more}"
 
 
 def _words(value: Any) -> str:
@@ -43,16 +43,18 @@ def scenario_html(system: str, scenario: Parameters, default: Parameters) -> str
         shown.append(f"{path}.")
     usual = {found.path: found.value for found in default.parameters()}
     rest = [found for found in scenario.parameters() if not found.path.startswith(tuple(shown))]
-    setup = [[p.path, p.value] for p in rest if p.standing == "setup" and p.value not in (None, {}, [])]
+    setup = [
+        [p.label, p.value, p.path] for p in rest if p.standing == "setup" and p.value not in (None, {}, [])
+    ]
     changed = [
-        [p.path, p.value, usual.get(p.path)]
+        [p.label, p.value, usual.get(p.path), p.path]
         for p in rest
         if p.standing != "setup" and p.value != usual.get(p.path)
     ]
     if setup:
-        parts.append(html_table(["setup", ""], setup))
+        parts.append(html_table(["setup", "", "path"], setup))
     parts.append(
-        html_table(["changed rule", "here", "usually"], changed)
+        html_table(["changed rule", "here", "usually", "path"], changed)
         if changed
         else "<p>The rules are the game's own.</p>"
     )

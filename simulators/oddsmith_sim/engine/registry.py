@@ -40,6 +40,9 @@ class Registry(Generic[G]):
         name = system if system in self.added else find(system, self.names(), "system")
         return self.added.get(name) or self._load(name)
 
+    def has_installed(self, name: str) -> bool:
+        return fold(name) in map(fold, self._installed)
+
     def is_installed(self, game: G) -> bool:
         return game.name in self._installed and self._load(game.name) is game
 

@@ -27,6 +27,7 @@ STRIKING = 0.01
 @dataclass(kw_only=True)
 class Summary(Result):
     columns = ("mean", "label", "is_chance")
+    is_mainly_tables = True
     trials: int = 0
     timed_out: int = 0
     capped: list[str] = field(default_factory=list)

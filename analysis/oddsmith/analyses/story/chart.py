@@ -10,7 +10,18 @@ import pandas as pd
 
 from oddsmith_sim.wording import plural, singular
 
-from ...render.charts import GREY, INK, MARKERS, PALETTE, as_percent, errors, label, panels, round_ticks
+from ...render.charts import (
+    GREY,
+    INK,
+    MARKERS,
+    PALETTE,
+    as_percent,
+    canvas,
+    errors,
+    label,
+    panels,
+    round_ticks,
+)
 from ...render.wording import printable
 
 if TYPE_CHECKING:
@@ -41,6 +52,11 @@ def all_charts(
             sentence, (0, 1), (0, 6), "axes fraction", "offset points", va="bottom", size=8.5, in_layout=False
         )
     return places
+
+
+def one_chart(frame: pd.DataFrame, chart: Chart, noun: str, turn: str) -> "Axes":
+    draw(axes := canvas(None, (6.4, 3.2)), frame, chart, noun, turn)
+    return axes
 
 
 def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) -> None:

@@ -1,18 +1,22 @@
 """A story, as its readers get it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from oddsmith_sim.engine import framed
 from oddsmith_sim.wording import capitalised, plural, singular
 
+from ...render.cells import Part
 from ...render.tables import TextTable
 from ...render.wording import figures, percent
 from ...stats.intervals import Estimate
 from ..results import Result, Tracked
-from .chart import all_charts, rows_of
+from .chart import all_charts, one_chart, rows_of
 from .telling import DEEDS, EXAMPLES, LEFT_OUT, LENGTH, REACHED, SCENES
 
 if TYPE_CHECKING:
@@ -107,6 +111,17 @@ class Tale(Result):
                 yield Tracked(
                     f"scene {row['scene']}: {row['measure']}", capitalised(words), _estimate(row), False
                 )
+
+    def under_a_cell(self) -> Iterator[Part]:
+        """Each sentence has its own chart."""
+        told = {each["sentence"] for each in self.charts}
+        yield framed("".join(f"<p>{escape(note)}</p>" for note in self.findings if note not in told))
+        for each in self.charts:
+            title = f"<b>{escape(each['title'])}.</b> " * bool(each["title"])
+            yield framed(f"<p>{title}{escape(each['sentence'])}</p>")
+            if each["kind"] and len(rows_of(self.frame, each)):
+                yield partial(one_chart, self.frame, each, self.noun, self.turn)
+        yield self._figures_html()
 
     def chart(self, ax: "Axes | None" = None) -> Sequence["Axes"]:
         """All its charts, each under its sentence. Give it some of the rows for fewer."""
