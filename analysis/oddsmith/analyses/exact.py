@@ -14,6 +14,7 @@ from ..execution.exact_figures import called
 from ..render.charts import MARKERS, PALETTE, Unchartable, as_percent, label, panels, round_ticks
 from ..render.tables import TextTable
 from .definition import Argument, Asked, Gives, analysis, named
+from .game_tables import readable
 from .results import Result
 from .study import study_of
 
@@ -28,11 +29,13 @@ MAX_ROWS = 40
 class ExactTable(Result):
     chances: Sequence[str] = ()
     """The columns to show in per cent."""
+    headings: dict[str, str] = field(default_factory=dict)
+    """What columns are called, where their own names will not do."""
     name: str = ""
     is_mainly_tables = True
 
     def tables(self, everything: bool) -> list[TextTable]:
-        return [TextTable.of(self.frame, self.chances)]
+        return [readable(self.frame, self.chances, self.headings)]
 
     def footnote(self) -> str:
         return ""
@@ -43,8 +46,8 @@ class ExactTable(Result):
     def chart(self, ax: "Axes | None" = None) -> "Sequence[Axes]":
         """Its chances, or else its numbers, by the columns that name a row. They are lines if the last of
         those is a number, and otherwise bars."""
-        frame = self.frame
-        chances = [name for name in frame.columns if name in self.chances]
+        frame = self.frame.rename(columns=self.headings)
+        chances = [self.headings.get(name, name) for name in self.frame.columns if name in self.chances]
         keys = _keys(frame, chances)
         shown = chances or [name for name in frame.select_dtypes("number").columns if name not in keys]
         if frame.empty or not shown:
@@ -73,11 +76,17 @@ class ExactTable(Result):
 
 
 def exact_table(
-    title: str, rows: Iterable[Any], columns: Sequence[str] | None = None, *, chances: Iterable[str] = ()
+    title: str,
+    rows: Iterable[Any],
+    columns: Sequence[str] | None = None,
+    *,
+    chances: Iterable[str] = (),
+    headings: Mapping[str, str] | None = None,
 ) -> ExactTable:
-    """Rows are dicts, or tuples in the order of `columns`. `chances` are the columns to show in per cent."""
+    """Rows are dicts, or tuples in the order of `columns`. `chances` are the columns to show in per cent,
+    and `headings` say what to call those whose names read badly."""
     frame = pd.DataFrame(list(rows), columns=None if columns is None else list(columns))
-    return ExactTable(frame=frame, title=title, chances=list(chances))
+    return ExactTable(frame=frame, title=title, chances=list(chances), headings=dict(headings or {}))
 
 
 @dataclass(kw_only=True)

@@ -16,6 +16,7 @@ from ..execution.exact_figures import called
 from ..render.charts import canvas, label, small_print
 from ..render.tables import TextTable
 from .definition import Argument, Asked, Playing, Trials, analysis
+from .game_tables import readable
 from .lab import ESTIMATE, Lab
 from .results import Result
 from .study import View, study_of
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 VIEW_TRIALS = 10_000
-PRINTED_ROWS = 100
+PRINTED_ROWS = 25
 
 
 @dataclass(kw_only=True)
@@ -44,7 +45,15 @@ class Shown(Result):
         return super().fits_frame(frame)
 
     def tables(self, everything: bool) -> list[TextTable]:
-        return [TextTable.of(self.frame, self.chances, None if everything else PRINTED_ROWS)]
+        view = self._rebuilt()
+        if not isinstance(table := called(view.tabulate), pd.DataFrame):
+            raise BadInput(f"{type(view).__name__}.tabulate must return a DataFrame.")
+        headings = {"mean": view.measure} if view.measure else {}
+        return [readable(table, self.chances, headings, None if everything else PRINTED_ROWS)]
+
+    def _rebuilt(self) -> View[Any]:
+        kind = study_of(simulator(self.system)).views[self.view]
+        return kind(self.frame, self.findings, title=self.title, chances=self.chances, **self.drawn_with)
 
     def footnote(self) -> str:
         return ""
@@ -53,8 +62,7 @@ class Shown(Result):
         return {"view": self.view, "rows": self.records()}
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        kind = study_of(simulator(self.system)).views[self.view]
-        view = kind(self.frame, self.findings, title=self.title, chances=self.chances, **self.drawn_with)
+        view = self._rebuilt()
         drawn = canvas(ax, view.size)
         title, others = label(self.title, int(9 * view.size[0])), set(drawn.figure.axes) - {drawn}
         drawn.set(xlabel=view.xlabel, ylabel=view.ylabel)
@@ -145,10 +153,13 @@ def show(
     if lab.chosen:
         raise BadInput(f"{name} is not a chart of one trial, so it takes no trial's number or condition.")
     frame, chances = _judged(found.frame)
-    findings = [found.findings] if isinstance(found.findings, str) else found.findings
+    findings = [*([found.findings] if isinstance(found.findings, str) else found.findings), *_ours(found)]
+    facts = lab.facts(found.title or name, findings)
+    if found.explains_timeouts:
+        facts["findings"] = findings
     return Shown(
         frame=frame,
-        **lab.facts(found.title or name, [*findings, *_ours(found)]),
+        **facts,
         view=name,
         chances=list(dict.fromkeys([*found.chances, *chances])),
         is_empty=frame.empty,
@@ -157,7 +168,7 @@ def show(
 
 
 def _ours(view: View[Any]) -> list[str]:
-    return [f"Ours, not the game's: {view.ours}."] if view.ours else []
+    return [f"Assumed, since the rules do not say: {view.ours}."] if view.ours else []
 
 
 def _judged(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

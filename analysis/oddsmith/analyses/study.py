@@ -50,7 +50,11 @@ class View(_Fields, Generic[S]):
     """What the answer rests on that is made up, and no rule of the game. Findings and chart say it."""
     chances: Sequence[str] = ()
     """The columns to show in per cent, besides the lab's estimates of chances."""
+    measure: str = ""
+    """The table's heading for the column `mean`."""
     size: ClassVar[tuple[float, float]] = (8.0, 4.8)
+    explains_timeouts: ClassVar[bool] = False
+    """Whether it goes past the cap on purpose, and says so itself."""
 
     @classmethod
     def work_out(cls, scenario: S, lab: Lab) -> Self:
@@ -59,6 +63,10 @@ class View(_Fields, Generic[S]):
     def draw(self, ax: "Axes") -> None:
         """Plays no trials. The frame has lost its `evidence`, and may have gained `verdict` and `capped`."""
         raise NotImplementedError
+
+    def tabulate(self) -> pd.DataFrame:
+        """What is printed of the frame that `draw` has: its columns' names are the headings."""
+        return self.frame
 
 
 @dataclass(frozen=True)

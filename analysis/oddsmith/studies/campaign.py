@@ -19,7 +19,7 @@ BATTLES = 2_500_000
 """A view plays each variant for at most about this many, so that a great campaign is still quick."""
 POINTS = 6
 OURS = "how far strength decides a battle, and what each territory's gifts add to it"
-IN_POINTS = "(percentage points, 95% intervals)"
+IN_POINTS = "(percentage points)"
 
 
 def tables(scenario: Campaign) -> dict[str, ExactTable]:
@@ -34,12 +34,14 @@ def _territories(scenario: Campaign) -> ExactTable:
         for name, kind in kinds_of(scenario).items()
     ]
     rows.append(("spy", str(spans[SPY]), chances[SPY], 0.0, 0.0))
-    title = (
-        f"Each territory's chance on one {scenario.territory_die} and with spies rolled again, "
-        "and its mean worth in points"
-    )
     columns = ["territory", "rolls", "one_roll", "chance", "mean_worth"]
-    return exact_table(title, rows, columns, chances=["one_roll", "chance"])
+    headings = {
+        "one_roll": f"on one {scenario.territory_die}",
+        "chance": "with spies rolled again",
+        "mean_worth": "average worth in points",
+    }
+    title = "The chance of rolling each territory, and what it is worth"
+    return exact_table(title, rows, columns, chances=["one_roll", "chance"], headings=headings)
 
 
 def _mean_worth(scenario: Campaign, kind: Kind) -> float:
@@ -68,7 +70,12 @@ class Snowball(View[Campaign]):
 
     title = "How often the strongest player goes on to win"
     ours = OURS
+    xlabel = "the strongest player after this round (0 is the start)"
+    ylabel = "that player's chance to win the campaign"
+    note = views.BANDS
     players: int
+    early: int = 0
+    """The round that the findings quote."""
 
     @classmethod
     def work_out(cls, scenario: Campaign, lab: Lab) -> Self:
@@ -84,7 +91,7 @@ class Snowball(View[Campaign]):
         played, tossed = rows_of(frame, after_round=early)
         # A coin toss takes away skill as well as strength, so the gap cannot be put down to either alone.
         skills_differ = len(set(scenario.assumed.skill)) > 1
-        up = "an early lead or greater skill tells" if skills_differ else "an early lead snowballs"
+        up = "an early lead or greater skill pays off" if skills_differ else "an early lead snowballs"
         findings = [
             f"{whether(played, up, 'an early lead is pulled back', tossed)}: the strongest player "
             f"{f'after round {early}' if early else 'at the start'} wins {played} of campaigns, "
@@ -92,17 +99,18 @@ class Snowball(View[Campaign]):
             *[f"The strongest at the start wins {start}."] * bool(early),
             f"A fair share of the wins is {percent(1 / scenario.players)}.",
         ]
-        return cls(
-            frame,
-            findings,
-            players=scenario.players,
-            xlabel=f"{lab.label('assumed.early_round')} (0: the start)",
-            ylabel=f"{lab.label('early_leader_wins')} (bands: 95% intervals)",
-        )
+        return cls(frame, findings, players=scenario.players, early=early)
+
+    def _lines(self) -> "pd.Series[str]":
+        return self.frame["battles"].replace("coin tosses", "if battles were coin tosses")
+
+    def tabulate(self) -> pd.DataFrame:
+        rounds, cells = self.frame["after_round"], views.in_cells(self.frame)
+        return views.side_by_side("the strongest after round", rounds, "wins, " + self._lines(), cells)
 
     def draw(self, ax: Axes) -> None:
-        lines = self.frame["battles"].replace("coin tosses", "if battles were coin tosses: no snowball")
-        views.curves(ax, self.frame.assign(line=lines), "after_round", "line")
+        views.curves(ax, self.frame.assign(line=self._lines()), "after_round", "line")
+        views.call_out(ax, self.frame[self.frame["after_round"] == self.early], "after_round")
         views.chance_axes(ax)
         ax.axhline(
             1 / self.players, color=views.GREY, linewidth=0.8, label=f"a fair share, 1 in {self.players}"
@@ -113,7 +121,9 @@ class Snowball(View[Campaign]):
 class Underdogs(View[Campaign]):
     title = "What the underdog's raids change"
     ours = OURS
-    xlabel = f"with raids less without them {IN_POINTS}"
+    xlabel = f"what raids add, against a campaign with none {IN_POINTS}"
+    measure = "added by raids"
+    note = views.WHISKERS
     chances = views.ESTIMATE
     size = (8.0, 3.6)
 
@@ -142,6 +152,9 @@ class Underdogs(View[Campaign]):
         ]
         return cls(pd.concat([battle, ends], ignore_index=True), findings)
 
+    def tabulate(self) -> pd.DataFrame:
+        return self.frame.rename(columns={"measure": ""})
+
     def draw(self, ax: Axes) -> None:
         views.change_bars(ax, self.frame, self.frame["measure"], points=True)
 
@@ -157,9 +170,10 @@ def _gains(
 
 
 class Prizes(View[Campaign]):
-    title = "Starting with each territory, against a rolled one"
+    title = "What it is worth to start with each territory, in place of a rolled one"
     ours = OURS
-    ylabel = "territory (its mean worth in points)"
+    ylabel = "territory (its average worth in points)"
+    note = views.WHISKERS
     size = (8.0, 5.8)
 
     @classmethod
@@ -168,9 +182,12 @@ class Prizes(View[Campaign]):
         frame, chance = _gains(scenario, lab, "territory", {"head_start.territories": []}, options)
         frame.insert(1, "mean_worth", [_mean_worth(scenario, kind) for kind in kinds_of(scenario).values()])
         frame = frame.sort_values("mean", ascending=False, ignore_index=True, kind="stable")
-        named = {f"starting with {row['territory'].replace('_', ' ')}": row for row in rows_of(frame)}
+        named = {f"starting with the {row['territory'].replace('_', ' ')}": row for row in rows_of(frame)}
         findings = [views.greatest_change(named, "territory", chance, sign) for sign in (1, -1)]
-        return cls(frame, findings, xlabel=f"change in {chance} {IN_POINTS}")
+        return cls(frame, findings, xlabel=f"added to {chance} {IN_POINTS}", measure=f"added to {chance}")
+
+    def tabulate(self) -> pd.DataFrame:
+        return self.frame.round({"mean_worth": 0}).rename(columns={"mean_worth": "average worth in points"})
 
     def draw(self, ax: Axes) -> None:
         names = self.frame["territory"].str.replace("_", " ") + self.frame["mean_worth"].map(
@@ -182,6 +199,7 @@ class Prizes(View[Campaign]):
 class Spies(View[Campaign]):
     title = "What spies are worth, against never using any"
     ours = "what a spy's harm takes off an army's strength, and how far strength decides a battle"
+    note = views.WHISKERS
     size = (8.0, 3.2)
 
     @classmethod
@@ -204,7 +222,10 @@ class Spies(View[Campaign]):
             f"Starting with one as well, and using them all, changes it by {given.hedged()}.",
             f"Starting with one, and never using any, changes it by {kept.hedged()}.",
         ]
-        return cls(frame, findings, xlabel=f"change in {chance} {IN_POINTS}")
+        return cls(frame, findings, xlabel=f"added to {chance} {IN_POINTS}", measure=f"added to {chance}")
+
+    def tabulate(self) -> pd.DataFrame:
+        return self.frame.rename(columns={"plan": "if the player"})
 
     def draw(self, ax: Axes) -> None:
         views.change_bars(ax, self.frame, self.frame["plan"], points=True)

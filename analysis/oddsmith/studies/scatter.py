@@ -27,6 +27,7 @@ SHOTS = {
     "hits nobody": (views.GREY, "."),
     "hits friends": (views.VERMILION, "x"),
 }
+ON_THE_MARK = "lands where it was aimed"
 MODELS = {"target": ("black", "target model"), "friend": (views.GREEN, "friendly model")}
 # Yellow is too pale for a line.
 LINES = list(zip([*views.PALETTE[:6], views.GREY], views.MARKERS, strict=False))
@@ -44,8 +45,10 @@ def tables(scenario: Scatter) -> dict[str, ExactTable | str]:
     within = [list(accumulate(chances)) for chances in exactly]
     return {
         "levels": _levels(scenario, levels),
-        "distance": _by_inches("The chance of landing just so many inches off, by level", exactly),
-        "within": _by_inches("The chance of landing within so many inches, by level", within),
+        "distance": _by_inches(
+            "The chance of landing exactly this many inches off, at each scatter level", exactly
+        ),
+        "within": _by_inches("The chance of landing within this many inches, at each scatter level", within),
     }
 
 
@@ -65,7 +68,8 @@ def _levels(scenario: Scatter, levels: list[dict[int, Fraction]]) -> ExactTable:
         mean = sum(inches * chance for inches, chance in found.items())
         rows.append((level, str(scenario.chart.at(level)), float(found[0]), float(mean)))
     title = f"Scatter at each level; this scenario is at level {scenario.final_level()}"
-    return exact_table(title, rows, ["level", "dice", "direct_hit", "mean_inches"], chances=["direct_hit"])
+    columns, headings = ["level", "dice", "direct_hit", "mean_inches"], {"mean_inches": "average inches off"}
+    return exact_table(title, rows, columns, chances=["direct_hit"], headings=headings)
 
 
 def _by_inches(title: str, levels: list[list[Fraction]]) -> ExactTable:
@@ -120,19 +124,26 @@ class Map(View[Scatter]):
         kinds = {kind: shots["what"] == kind for kind in list(SHOTS)[: 2 + shot.has_friends]}
         found = lab.summarize(trials, kinds | {"direct": trials["direct_hit"]}, "what")
         shares = {row["what"]: str(row) for row in rows_of(found)}
+        clean = row_of(found, what="hits the target only")
+        others = "miss the target or hit a friend" if shot.has_friends else "miss the target"
+        verdict = views.whether(clean, "most shots hit only the target", f"most shots {others}", 0.5)
         fates = listed(f"{shares[kind]} {kind.replace('hits', 'hit')}" for kind in kinds)
         pattern = "the start of a strafe" if shot.shape == "strafe" else f"a {scenario.weapon.pattern}"
         return cls(
             pd.concat([models, shots.head(MAPPED_SHOTS)], ignore_index=True),
-            [f"Of all shots, {fates}.", f"{shares['direct']} are direct hits."],
+            [f"{verdict}: {fates}.", f"{shares['direct']} land exactly where they were aimed."],
             title=f"Where {pattern.replace('_', ' ')} lands at level {shot.gun.level}",
-            note=f"{min(len(shots), MAPPED_SHOTS):,} shots are drawn; whole inches put them on rings. "
-            "In brackets: 95% intervals.",
+            note=f"{min(len(shots), MAPPED_SHOTS):,} shots are drawn. They lie on rings because they go "
+            "by whole inches. Likely ranges are in brackets.",
             shares=shares,
             outlines=_outlines(shot),
             aim=(shot.gun.aim_x, shot.gun.aim_y),
             base_radius=scenario.assumed.base_radius,
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        kinds = [ON_THE_MARK if what == "direct" else what for what in self.shares]
+        return pd.DataFrame({"a shot": kinds, "chance": self.shares.values()})
 
     def draw(self, ax: Axes) -> None:
         from matplotlib.collections import EllipseCollection
@@ -154,18 +165,27 @@ class Map(View[Scatter]):
         for place, outline in enumerate(self.outlines):
             label = "_" if place else "the pattern, as aimed"
             ax.plot(*zip(*outline, strict=True), "--", color=views.ORANGE, lw=2, zorder=4, label=label)
-        direct = f"lands on the mark\n{self.shares['direct']}"
+        direct = f"{ON_THE_MARK}\n{self.shares['direct']}"
         ax.plot(*self.aim, "*", color=views.ORANGE, markeredgecolor="black", ms=14, zorder=5, label=direct)
-        ax.set(xlabel="inches along x", ylabel="inches along y")
+        ax.set(
+            xlabel="inches to the right of the target's centre", ylabel="inches beyond the target's centre"
+        )
         ax.set_aspect("equal", adjustable="datalim")
         ax.grid()
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=1)
 
 
+def _half_and_all(within: pd.DataFrame, level: int) -> tuple[int, int]:
+    """The inches within which half of a level's shots land, and all of them."""
+    half, whole = (int(within["inches"][within[f"level_{level}"] >= part].iloc[0]) for part in (0.5, 1))
+    return half, whole
+
+
 class Within(View[Scatter]):
-    title = "The chance of landing within a distance, by level"
-    ylabel = "chance of landing within"
-    note = "Exact."
+    title = "How near a shot lands, at each scatter level"
+    xlabel = "inches from where it was aimed"
+    ylabel = "chance of landing this near or nearer"
+    note = "These chances are exact."
     size = (8, 5)
     level: int
     """The scenario's own."""
@@ -178,7 +198,7 @@ class Within(View[Scatter]):
 
         def spread(level: int) -> str:
             chances = table.frame.set_index("inches")[f"level_{level}"]
-            half, whole = (int(chances.index[chances >= part][0]) for part in (0.5, 1))
+            half, whole = _half_and_all(table.frame, level)
             if not whole:
                 return "every shot lands on the mark"
             near = [f"{percent(chances[half])} within {counted(half, 'inch', 'inches')}"] * (0 < half < whole)
@@ -186,9 +206,15 @@ class Within(View[Scatter]):
             return listed([on_the_mark, *near, f"all within {counted(whole, 'inch', 'inches')}"])
 
         others = [f"At level {level}, {spread(level)}." for level in sorted({0, scenario.max_level} - {own})]
-        findings = [f"At this scenario's level, {own}, {spread(own)}.", *others]
-        xlabel = lab.label("distance")
-        return cls(table.frame, findings, title=table.title, chances=table.chances, xlabel=xlabel, level=own)
+        findings = [f"At level {own}, which is this scenario's, {spread(own)}.", *others]
+        return cls(table.frame, findings, title=table.title, chances=table.chances, level=own)
+
+    def _quoted(self) -> dict[int, tuple[int, int]]:
+        return {n: _half_and_all(self.frame, n) for n in (0, self.level, len(self.frame.columns) - 2)}
+
+    def tabulate(self) -> pd.DataFrame:
+        quoted = [inches for pair in self._quoted().values() for inches in pair]
+        return self.frame[self.frame["inches"].isin(views.some_of(self.frame["inches"], 7, *quoted))]
 
     def draw(self, ax: Axes) -> None:
         inches = [*self.frame["inches"], self.frame["inches"].iloc[-1] + 1]
@@ -199,8 +225,19 @@ class Within(View[Scatter]):
                 marker=marker, markersize=5, markevery=1 + len(inches) // 25,
                 label=f"level {level}" + " (this scenario)" * own,
             )  # fmt: skip
+        for level, (half, whole) in self._quoted().items():
+            if 0 < half < whole:
+                chance = self.frame.set_index("inches")[f"level_{level}"][half]
+                ax.plot(half, chance, "o", color="black", fillstyle="none", markersize=9)
+                ax.annotate(
+                    percent(chance), (half, chance), (6, -14), textcoords="offset points", weight="bold"
+                )
         views.chance_axes(ax)
         ax.legend(loc="lower right")
+
+
+def _apart(spacing: float) -> str:
+    return f"{spacing:.3g} inch{'es' * (spacing != 1)} apart"
 
 
 def _spaced(scenario: Scatter, spacing: float) -> Scatter:
@@ -214,20 +251,25 @@ def _spaced(scenario: Scatter, spacing: float) -> Scatter:
 class Hits(View[Scatter]):
     title = "Hits and friendly fire, by level, pattern and spacing"
     ours = OURS
+    xlabel = "scatter level, with modifiers"
     size = (11, 6.6)
     labels: dict[str, str]
     """Of its two metrics."""
+    own: tuple[float, str, int] | None = None
+    """The scenario's spacing, pattern and level."""
 
     @classmethod
     def work_out(cls, scenario: Scatter, lab: Lab) -> Self:
         target, widest = scenario.target, scenario.widest(scenario.target)
         labels = {metric: lab.label(metric) for metric in ("models_hit", "friends_hit")}
-        note = "Bands are 95% intervals. Friends close up with the target."
+        note = f"{views.BANDS} Friends stand closer together when the target does."
         if not scenario.friends:
             behind = min((target.rows - 1) * widest + FRIENDS_GAP, MAX_INCHES)
             scenario = scenario.set({"friends": {**target.fields(), "offset": [0, -behind]}})
-            labels["friends_hit"] = f"stand-in {labels['friends_hit']}"
-            note += f" The scenario has none, so a copy of the target stands at (0, -{behind:g})."
+            labels["friends_hit"] = f"imagined {labels['friends_hit']}"
+            note += (
+                f" This scenario has none, so we imagine a copy of the target {behind:g} inches short of it."
+            )
         own, thirds = scenario.spacing(target), [widest * third / 3 for third in (1, 2, 3)]
         spacings = sorted({own, *sorted(thirds, key=lambda spacing: abs(spacing - own))[1:]})
         spaced = {spacing: _spaced(scenario, spacing).set({"modifiers": []}) for spacing in spacings}
@@ -244,16 +286,26 @@ class Hits(View[Scatter]):
             f"{row_of(here, pattern=pattern, metric=name)} {label}" for name, label in labels.items()
         )
         findings = [
-            f"At level {level}, with the target's models {own:.3g} in apart, this scenario's "
-            f"{pattern.replace('_', ' ')} pattern averages {hit}."
+            f"This scenario's {pattern.replace('_', ' ')} pattern averages {hit}, at level {level} and "
+            f"with the target's models {_apart(own)}."
         ]
         for metric, label in labels.items():
             named = {f"the {row['pattern'].replace('_', ' ')}": row for row in rows_of(here, metric=metric)}
             if any(row["mean"] for row in named.values()):
-                findings.append(views.foremost(named, f"has most {label} there"))
+                findings.append(views.foremost(named, f"is the pattern with most {label} there"))
             else:
                 findings.append(f"No pattern had any {label} there, in these shots.")
-        return cls(frame, findings, note=note, xlabel=f"{lab.label('level')}, with modifiers", labels=labels)
+        return cls(frame, findings, note=note, labels=labels, own=(own, pattern, level))
+
+    def _here(self) -> pd.DataFrame:
+        spacing, _, level = self.own or self.frame.iloc[0][["spacing", "pattern", "level"]]
+        return self.frame.loc[(self.frame["spacing"] == spacing) & (self.frame["level"] == level)]
+
+    def tabulate(self) -> pd.DataFrame:
+        here = self._here()
+        heading = f"at level {here['level'].iloc[0]}, {_apart(here['spacing'].iloc[0])}"
+        cells = views.in_cells(here, chance=False)
+        return views.side_by_side(heading, here["pattern"], here["metric"].map(self.labels), cells)
 
     def draw(self, ax: Axes) -> None:
         spacings = list(self.frame["spacing"].unique())
@@ -268,13 +320,17 @@ class Hits(View[Scatter]):
                     style = {"linestyle": ":", "fillstyle": "none"} if pattern == "double_blast" else {}
                     name = str(pattern).replace("_", " ")
                     views.curve(panel, rows, "level", colour, marker=marker, label=name, **style)
+                if self.own and spacing == self.own[0]:
+                    here = self._here()
+                    own = here[(here["metric"] == metric) & (here["pattern"] == self.own[1])]
+                    views.call_out(panel, own, "level", chance=False)
                 panel.set(
-                    ylim=(0, 1.05 * max(measured["high"].max(), 0.01)), xticks=measured["level"].unique()
+                    ylim=(0, 1.12 * max(measured["high"].max(), 0.01)), xticks=measured["level"].unique()
                 )
                 panel.grid(axis="y")
-            row[0].set_ylabel(f"mean {label}")
+            row[0].set_ylabel(f"{label}, on average")
         for top, bottom, spacing in zip(tops, bottoms, spacings, strict=True):
-            top.set_title(f"target {spacing:.3g} in apart")
+            top.set_title(f"models {_apart(spacing)}")
             bottom.set_xlabel(self.xlabel)
         tops[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
 

@@ -1,6 +1,7 @@
 """The exact odds of the two tables. How long does a hero last, and does any regiment ever become elite?"""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Self
 
@@ -44,10 +45,10 @@ def _effects(scenario: Veterans) -> dict[str, str]:
     effects = {injury: str(effect) for injury, effect in scenario.injury_effects.fields().items()}
     return effects | {
         "recovery": "none",
-        "eye": f"{effects['eye']}; death at {scenario.eyes}",
+        "eye": f"{effects['eye']}; death once {scenario.eyes} are lost",
         "ear": f"{effects['ear']}, once {scenario.ears} are lost",
         "face": "causes fear",
-        "serious_leg": f"{effects['serious_leg']}; light with more than {scenario.legs_needed} legs",
+        "serious_leg": f"{effects['serious_leg']}; only light if it has over {scenario.legs_needed} legs",
         "dead": "death",
     }
 
@@ -66,7 +67,10 @@ def _veteran_table(scenario: Veterans) -> ExactTable:
         at_most = up_to[standards] if standards < min(enough, len(up_to)) else 1.0
         rows.append((standards, at_most - fewer, *map(float, chances.values())))
     title = f"The veteran roll of {table.die} + standards captured; the last row is that many or more"
-    return exact_table(title, rows, ["standards", "how_often", *results], chances=["how_often", *results])
+    headings = {"standards": "standards captured", "how_often": "share of battles", "reroll": "a re-roll"}
+    headings |= {name: name.replace("_", " +") for name in results if name.startswith("elite_")}
+    columns = ["standards", "how_often", *results]
+    return exact_table(title, rows, columns, chances=columns[1:], headings=headings)
 
 
 def _careers(scenario: Veterans, lab: Lab) -> pd.DataFrame:
@@ -76,8 +80,13 @@ def _careers(scenario: Veterans, lab: Lab) -> pd.DataFrame:
 
 class Survival(View[Veterans]):
     title = "How long a hero lasts"
+    xlabel = "battles"
+    ylabel = measure = "heroes still alive"
+    note = views.BANDS
     battles: int
     """The scenario's own."""
+    quoted: Sequence[int] = ()
+    """The battles that the findings name."""
 
     @classmethod
     def work_out(cls, scenario: Veterans, lab: Lab) -> Self:
@@ -88,45 +97,48 @@ class Survival(View[Veterans]):
         battles = sorted({*range(1, last, last // POINTS), own, last})
         frame = lab.summarize(careers, {n: survived >= n for n in battles}, "battles")
         rows = rows_of(frame)
-        lived = [f"most live through battle {row['battles']}" for row in rows if row.lean(0.5) > 0][-1:]
-        died = [f"most are dead after battle {row['battles']}" for row in rows if row.lean(0.5) < 0][:1]
-        findings = [
+        lived = [row["battles"] for row in rows if row.lean(0.5) > 0][-1:]
+        died = [row["battles"] for row in rows if row.lean(0.5) < 0][:1]
+        most = [f"most heroes live through {counted(count, 'battle')}" for count in lived]
+        most += [f"most {'heroes ' * (not lived)}are dead after {counted(count, 'battle')}" for count in died]
+        findings = [sentence(", but ".join(most))] if most else []
+        findings.append(
             f"{row_of(frame, battles=own)} of heroes live through this scenario's {counted(own, 'battle')}."
-        ]
-        if lived or died:
-            findings.append(sentence(", but ".join(lived + died)))
+        )
         if last > own:
             findings.append(f"After {last} battles, {rows[-1]} are still alive.")
         return cls(
             frame,
             findings,
             battles=own,
-            xlabel=lab.label("battles"),
-            ylabel=f"{lab.label('hero_alive')} (band: 95% interval)",
+            quoted=sorted({*lived, *died, own, last}),
             ours=f"that a hero falls in {100 * scenario.assumed.hero_falls:.3g}% of battles, and its profile",
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        battles = self.frame["battles"]
+        rows = self.frame[battles.isin(views.some_of(battles, 8, *self.quoted))]
+        return rows.rename(columns={"battles": "after battle"})
 
     def draw(self, ax: Axes) -> None:
         ax.axhline(0.5, color=views.GREY, linewidth=0.8)
         views.curve(ax, self.frame, "battles")
         views.chance_axes(ax)
-        to_the_left = self.battles > 0.6 * self.frame["battles"].max()
-        for row in rows_of(self.frame, battles=self.battles):
-            ax.plot(self.battles, row["mean"], "o", color=views.VERMILION)
-            ax.annotate(
-                f"{row['mean']:.0%} live through this scenario's {self.battles}",
-                (self.battles, row["mean"]),
-                (-6 if to_the_left else 6, 8 if row["mean"] < 0.9 else -16),
-                textcoords="offset points",
-                ha="right" if to_the_left else "left",
-            )
+        views.call_out(ax, self.frame[self.frame["battles"].isin(self.quoted)], "battles")
+        ax.axvline(self.battles, color=views.GREY, linestyle=":", label="this scenario's length")
+        ax.legend()
         ax.set_xlim(left=0)
+
+
+def _or_better(level: int) -> str:
+    return f"+{level}" + " or better" * (level < len(ELITE_RESULTS))
 
 
 class Elites(View[Veterans]):
     title = "Regiments that become elite, and those that stay so"
-    xlabel = "elite level, or better"
-    ylabel = "regiments (bars: 95% intervals)"
+    xlabel = "elite level"
+    ylabel = "share of regiments"
+    note = views.WHISKERS
 
     @classmethod
     def work_out(cls, scenario: Veterans, lab: Lab) -> Self:
@@ -136,10 +148,11 @@ class Elites(View[Veterans]):
         reached = {(when, level): careers[columns[when]] >= level for when in columns for level in levels}
         frame = lab.summarize(careers, reached, ["when", "level"])
         ever, still = (rows_of(frame, when=when) for when in columns)
+        do, never = (f"most regiments {verb} elite level +{levels[0]}" for verb in ("reach", "never reach"))
         findings = [
-            f"{ever[0]} of regiments reach elite level +{levels[0]} or better within "
-            f"{counted(scenario.battles, 'battle')}, and {still[0]} hold it at the end.",
-            f"{ever[-1]} reach the top level, +{top}, and {still[-1]} end there.",
+            f"{views.whether(ever[0], do, never, 0.5)} in {counted(scenario.battles, 'battle')}: {ever[0]} "
+            f"get that far, and {still[0]} still hold it at the end.",
+            f"The top level, +{top}, is reached by {ever[-1]}, and held at the end by {still[-1]}.",
         ]
         return cls(
             frame,
@@ -149,15 +162,17 @@ class Elites(View[Veterans]):
             f"and the standards that it takes ({assumed.standards:g} a battle)",
         )
 
+    def tabulate(self) -> pd.DataFrame:
+        levels, when = map(_or_better, self.frame["level"]), "regiments " + self.frame["when"]
+        return views.side_by_side("elite level", levels, when, views.in_cells(self.frame))
+
     def draw(self, ax: Axes) -> None:
         for shift, (when, rows) in zip((-0.2, 0.2), self.frame.groupby("when", sort=False), strict=False):
             errors = rows["mean"] - rows["low"], rows["high"] - rows["mean"]
             bars = ax.bar(rows["level"] + shift, rows["mean"], 0.38, yerr=errors, capsize=3, label=when)
-            ax.bar_label(
-                bars, [f"{share:.{1 if share >= 0.01 else 2}%}" for share in rows["mean"]], padding=2
-            )
+            ax.bar_label(bars, list(map(views.figure_of, rows_of(rows))), padding=2)
         levels = self.frame["level"].unique()
-        ax.set_xticks(levels, [f"+{level}" for level in levels])
+        ax.set_xticks(levels, list(map(_or_better, levels)))
         views.as_percent(ax.yaxis)
         ax.margins(y=0.1)
         ax.legend()

@@ -23,9 +23,9 @@ OUTNUMBERED = 0.75
 READINGS = {
     "units_test": "a failed score makes each unit test",
     "army_flees": "a failed score routs the army",
-    "ignored": "no score",
+    "ignored": "there is no score",
 }
-OURS = "the roll for the test on the score, and the whole fight around it"
+OURS = "how an army rolls against its score, and the whole fight around that"
 ARMIES = ["red_units", "blue_units"]
 
 
@@ -58,9 +58,11 @@ def _clash(scenario: Wills) -> ExactTable:
     def wins(edge: int) -> float:
         return float(sum(share * clamped(below, n + edge - die.least) for n, share in odds(die).items()))
 
-    title = "The chance to win a clash that one begins, by own less enemy morale"
+    title = "A commander's chance to win a clash of wills that it begins"
     rows = [(edge, wins(edge)) for edge in _rows(-width, width + 1, gap, -gap)]
-    return exact_table(title, rows, ["edge", "wins"], chances=["wins"])
+    return exact_table(
+        title, rows, ["edge", "wins"], chances=["wins"], headings={"edge": "its morale minus the enemy's"}
+    )
 
 
 def _score_test(scenario: Wills) -> ExactTable:
@@ -74,11 +76,20 @@ def _score_test(scenario: Wills) -> ExactTable:
             needs = score_number(scenario, score)
             rows.append((name, units, score, needs, _at_most(scenario.assumed.score_die, needs)))
     title = f"An army's chance to pass a test on its score on {scenario.assumed.score_die}, by units left"
-    return exact_table(title, rows, ["army", "units", "score", "needs", "passes"], chances=["passes"])
+    columns, headings = (
+        ["army", "units", "score", "needs", "passes"],
+        {"units": "units left", "needs": "highest roll that passes"},
+    )
+    return exact_table(title, rows, columns, chances=["passes"], headings=headings)
 
 
 def _variant(scenario: Wills, reading: str, units: int) -> Wills:
     return scenario.set({"rulings.failed_score": reading, "red.units": units})
+
+
+def _reading(scenario: Wills) -> str:
+    """The scenario's own, unless that leaves the score out."""
+    return "units_test" if scenario.rulings.failed_score == "ignored" else scenario.rulings.failed_score
 
 
 def _most(scenario: Wills) -> int:
@@ -91,8 +102,12 @@ def _sizes(scenario: Wills, *per_cents: int) -> list[int]:
 
 
 class Outnumbered(View[Wills]):
-    title = "How much numbers tell, with and without the score"
+    title = "How much it hurts to be outnumbered, with and without the score"
     ours = OURS
+    ylabel = "red's chance to win"
+    note = views.BANDS
+    smaller: int = 0
+    """The size of red's army that the findings quote."""
 
     @classmethod
     def work_out(cls, scenario: Wills, lab: Lab) -> Self:
@@ -103,26 +118,35 @@ class Outnumbered(View[Wills]):
         variants = {(how, red, blue): _variant(scenario, how, red) for how in READINGS for red in sizes}
         frame = lab.estimate(variants, "red_wins", ["failed_score", *ARMIES], most=_most(scenario))
 
-        def against(units: int) -> str:
-            wins = (
-                f"{row_of(frame, red_units=units, failed_score=how)} "
-                f"{'with' if how == 'ignored' else 'if'} {words}"
-                for how, words in READINGS.items()
-            )
-            return f"With {counted(units, 'unit')} against {blue:,}, red wins {listed(wins)}."
+        smaller, own = min(sizes, key=lambda units: abs(units - OUTNUMBERED * blue)), _reading(scenario)
 
-        smaller = min(sizes, key=lambda units: abs(units - OUTNUMBERED * blue))
-        return cls(
-            frame,
-            [against(units) for units in sorted({smaller, blue})],
-            xlabel=f"{lab.label('red.units')}, against blue's {blue}",
-            ylabel=f"{lab.label('red_wins')} (bands: 95% intervals)",
-        )
+        def wins(units: int, *readings: str) -> str:
+            return listed(
+                f"{row_of(frame, red_units=units, failed_score=how)} if {READINGS[how]}" for how in readings
+            )
+
+        findings = [f"With {counted(blue, 'unit')} a side, red wins {wins(blue, *READINGS)}."]
+        if smaller < blue:
+            scored, plain = (row_of(frame, red_units=smaller, failed_score=how) for how in (own, "ignored"))
+            helps, hurts = (f"the score {verb} an outnumbered army" for verb in ("helps", "hurts"))
+            findings[:0] = [
+                f"{views.whether(scored, helps, hurts, plain, asked=-1)}: with {counted(smaller, 'unit')} "
+                f"against {blue:,}, red wins {wins(smaller, own, 'ignored')}.",
+                f"It wins {wins(smaller, *READINGS.keys() - {own, 'ignored'})}.",
+            ]
+        return cls(frame, findings, xlabel=f"red's units, against blue's {blue:,}", smaller=smaller)
+
+    def tabulate(self) -> pd.DataFrame:
+        down, across = self.frame["red_units"], "if " + self.frame["failed_score"].map(READINGS)
+        sizes = (counted(units, "unit") for units in down)
+        return views.side_by_side("red wins with", sizes, across, views.in_cells(self.frame))
 
     def draw(self, ax: Axes) -> None:
         frame = self.frame
         ax.axvline(frame["blue_units"].iloc[0], color=views.GREY, linewidth=0.8)
-        views.curves(ax, frame.assign(reading=frame["failed_score"].map(READINGS)), "red_units", "reading")
+        readings = "if " + frame["failed_score"].map(READINGS)
+        views.curves(ax, frame.assign(reading=readings), "red_units", "reading")
+        views.call_out(ax, frame[frame["red_units"] == self.smaller], "red_units")
         views.chance_axes(ax)
         ax.legend(loc="upper left")
 
@@ -130,12 +154,14 @@ class Outnumbered(View[Wills]):
 class Score(View[Wills]):
     title = "What the score does to an outnumbered army's chance"
     ours = OURS
+    xlabel = "what the score adds to red's chance to win (percentage points)"
+    ylabel = "red's units against blue's"
+    measure = "added to red's chance to win"
+    note = views.WHISKERS
 
     @classmethod
     def work_out(cls, scenario: Wills, lab: Lab) -> Self:
-        reading = scenario.rulings.failed_score
-        reading = "units_test" if reading == "ignored" else reading
-        parts = []
+        reading, parts = _reading(scenario), []
         for red in _sizes(scenario, 40, 52, 64, 76, 84, 92, 100):
             base, scored = _variant(scenario, "ignored", red), _variant(scenario, reading, red)
             armies = red, scenario.blue.units
@@ -145,10 +171,10 @@ class Score(View[Wills]):
             frame,
             _score_findings(rows_of(frame), READINGS[reading]),
             title=f"What the score adds to an outnumbered army's chance, if {READINGS[reading]}",
-            xlabel=f"{lab.label('red_wins')}, with the score less without it "
-            "(percentage points, 95% intervals)",
-            ylabel=f"{lab.label('red.units')} against blue's",
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        return self.frame.rename(columns={"red_units": "red's units", "blue_units": "blue's units"})
 
     def draw(self, ax: Axes) -> None:
         names = (f"{red} against {blue}" for red, blue in self.frame[ARMIES].to_numpy())

@@ -22,12 +22,24 @@ from ..render.charts import (
 from ..render.wording import percent
 from ..stats.verdicts import FALLS, RISES, TIMED_OUT, UNCHANGED, UNSEEN
 from .claims import Row, foremost, greatest_change, row_of, rows_of, sentence, whether
-from .drawing import Axes, chance_axes, change_bars, curve, curves, uncapped
+from .drawing import (
+    BANDS,
+    WHISKERS,
+    Axes,
+    call_out,
+    chance_axes,
+    change_bars,
+    curve,
+    curves,
+    figure_of,
+    uncapped,
+)
+from .tables import in_cells, side_by_side, some_of
 
 __all__ = [
-    "BLUE", "ESTIMATE", "FALLS", "GREEN", "GREY", "MARKERS", "ORANGE", "PALETTE", "PURPLE", "RISES", "SKY",
-    "TIMED_OUT", "UNCHANGED", "UNSEEN", "VERMILION", "Axes", "Evidence", "ExactTable", "Lab", "Row", "Study",
-    "View", "as_percent", "chance_axes", "change_bars", "counted", "curve", "curves", "exact_table",
-    "foremost", "greatest_change", "listed", "panels", "percent", "row_of", "rows_of", "sentence", "uncapped",
-    "whether",
+    "BANDS", "BLUE", "ESTIMATE", "FALLS", "GREEN", "GREY", "MARKERS", "ORANGE", "PALETTE", "PURPLE", "RISES",
+    "SKY", "TIMED_OUT", "UNCHANGED", "UNSEEN", "VERMILION", "WHISKERS", "Axes", "Evidence", "ExactTable",
+    "Lab", "Row", "Study", "View", "as_percent", "call_out", "chance_axes", "change_bars", "counted", "curve",
+    "curves", "exact_table", "figure_of", "foremost", "greatest_change", "in_cells", "listed", "panels",
+    "percent", "row_of", "rows_of", "sentence", "side_by_side", "some_of", "uncapped", "whether",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from oddsmith_sim.wording import capitalised, listed
 from ..analyses.lab import Evidence
 from ..render.wording import in_words
 
-MOST_NAMED = 5
+MOST_NAMED = 4
 
 
 class Row(dict[Any, Any]):
@@ -122,8 +122,8 @@ def foremost(named: Mapping[str, Row], does: str, sign: int = 1, *, of: str = ""
         return sentence(f"{listed([first, *rivals], MOST_NAMED, 'or')} {does}: each came to {best}{of}")
     told = [f"{name} at {named[name]}{of}" for name in (first, *rivals)]
     if all(_hint(best, named[name]) == sign for name in rivals):
-        beaten = listed(told[1:], MOST_NAMED, "or")
-        return f"Perhaps {first} {does}, at {best}{of}, but it is not proven to beat {beaten}."
+        close = listed(told[1:], MOST_NAMED - 1, "or")
+        return f"Perhaps {first} {does}, at {best}{of}. That is not proven: it could be {close}."
     return f"It is not proven which {does}: {listed(told, MOST_NAMED, 'or')}."
 
 

@@ -1,18 +1,27 @@
 """The marks that draw a view's estimates, each with its interval."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..analyses.game_tables import figure_and_range
 from ..analyses.lab import ESTIMATE
 from ..render.charts import BLUE, GREY, PALETTE, VERMILION, as_percent
-from ..stats.verdicts import FALLS, RISES, TIMED_OUT
+from ..stats.verdicts import FALLS, RISES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as Axes
 else:
     Axes = Any  # so that a view can annotate `draw` without loading matplotlib
+
+BANDS = "A shaded band is the likely range of its line."
+WHISKERS = "A black line is the likely range of its bar."
+
+
+def figure_of(row: Mapping[Any, Any], *, chance: bool = True) -> str:
+    """A row's figure for a chart, with the digits that a finding quotes."""
+    return figure_and_range(row, chance)[0].removesuffix(" points")
 
 
 def _is_capped(frame: pd.DataFrame) -> "pd.Series[bool]":
@@ -43,6 +52,22 @@ def curves(ax: Axes, frame: pd.DataFrame, along: str, by: str) -> None:
         curve(ax, rows, along, PALETTE[place % len(PALETTE)], linestyle=dashes, label=str(name))
 
 
+def call_out(ax: Axes, rows: pd.DataFrame, along: str, *, chance: bool = True) -> None:
+    """Ring the points of a curve that a finding quotes, and give their figures. Of those at one place
+    along it, the highest is named above its ring, and the others below."""
+    behind = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.8}
+    for place, here in rows[~_is_capped(rows)].groupby(along):
+        for rank, row in enumerate(here.sort_values("mean", ascending=False).to_dict("records")):
+            at: Any = place, row["mean"]
+            ax.plot(*at, "o", color="black", fillstyle="none", markersize=8, zorder=4, clip_on=False)
+            is_above = (rank == 0 and not (chance and row["mean"] > 0.93)) or (chance and row["mean"] < 0.05)
+            ax.annotate(
+                figure_of(row, chance=chance), at, (-4, 7) if is_above else (5, -14),
+                textcoords="offset points", ha="right" if is_above else "left", weight="bold", bbox=behind,
+                in_layout=False,
+            )  # fmt: skip
+
+
 def chance_axes(ax: Axes) -> None:
     """Chances from 0 to 100% along y, against whole numbers along x."""
     ax.locator_params(axis="x", integer=True)
@@ -66,15 +91,13 @@ def change_bars(
     colours = [{RISES: up, FALLS: down}.get(each, GREY) for each in frame["verdict"]]
     places = range(len(frame))
     ax.barh(places, mean, xerr=(abs(mean - low), abs(high - mean)), color=colours, height=0.6, capsize=2)
-    for place, value, end, told, capped in zip(
-        places, mean, high, frame["verdict"], _is_capped(frame), strict=True
-    ):
-        text = format(value, "+z.1f" if points else "+z,.3g") + f"  {told}" * (told not in (RISES, FALLS))
-        at = max(end, 0), place
-        ax.annotate(TIMED_OUT if capped else text, at, (4, 0), textcoords="offset points", va="center")
+    for place, end, row in zip(places, high, frame.to_dict("records"), strict=True):
+        doubt = f"  {row['verdict']}" * (row["verdict"] not in (RISES, FALLS) and not row.get("capped"))
+        text = figure_of(row, chance=points) + doubt
+        ax.annotate(text, (max(end, 0), place), (4, 0), textcoords="offset points", va="center")
     ax.set_yticks(places, list(names))
     ax.invert_yaxis()
     ax.axvline(0, color=GREY, linewidth=0.8)
     ax.use_sticky_edges = False
-    ax.margins(x=0.1)
+    ax.margins(x=0.12)
     ax.grid(axis="x")

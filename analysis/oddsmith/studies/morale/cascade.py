@@ -1,6 +1,7 @@
 """Reads a battle's events, and traces each failure to the earlier ones that caused it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from oddsmith_sim.engine import Replay, Report
@@ -8,6 +9,8 @@ from oddsmith_sim.games.morale import events
 from oddsmith_sim.games.morale.rows import passes
 from oddsmith_sim.games.morale.scenario import Morale
 from oddsmith_sim.games.morale.state import Unit
+
+from ...views import listed
 
 # The state in which each event leaves a unit.
 _GIVING_WAY = {
@@ -18,6 +21,21 @@ _GIVING_WAY = {
     events.SURRENDERS: "gone",
 }
 GIVING_WAY = [event.name for event in _GIVING_WAY]
+CAUSES = {
+    "first_sight": "first sight of the enemy",
+    "advance": "an order to advance",
+    "charge": "an order to charge",
+    "hold": "being charged",
+    "run_through": "being run through",
+    "rear": "being charged in the rear",
+    "leader": "losing its leader",
+    "half_strength": "being at half strength (assumed)",
+    "rally": "a failed rally",
+    "spent": "being spent (assumed)",
+    "power": "a power",
+}
+"""Why a unit gives way."""
+OURS = ("spent", "half_strength")
 _OTHER_CHANGES = {events.RALLIES: "steady", events.WITHDRAWS: "gone", events.GONE: "gone"}
 
 
@@ -35,6 +53,15 @@ class Moment:
     run_through_by: list["Moment"] = field(default_factory=list)
     disheartened_by: list["Moment"] = field(default_factory=list)
     """Friends' failures that cost it morale, if with that morale the same roll would have gone otherwise."""
+
+
+def house_rules(paths: Iterable[str]) -> str:
+    """`powers.banner` and `formulas.check_roll`, in words."""
+    parts = (path.replace("_", " ").partition(".") for path in paths)
+    return listed(
+        f"the power '{name}'" if kind == "powers" else f"the new formula for {name}"
+        for kind, _, name in parts
+    )
 
 
 def moments_of(scenario: Morale, replay: Replay) -> list[Moment]:

@@ -10,8 +10,21 @@ from oddsmith_sim.engine import odds, read
 from oddsmith_sim.games.morale.rows import passes
 from oddsmith_sim.games.morale.scenario import Morale
 
-from ...views import Axes, ExactTable, Lab, View, as_percent, exact_table, listed, panels, percent, rows_of
-from .cascade import GIVING_WAY
+from ...views import (
+    Axes,
+    ExactTable,
+    Lab,
+    View,
+    as_percent,
+    exact_table,
+    listed,
+    panels,
+    percent,
+    rows_of,
+    side_by_side,
+    some_of,
+)
+from .cascade import GIVING_WAY, house_rules
 
 # Each table's results from worst to best: reds and oranges go badly, blues go well.
 LOST, GIVES_WAY, BAD, POOR = "#4A1A00", "#A33F00", "#E69F00", "#F7DFA5"
@@ -38,6 +51,18 @@ SHADES = {
 }  # fmt: skip
 
 
+RISKS = {
+    "first_sight": ("gives way", "at first sight", GIVING_WAY),
+    "hold": ("gives way", "when charged", GIVING_WAY),
+    "rear": ("gives way", "when charged in the rear", GIVING_WAY),
+    "leader": ("gives way", "when its leader falls", GIVING_WAY),
+    "advance": ("balks", "when told to advance", ["balks"]),
+    "charge": ("balks", "when told to charge", ["balks"]),
+    "rally": ("rallies", "when it tries", ["rallies", "inspired"]),
+}
+"""What matters most about each table, when it is read, and the results that count."""
+
+
 def tables(scenario: Morale) -> dict[str, ExactTable | str]:
     """A text stands for one that a house rule would make untrue."""
     checks = {name: _results_by_morale(scenario, name) for name in scenario.tables()}
@@ -47,14 +72,12 @@ def tables(scenario: Morale) -> dict[str, ExactTable | str]:
         for name, table in checks.items()
     }
     found["fate"] = replace(fate := _fate(scenario), title=fate.title + _caveat(scenario))
-    if rules := listed(scenario.house_rules_on("check_bonus")):
+    if rules := house_rules(scenario.house_rules_on("check_bonus")):
         found["advance"] = f"with {rules}, a unit may be spared that check at one morale and roll at another."
-    if rules := listed(scenario.house_rules_on("check_roll")):
-        why = (
-            f"with {rules}, the roll of a check is a formula. Other dice in check.dice would keep exact odds."
-        )
+    if rules := house_rules(scenario.house_rules_on("check_roll")):
+        why = f"with {rules}, the roll of a check is a formula. To keep exact odds, set `check.dice` instead."
         found |= dict.fromkeys(checks, why)
-    if rules := listed(scenario.house_rules_on("fate_roll")):
+    if rules := house_rules(scenario.house_rules_on("fate_roll")):
         found["fate"] = f"with {rules}, the Fate roll is a formula. `oddsmith run` counts good and bad fate."
     return found
 
@@ -62,9 +85,9 @@ def tables(scenario: Morale) -> dict[str, ExactTable | str]:
 def _caveat(scenario: Morale, *bonuses: str) -> str:
     """What to bear in mind in reading a table that house rules leave true."""
     rules = scenario.house_rules_on(*bonuses)
-    parts = [f"first add the check bonus of {listed(rules)} to that morale"] if rules else []
+    parts = [f"first add the check bonus of {house_rules(rules)} to that morale"] if rules else []
     if acting := [f"powers.{n}" for n, each in scenario.powers.items() if each.on and each.when]:
-        parts.append(f"this is the roll alone, without what {listed(acting)} may do about it")
+        parts.append(f"this is the roll alone, without what {house_rules(acting)} may do about it")
     return f" ({'; '.join(parts)})" if parts else ""
 
 
@@ -103,7 +126,18 @@ def _fate(scenario: Morale) -> ExactTable:
             split = {"plain": chance * (1 - tie), "special": chance * tie, "either": chance}
             rows.append({"fate": kind, "event": event} | split)
     title = "The chance that one Fate roll brings each event to a given side"
-    return exact_table(title, rows, chances=["plain", "special", "either"])
+    return exact_table(
+        title, rows, chances=["plain", "special", "either"], headings={"either": "plain or special"}
+    )
+
+
+def _middle(frame: pd.DataFrame) -> int:
+    return int(frame["morale"].min() + frame["morale"].max()) // 2
+
+
+def _risk(frame: pd.DataFrame, table: str, morale: int) -> float:
+    rows = rows_of(frame, table=table, morale=morale)
+    return float(round(sum(row["chance"] for row in rows if row["result"] in RISKS[table][2]), 12))
 
 
 class Tables(View[Morale]):
@@ -126,24 +160,36 @@ class Tables(View[Morale]):
             why = f"{nothing}: {found['hold']}"
             return cls(pd.DataFrame(columns=columns), [why], title=nothing, note=why)
         frame = pd.concat(parts, ignore_index=True)[columns]
-        morale = (frame["morale"].min() + frame["morale"].max()) // 2
+        morale, read = _middle(frame), set(frame["table"])
 
-        def chance(table: str, *results: str) -> str:
-            rows = rows_of(frame, table=table, morale=morale)
-            return percent(round(sum(row["chance"] for row in rows if row["result"] in results), 12))
+        def told(*verbs: str) -> dict[str, str]:
+            """From the likeliest down."""
+            names = [name for name, (verb, *_) in RISKS.items() if verb in verbs and name in read]
+            names.sort(key=lambda name: -_risk(frame, name, morale))
+            return {RISKS[name][1]: percent(_risk(frame, name, morale)) for name in names}
 
-        checks = ("first_sight", "hold", "rear", "leader")
-        gives_way = (f"{chance(name, *GIVING_WAY)} of {name.replace('_', ' ')} checks" for name in checks)
+        gives_way = told("gives way")
+        worst = [when for when, chance in gives_way.items() if chance == next(iter(gives_way.values()))]
         remarks = [f"No {name} table: {why}" for name, why in found.items() if isinstance(why, str)]
-        advances = "" if remarks else f"{chance('advance', 'balks')} of advances and "
         if caveat := _caveat(scenario, "check_bonus"):
             remarks.append(f"The tables go by current morale{caveat}.")
         findings = [
-            f"At a current morale of {morale}, a unit retreats, breaks or is lost in {listed(gives_way)}.",
-            f"It balks at {advances}{chance('charge', 'balks')} of charges, "
-            f"and rallies in {chance('rally', 'rallies', 'inspired')} of its tries.",
+            f"A unit is likeliest to give way {listed(worst, last='or')}. At a current morale of {morale}, "
+            f"the chance is {listed(f'{chance} {when}' for when, chance in gives_way.items())}.",
+            f"Its chance to balk is {listed(f'{chance} {when}' for when, chance in told('balks').items())}, "
+            f"and a try at rallying works {percent(_risk(frame, 'rally', morale))} of the time.",
         ]
         return cls(frame, [*findings, *remarks], note=" ".join([cls.note, *remarks]))
+
+    def tabulate(self) -> pd.DataFrame:
+        frame = self.frame
+        if frame.empty:
+            return frame
+        morales = some_of(frame["morale"], 6, _middle(frame))
+        keys = [(name, morale) for name in RISKS if name in set(frame["table"]) for morale in morales]
+        down = (" ".join(RISKS[name][:2]) for name, _ in keys)
+        across = (f"morale {morale}" for _, morale in keys)
+        return side_by_side("a unit", down, across, (percent(_risk(frame, *key)) for key in keys))
 
     def draw(self, ax: Axes) -> None:
         if self.frame.empty:
@@ -158,9 +204,10 @@ class Tables(View[Morale]):
                     chances.index, chances[result], 0.92, below, color=shade, label=result.replace("_", " ")
                 )
                 below = below + chances[result]
-            panel.set(
-                title=str(name).replace("_", " "), xlabel="current morale", ylim=(0, 1), yticks=[0, 0.5, 1]
-            )
+            (verb, when, _), middle = RISKS[str(name)], _middle(self.frame)
+            told = f"current morale (at {middle}, it {verb} {percent(_risk(rows, str(name), middle))})"
+            title = "when rallying" if name == "rally" else when
+            panel.set(title=title, xlabel=told, ylim=(0, 1), yticks=[0, 0.5, 1])
             panel.set_xticks(chances.index[:: 2 + len(chances) // 16 * 3])
             as_percent(panel.yaxis)
             panel.margins(x=0.01)

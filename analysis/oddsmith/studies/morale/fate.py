@@ -2,6 +2,8 @@
 
 from typing import Self
 
+import pandas as pd
+
 from oddsmith_sim.games.morale.families import fate_turn, forces
 from oddsmith_sim.games.morale.scenario import Morale
 from oddsmith_sim.games.morale.tables import GOOD_EVENTS
@@ -15,7 +17,8 @@ COLOURS = {"plain": views.BLUE, "special": views.ORANGE, "not proven": views.GRE
 class Swings(View[Morale]):
     title = "How far each Fate event swings a battle"
     ours = "the field, the commands, and how each event acts on them"
-    xlabel = "points of win rate, against no Fate\n(lines: 95% intervals)"
+    xlabel = "added to the side's chance to win (percentage points)"
+    note = f"Each event is the battle's only one, and is held against a battle with no Fate. {views.WHISKERS}"
     size = (11, 6.2)
 
     @classmethod
@@ -29,8 +32,15 @@ class Swings(View[Morale]):
             fate = "good" if force.event in GOOD_EVENTS else "bad"
             variants[force.turn, fate, force.event, force.special] = calm.set({"fate.force": force})
         frame = lab.difference(calm, variants, f"{side}_wins", ["turn", "fate", "event", "special"])
-        title = f"How far each Fate event that befalls {side} moves its win rate"
+        title = f"How far each Fate event that befalls {side} moves its chance to win"
         return cls(frame, _findings(rows_of(frame), f"{side}'s chance to win"), title=title)
+
+    def tabulate(self) -> pd.DataFrame:
+        rows = rows_of(self.frame)
+        events = (f"{row['event']} ({row['fate']})" for row in rows)
+        across = (f"{'special' if row['special'] else 'plain'}, in turn {row['turn']}" for row in rows)
+        cells = (cell.replace(" points", "") for cell in views.in_cells(self.frame))
+        return views.side_by_side("points added by", events, across, cells)
 
     def draw(self, ax: Axes) -> None:
         from matplotlib.patches import Patch
@@ -49,12 +59,14 @@ class Swings(View[Morale]):
                 panel.barh(
                     places, points["mean"], 0.38, color=[COLOURS[kind if p else "not proven"] for p in proven]
                 )
-                for place, end, verdict in zip(places, points["high"], rows["verdict"], strict=True):
-                    if verdict == views.TIMED_OUT:
-                        panel.text(max(end, 0), place, " timed out", va="center", fontsize=7.5)
+                for place, end, bar in zip(places, points["high"], rows_of(rows), strict=True):
+                    if bar["verdict"] in (views.RISES, views.FALLS, views.TIMED_OUT):
+                        panel.text(max(end, 0), place, f" {views.figure_of(bar)}", va="center", fontsize=8)
                 panel.hlines(places, points["low"], points["high"], "0.1", linewidth=1)
             panel.set_yticks(order.index, list(names) if turn == turns[0] else [])
-            panel.set_xlim(min(105 * frame["low"].min(), -1), max(105 * frame["high"].max(), 1))
+            panel.set_xlim(
+                min(105 * frame["low"].min(), -1), max(125 * frame["high"].max(), -30 * frame["low"].min(), 1)
+            )
             panel.set(title=f"in turn {turn}", xlabel=self.xlabel)
             panel.axvline(0, color=views.GREY, linewidth=0.8)
             panel.grid()
@@ -73,10 +85,10 @@ def _findings(rows: list[Row], chance: str) -> list[str]:
             f"No Fate event is proven to move {chance}: {name}, for one, "
             f"changes it by {named[name].hedged()}."
         ]
-    ends = (f"by {named[name]} with {name}" for name in dict.fromkeys((clear[0], clear[-1])))
+    ends = (f"by {named[name]} with {name}" for name in dict.fromkeys((clear[-1], clear[0])))
     plain = {name: row for name, row in named.items() if not row["special"]}
     of_plain = (views.greatest_change(plain, "event", chance, sign) for sign in (1, -1))
     return [
-        f"One Fate event can move {chance} {listed(ends, last='or')}.",
+        f"One Fate event can swing the battle: {chance} changes {listed(ends)}.",
         *(f"Special ones aside, {text[0].lower()}{text[1:]}" for text in of_plain),
     ]

@@ -1,6 +1,6 @@
 """A rout is the loser's worst turn. It starts with what made its first unit give way in that turn."""
 
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -8,21 +8,10 @@ from oddsmith_sim.games.morale.scenario import Morale
 
 from ... import views
 from ...views import Axes, Lab, Row, View, row_of, rows_of
+from .cascade import CAUSES, OURS
 
-CAUSES = {
-    "first_sight": "first sight",
-    "advance": "advance",
-    "charge": "charge",
-    "hold": "hold, when charged",
-    "rear": "rear",
-    "leader": "leader",
-    "half_strength": "half strength (ours)",
-    "rally": "rally",
-    "spent": "spent, with no check (ours)",
-    "power": "a power",
-    "none": "no rout: no unit gave way",
-}
-OURS = ("spent", "half_strength")
+STARTS = {cause: words for cause, words in CAUSES.items() if cause != "run_through"}
+STARTS["none"] = "no rout: no unit gave way"
 
 
 def our_rules(scenario: Morale) -> str:
@@ -32,8 +21,7 @@ def our_rules(scenario: Morale) -> str:
 
 class Routs(View[Morale]):
     title = "What starts the loser's rout"
-    xlabel = "share of lost battles (lines: 95% intervals)"
-    ylabel = "why the first unit gives way in the worst turn"
+    xlabel = measure = "share of lost battles"
     size = (8, 5.2)
 
     @classmethod
@@ -50,7 +38,7 @@ class Routs(View[Morale]):
                 pd.DataFrame(columns=list(kinds)).astype(kinds), [f"{nothing}."], title=nothing, ours=ours
             )
         causes = lost["rout_check"].mask(lost["rout_spent"], "spent")
-        known = [each for each in CAUSES if each != "power" or scenario.powers]
+        known = [each for each in STARTS if each != "power" or scenario.powers]
         frame = lab.summarize(
             lost, {(each, each in OURS): causes == each for each in known}, ["check", "ours"]
         )
@@ -62,47 +50,47 @@ class Routs(View[Morale]):
         shares = {"ours": causes.isin(OURS), "spent": (spent / ran)[ran > 0]}
         of_ours, *of_units = rows_of(lab.summarize(lost, shares, bounds=(0, 1)))
         told = [
-            f"Of the loser's units that give way, on average {row} first do so by being spent."
+            f"Being spent is the first reason for {row} of the loser's units that give way."
             for row in of_units
         ]
-        title = f"What starts the loser's rout, in {len(lost):,} decided battles"
-        return cls(frame, _findings(frame, of_ours, told), title=title, note="".join(told), ours=ours)
+        title = f"What starts the loser's rout, in {len(lost):,} lost battles"
+        note = f"A rout is the turn in which most of the loser's units give way. {views.WHISKERS}"
+        return cls(frame, _findings(frame, of_ours, told), title=title, note=note, ours=ours)
+
+    def tabulate(self) -> pd.DataFrame:
+        rows = self.frame.assign(check=self.frame["check"].map(STARTS)).drop(columns="ours")
+        return rows.rename(columns={"check": "the rout starts with"})
 
     def draw(self, ax: Axes) -> None:
         from matplotlib.patches import Patch
 
         frame, games, ours = self.frame, views.BLUE, views.VERMILION
-        labels = [CAUSES[cause] for cause in frame["check"]]
+        labels = [STARTS[cause] for cause in frame["check"]]
         others = {"none": views.GREY, "power": views.GREEN}
         colours = [ours if cause in OURS else others.get(cause, games) for cause in frame["check"]]
         ax.barh(labels, frame["mean"], color=colours)
         keys = [
             Patch(color=games, label="the game's checks"),
-            Patch(color=ours, label="ours, not the game's"),
+            Patch(color=ours, label="rules that we assumed"),
         ]
         ax.legend(handles=keys, loc="lower right")
         ax.hlines(labels, frame["low"], frame["high"], "0.1")
-        for label, mean, high in zip(labels, frame["mean"], frame["high"], strict=True):
-            ax.annotate(f"{mean:.1%}", (high, label), (4, 0), textcoords="offset points", va="center")
+        for label, row in zip(labels, rows_of(frame), strict=True):
+            at: Any = row["high"], label
+            ax.annotate(views.figure_of(row), at, (4, 0), textcoords="offset points", va="center")
         ax.invert_yaxis()
         ax.margins(x=0.1)
         views.as_percent(ax.xaxis)
 
 
 def _findings(frame: pd.DataFrame, of_ours: Row, of_units: list[str]) -> list[str]:
-    names = {"spent": "being spent (ours)", "half_strength": "the check at half strength (ours)"}
-    names["power"] = "a power"
-    causes = {
-        names.get(row["check"], f"the game's {row['check'].replace('_', ' ')} check"): row
-        for row in rows_of(frame)
-        if row["check"] != "none"
-    }
+    causes = {STARTS[row["check"]]: row for row in rows_of(frame) if row["check"] != "none"}
     if not any(row["mean"] for row in causes.values()):
         return ["No unit of the loser gave way in any of these battles."]
-    spent, nobody = row_of(frame, check="spent"), row_of(frame, check="none")
+    nobody = row_of(frame, check="none")
     return [
-        views.foremost(causes, "most often starts the loser's rout", of="decided battles"),
-        f"A rule of ours starts it in {of_ours} of decided battles: being spent alone, in {spent}.",
+        views.foremost(causes, "most often starts the loser's rout", of="lost battles"),
+        f"Two rules that we assumed, being spent and checking at half strength, start {of_ours} of them.",
         *of_units,
-        *[f"In {nobody} of decided battles, no unit of the loser gave way."] * bool(nobody["mean"]),
+        *[f"In {nobody} of lost battles, no unit of the loser gave way."] * bool(nobody["mean"]),
     ]

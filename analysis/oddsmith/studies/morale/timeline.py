@@ -1,8 +1,7 @@
 """One battle: a lane for each unit, a mark for each failure, and an arrow from each that caused it."""
 
-import math
 import textwrap
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import pandas as pd
@@ -10,15 +9,16 @@ import pandas as pd
 from oddsmith_sim.engine import Replay
 from oddsmith_sim.games.morale.scenario import Morale
 
-from ...views import BLUE, VERMILION, Axes, Lab, Row, View, counted, listed, rows_of
-from .cascade import GIVING_WAY, moments_of
-from .routs import OURS
+from ...views import BLUE, VERMILION, Axes, Lab, Row, View, counted, rows_of
+from .cascade import CAUSES, GIVING_WAY, OURS, house_rules, moments_of
 
 SEARCHED = 1000
 """Battles among which the one with the longest chain is shown, unless the user names another."""
 MOST_LABELS = 40
+MOST_LANES = 28
+"""With more, the marks shrink, and are too small for their letters."""
 MOST_ARROWS = 600
-"""Of each kind. Past this they are a blur, and slow to draw; the table still has them all."""
+"""Of each kind. Past this they are a blur, and slow to draw; the frame still has them all."""
 
 COLOURS = {"red": VERMILION, "blue": BLUE}
 LANES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -26,24 +26,27 @@ LANES: dict[str, tuple[str, dict[str, Any]]] = {
     "broken": ("broken", {"linewidth": 3, "linestyle": (0, (0.6, 0.6)), "alpha": 0.7}),
     "retreating": ("retreating or off the field", {"linewidth": 0.8, "alpha": 0.6}),
 }
-BEHIND_NAMES = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5}
 MARKS = {
-    "fails a check": ("o", 14, ()),
-    "retreats": ("v", 70, ("retreats",)),
-    "breaks": ("s", 45, ("breaks",)),
-    "scatters, quits or surrenders": ("X", 70, ("scatters", "quits", "surrenders")),
+    "fails a check, and no more": (".", 45, ()),
+    "retreats": ("o", 190, ("retreats",)),
+    "breaks": ("s", 160, ("breaks",)),
+    "scatters, quits or surrenders": ("D", 140, ("scatters", "quits", "surrenders")),
     "rallies": ("^", 55, ("rallies",)),
     "destroyed or gone": ("|", 90, ("destroyed", "withdrawn", "gone")),
 }
+LETTERS = dict(zip(CAUSES, "FAOCTRL½XSP", strict=True))
+"""Why a unit gives way is a letter inside its mark, where no arrow or other name can cross it."""
+GIVING_WAY_ROOM = 2.5
+"""Against that of any other mark."""
 ARROWS: dict[str, tuple[str, dict[str, Any]]] = {
-    "run_through_by": ("ran through it", {"color": "0.05", "linewidth": 1.7}),
-    "disheartened_by": ("cost it the morale\nthat it lacked", {"color": "0.4", "linewidth": 0.8, "ls": "--"}),
+    "run_through_by": ("runs through it", {"color": "0.05", "linewidth": 1.7}),
+    "disheartened_by": ("costs it the morale to pass", {"color": "0.35", "linewidth": 1, "ls": "--"}),
 }
 
 
 class Timeline(View[Morale]):
-    title = "One battle, with an arrow from each failure to those that it caused"
-    size = (12, 7)
+    title = "One battle: how each unit's failure spreads to its friends"
+    size = (12, 7.4)
     turns: int
 
     @classmethod
@@ -54,17 +57,25 @@ class Timeline(View[Morale]):
         ending = next(
             lab.label(end) for end in ("red_wins", "blue_wins", "draw", "timeout") if battle.row[end]
         )
-        arrows = "an arrow runs from each failure to those that it caused"
         remarks = ["No arrow shows what a power does, or the morale that it costs."] * bool(scenario.powers)
-        if rules := listed(scenario.house_rules_on("morale")):
+        if rules := house_rules(scenario.house_rules_on("morale")):
             remarks.append(f"With {rules}, morale is a formula, so no failure is traced to lost morale.")
         return cls(
             frame,
             [*_findings(frame), *remarks],
-            note=" ".join(remarks),
-            title=f"Battle {battle.trial}, {ending} in turn {turns}: {arrows}",
+            note=" ".join(
+                ["Arrows lead to each unit that gives way, from the failures behind it.", *remarks]
+            ),
+            title=f"Battle {battle.trial}, {ending} in turn {turns}: how failure spreads from unit to unit",
             turns=turns,
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        rows = [
+            (row["turn"], row["unit"], row["event"], CAUSES[_cause(row)], _who(before[-1]) if before else "")
+            for *before, row in _routs(self.frame)
+        ]
+        return pd.DataFrame(rows, columns=["turn", "unit", "gives way", "because of", "set off by"])
 
     def draw(self, ax: Axes) -> None:
         frame = self.frame
@@ -73,21 +84,22 @@ class Timeline(View[Morale]):
         lanes = {key: lane for lane, key in enumerate(zip(units["side"], units["number"], strict=True))}
         is_shown = frame["event"] != "takes_the_field"
         # A turn is as wide as what happens in it, so that a cascade has room.
-        shown_in = is_shown.groupby(frame["turn"]).sum()
-        edges = [0, *accumulate(shown_in.get(turn, 0) + 1 for turn in range(self.turns + 1))]
+        room = is_shown.astype(float).mask(frame["event"].isin(GIVING_WAY), GIVING_WAY_ROOM)
+        room_in = room.groupby(frame["turn"]).sum()
+        edges = [0, *accumulate(room_in.get(turn, 0) + 1 for turn in range(self.turns + 1))]
         frame = frame.assign(
-            x=frame["turn"] + is_shown.cumsum(),
+            x=frame["turn"] + 0.5 + room.cumsum() - room / 2,
             y=[lanes[key] for key in zip(frame["side"], frame["number"], strict=True)],
             colour=frame["side"].map(COLOURS),
         )
-        scale = min(1.0, MOST_LABELS / max(1, len(lanes)))
+        scale = min(1.0, MOST_LANES / max(1, len(lanes)))
         _draw_lanes(frame, edges[-1], scale, ax)
         _draw_marks(frame[is_shown], scale, ax)
+        _draw_arrows(frame, scale, ax)
         if scale == 1:
-            _name_checks(frame, ax)
-        _draw_arrows(frame.set_index("step"), scale, ax)
+            _name_causes(frame, ax)
         _draw_axes(units, edges, ax)
-        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.9)
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.75, fontsize=9)
 
 
 def trace(scenario: Morale, battle: Replay) -> pd.DataFrame:
@@ -105,37 +117,48 @@ def trace(scenario: Morale, battle: Replay) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*columns, "run_through_by", "disheartened_by"])
 
 
-def _findings(frame: pd.DataFrame) -> list[str]:
+def _routs(frame: pd.DataFrame) -> list[list[Row]]:
+    """For each time that a unit gives way, the longest run of cause and effect that ends there."""
     chains: dict[int, list[Row]] = {}
     for row in rows_of(frame):
         causes = f"{row['run_through_by']} {row['disheartened_by']}".split()
         chains[row["step"]] = [*max((chains[int(step)] for step in causes), key=len, default=[]), row]
-    routs = [chain for chain in chains.values() if chain[-1]["event"] in GIVING_WAY]
-    if not routs:
+    return [chain for chain in chains.values() if chain[-1]["event"] in GIVING_WAY]
+
+
+def _cause(row: Row) -> str:
+    return "run_through" if row["run_through_by"] else str(row["check"].partition(":")[0])
+
+
+def _who(row: Row) -> str:
+    return f"{row['unit']} in turn {row['turn']}"
+
+
+def _findings(frame: pd.DataFrame) -> list[str]:
+    if not (routs := _routs(frame)):
         return ["In this one battle no unit gives way."]
     caused = sum(len(chain) > 1 for chain in routs)
-    forced = sum(len(c) == 1 and c[0]["check"].partition(":")[0] == "power" for c in routs)
+    forced = sum(len(chain) == 1 and _cause(chain[0]) == "power" for chain in routs)
     findings = [
-        f"In this one battle a unit gives way {counted(len(routs), 'time')}: {caused:,} because a friend "
-        f"failed first, and {len(routs) - caused - forced:,} on its own."
-        + f" In the other {forced:,}, a power makes it give way or check."
-        * bool(forced)
+        f"Failure {'spreads' if caused else 'does not spread'} in this one battle: a unit gives way "
+        f"{counted(len(routs), 'time')}, {caused:,} of them because a friend failed first"
+        + f" and {forced:,} because of a power" * bool(forced)
+        + "."
     ]
-    if ours := sum(chain[-1]["check"].partition(":")[0] in OURS for chain in routs):
+    if len(chain := max(routs, key=len)) > 1:
         findings.append(
-            f"In {ours:,} of these it is spent or fails the check at half strength, "
-            "which are ours, not the game's."
+            f"The longest run of cause and effect has {len(chain)} failures, from {_who(chain[0])} to "
+            f"{_who(chain[-1])}."
         )
-    chain = max(chains.values(), key=len)
-    if len(chain) > 1:
-        start, end = (f"{row['unit']} in turn {row['turn']}" for row in (chain[0], chain[-1]))
+    if ours := sum(_cause(chain[-1]) in OURS for chain in routs):
         findings.append(
-            f"The longest run of cause and effect has {len(chain)} failures, from {start} to {end}."
+            f"Two rules that we assumed, being spent and checking at half strength, account for {ours:,} "
+            f"of the {len(routs):,}."
         )
     return findings
 
 
-def _draw_lanes(frame: pd.DataFrame, end: int, scale: float, ax: Axes) -> None:
+def _draw_lanes(frame: pd.DataFrame, end: float, scale: float, ax: Axes) -> None:
     frame = frame.assign(until=frame.groupby("y")["x"].shift(-1).fillna(end))
     for state, (label, style) in LANES.items():
         rows = frame[frame["state"].replace("off_field", "retreating") == state]
@@ -148,42 +171,45 @@ def _draw_marks(frame: pd.DataFrame, scale: float, ax: Axes) -> None:
     named = [event for _, _, some in MARKS.values() for event in some]
     for label, (marker, size, some) in MARKS.items():
         rows = frame[frame["event"].isin(some) if some else ~frame["event"].isin(named)]
-        ax.scatter(rows["x"], rows["y"], size * scale, list(rows["colour"]), marker=marker, zorder=3)
-        ax.scatter([], [], size, "0.3", marker=marker, label=label)
+        ax.scatter(rows["x"], rows["y"], size * scale**1.5, list(rows["colour"]), marker=marker, zorder=5)
+        ax.scatter([], [], min(size, 70), "0.3", marker=marker, label=label)
 
 
-def _name_checks(frame: pd.DataFrame, ax: Axes) -> None:
-    """Say at which check each unit gave way. An arrow says it for one that was run through."""
-    rows = frame[frame["event"].isin(GIVING_WAY) & (frame["run_through_by"] == "")]
-    above: dict[int, float] = {}  # where each lane's latest name stands
-    for x, y, check in zip(rows["x"], rows["y"], rows["check"], strict=True):
-        cause = check.partition(":")[0]
-        name = cause.replace("_", " ") + " (ours)" * (cause in OURS)
-        if not (is_crowded := x - above.get(y, -math.inf) < frame["x"].max() / 7):
-            above[y] = x
-        style: dict[str, Any] = {"ha": "center", "fontsize": 7.5, "zorder": 5, "bbox": BEHIND_NAMES}
-        ax.annotate(name, (x, y), (0, -12 if is_crowded else 7), textcoords="offset points", **style)
+def _name_causes(frame: pd.DataFrame, ax: Axes) -> None:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import TextPath
+
+    rows, style = rows_of(frame[frame["event"].isin(GIVING_WAY)]), {"ha": "center", "va": "center_baseline"}
+    for row in rows:
+        ax.text(
+            row["x"], row["y"], LETTERS[_cause(row)], style, color="white", size=8.5, weight="bold", zorder=6
+        )
+    for cause in filter({_cause(row) for row in rows}.__contains__, CAUSES):
+        letter = TextPath((-0.35, -0.35), LETTERS[cause], 1, FontProperties(weight="bold"))
+        ax.plot([], [], "k", marker=letter, linestyle="", markersize=16, mew=0, label=CAUSES[cause])
 
 
 def _draw_arrows(frame: pd.DataFrame, scale: float, ax: Axes) -> None:
+    """Only along those runs, so that each mark has one arrow into it at the most."""
     from matplotlib.patches import FancyArrowPatch
 
-    places = dict(zip(frame.index, zip(frame["x"], frame["y"], strict=True), strict=True))
+    places = dict(zip(frame["step"], zip(frame["x"], frame["y"], strict=True), strict=True))
+    links = {row["step"]: (cause["step"], row) for chain in _routs(frame) for cause, row in pairwise(chain)}
     for column, (label, style) in ARROWS.items():
-        pairs = [(int(cause), step) for step, causes in frame[column].items() for cause in causes.split()]
+        pairs = [(cause, step) for step, (cause, row) in links.items() if str(cause) in row[column].split()]
         every = max(1, -(-len(pairs) // MOST_ARROWS))
         thinned = style | {"linewidth": style["linewidth"] * scale**0.4}
         for cause, step in pairs[::every]:
             arrow = FancyArrowPatch(
                 places[cause], places[step], arrowstyle="-|>", connectionstyle="arc3,rad=0.15",
-                mutation_scale=11 * scale**0.4, shrinkA=4 * scale, shrinkB=4 * scale, zorder=4, **thinned,
+                mutation_scale=11 * scale**0.4, shrinkA=5 * scale, shrinkB=7 * scale, zorder=4, **thinned,
             )  # fmt: skip
             arrow.set_in_layout(False)
             ax.add_artist(arrow)
         ax.plot([], [], label=label + (f"\n(1 in {every} drawn)" if every > 1 else ""), **style)
 
 
-def _draw_axes(units: pd.DataFrame, edges: list[int], ax: Axes) -> None:
+def _draw_axes(units: pd.DataFrame, edges: list[float], ax: Axes) -> None:
     turns = len(edges) - 1
     for turn in range(1, turns, 2):
         ax.axvspan(edges[turn], edges[turn + 1], color="0.95", zorder=0)

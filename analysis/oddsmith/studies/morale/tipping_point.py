@@ -3,6 +3,8 @@
 from itertools import pairwise
 from typing import Self
 
+import pandas as pd
+
 from oddsmith_sim.games.morale.forces import HIGHEST_SCORE, LOWEST_SCORE
 from oddsmith_sim.games.morale.scenario import Morale
 
@@ -18,9 +20,14 @@ LINES = {
 
 
 class TippingPoint(View[Morale]):
-    title = "Win rate against morale, with and without contagion"
+    title = "How red's morale decides the battle, with and without contagion"
+    xlabel = "the morale score of every red unit"
+    ylabel = "red's chance to win"
+    note = f"Contagion is a failure's effect on nearby friends. {views.BANDS}"
     tips: dict[str, list[float]]
     """For each line that is proven to rise through a half: at what score, and its interval."""
+    widest: int = 0
+    """The score at which the lines are proven to be furthest apart, if any."""
 
     @classmethod
     def work_out(cls, scenario: Morale, lab: Lab) -> Self:
@@ -29,10 +36,11 @@ class TippingPoint(View[Morale]):
         frame = lab.estimate(variants, "red_wins", ["contagion", "morale"])
         lines = {name: rows_of(frame, contagion=on) for on, (name, *_) in LINES.items()}
         tips = {name: tip for name, rows in lines.items() if (tip := _tip(rows))}
-        effect = "These battles do not prove that contagion changes red's chance, at any score."
+        effect, widest = "These battles do not prove that contagion changes red's chance, at any score.", 0
         if apart := [(on, off) for on, off in zip(*lines.values(), strict=True) if on.lean(off)]:
             on, off = max(apart, key=lambda pair: abs(pair[0]["mean"] - pair[1]["mean"]))
-            effect = f"At a score of {on['morale']}, red wins {on} with contagion and {off} without."
+            verb, widest = "helps" if on.lean(off) > 0 else "hurts", on["morale"]
+            effect = f"Contagion {verb} red at a score of {widest}: it wins {on} with it, and {off} without."
         return cls(
             frame,
             [
@@ -40,21 +48,25 @@ class TippingPoint(View[Morale]):
                 effect,
             ],
             tips=tips,
-            xlabel=lab.label(path),
-            ylabel=f"{lab.label('red_wins')} (bands: 95% intervals)",
+            widest=widest,
             ours=our_rules(scenario),
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        across = (f"red wins {LINES[on][0]}" for on in self.frame["contagion"])
+        return views.side_by_side("red's morale", self.frame["morale"], across, views.in_cells(self.frame))
 
     def draw(self, ax: Axes) -> None:
         for on, (label, colour, marker, dashes) in LINES.items():
             if label in self.tips:
-                even, earliest, latest = self.tips[label]
-                ax.vlines(even, 0, 0.5, colour, linestyle=":")
-                label += f"\n(tips at {earliest:.2f} to {latest:.2f})"
+                tip = dict(zip(views.ESTIMATE, self.tips[label], strict=True))
+                ax.vlines(tip["mean"], 0, 0.5, colour, linestyle=":")
+                label += f":\nwins half at {views.figure_of(tip, chance=False)}"
             rows = self.frame[self.frame["contagion"] == on]
             views.curve(
                 ax, rows, "morale", colour, marker=marker, linestyle=dashes, markersize=4, label=label
             )
+        views.call_out(ax, self.frame[self.frame["morale"] == self.widest], "morale")
         ax.axhline(0.5, color=views.GREY, linewidth=0.8)
         views.chance_axes(ax)
         ax.set_xticks(SCORES)
@@ -80,7 +92,7 @@ def _tip(rows: list[Row]) -> list[float] | None:
 def _told(rows: list[Row], tip: list[float] | None) -> str:
     if tip:
         score = Row(zip(views.ESTIMATE, tip, strict=True))
-        return f"red comes to win half its battles at a morale score of {score}"
+        return f"red needs a morale score of {score} to win half its battles"
     first, *_, last = rows
     return (
         f"no tipping point is proven: red wins {first} of battles at a morale score of {first['morale']}, "

@@ -6,14 +6,30 @@ import pandas as pd
 
 from oddsmith_sim.games.runequest.scenario import RuneQuest
 
-from ...views import BLUE, VERMILION, Axes, Lab, View, chance_axes, curve, rows_of
+from ...views import (
+    BANDS,
+    BLUE,
+    VERMILION,
+    Axes,
+    Lab,
+    View,
+    call_out,
+    chance_axes,
+    curve,
+    in_cells,
+    rows_of,
+    side_by_side,
+)
 
 LEVIES = ((1, 2, 3, 4, 5, 6), (7, 8, 10, 12), (15, 20, 25, 30), (40, 50, 70, 100), (150, 200))
+WINS = {"champion": "the champion wins", "levies": "the levies win"}
 
 
 class Champion(View[RuneQuest]):
     title = "How many levies equal one champion"
-    ylabel = "chance (bands: 95% intervals)"
+    xlabel = "blue's levies, against red's champion alone"
+    ylabel = "chance"
+    note = BANDS
 
     @classmethod
     def work_out(cls, scenario: RuneQuest, lab: Lab) -> Self:
@@ -31,21 +47,21 @@ class Champion(View[RuneQuest]):
         return cls(
             frame,
             _findings(frame),
-            xlabel=f"{lab.label('blue.figures')}, as levies against one champion",
             ours=f"the order of a round, and that no more than {crowd} can strike at one figure",
+        )
+
+    def tabulate(self) -> pd.DataFrame:
+        return side_by_side(
+            "levies", self.frame["levies"], self.frame["winner"].map(WINS), in_cells(self.frame)
         )
 
     def draw(self, ax: Axes) -> None:
         frame = self.frame
-        curve(
-            ax,
-            frame[frame["winner"] == "champion"],
-            "levies",
-            VERMILION,
-            marker="o",
-            label="the champion wins",
-        )
-        curve(ax, frame[frame["winner"] == "levies"], "levies", BLUE, marker="s", label="the levies win")
+        wins, losses = (frame[frame["winner"] == winner] for winner in WINS)
+        curve(ax, wins, "levies", VERMILION, marker="o", label=WINS["champion"])
+        curve(ax, losses, "levies", BLUE, marker="s", label=WINS["levies"])
+        ahead = int((wins["mean"].to_numpy() > losses["mean"].to_numpy()).sum())
+        call_out(ax, wins.iloc[max(0, ahead - 1) : max(2, ahead + 1)], "levies")
         chance_axes(ax)
         counts = frame["levies"].unique().tolist()
         if counts[-1] > 12:
@@ -67,7 +83,7 @@ def _findings(frame: pd.DataFrame) -> list[str]:
     def odds(count: int) -> str:
         return "it wins {} of fights and loses {}".format(*fights[count])
 
-    better = f"Red's champion has the better of {too_few} of blue's levies"
+    better = f"Red's champion beats {too_few} of blue's levies"
     if close:
         rows = fights[close[0]]
         if rows[0].capped or sum(row.evidence.sure()[1] for row in rows) < 0.5:
@@ -75,12 +91,12 @@ def _findings(frame: pd.DataFrame) -> list[str]:
             stalled = f"against {close[0]}, most fights {how}."
             return [f"{better}, but {stalled}" if too_few else f"With red's champion {stalled}"]
         even = f"{close[0]}" if len(close) == 1 else f"{close[0]} to {close[-1]}"
-        level = f"Neither side is proven to be ahead when red's champion meets {even} of blue's levies"
+        level = f"Red's champion may be an even match for {even} of blue's levies, as neither is proven ahead"
         sides = [f"Against {count}, {odds(count)}." for count in (too_few, enough) if count]
         return [f"{level}: against {close[0]}, {odds(close[0])}.", *sides]
     if not enough:
-        return [f"Red's champion has the better of as many as {too_few} of blue's levies: {odds(too_few)}."]
+        return [f"Red's champion beats as many as {too_few} of blue's levies: {odds(too_few)}."]
     if not too_few:
-        return [f"Red's champion has the worse of even one of blue's levies: {odds(enough)}."]
+        return [f"Red's champion loses to even one of blue's levies: {odds(enough)}."]
     before, after = fights[too_few][0], fights[enough][0]
-    return [f"{better}, and the worse of {enough}: its wins fall from {before} to {after}."]
+    return [f"{better}, but loses to {enough}: its wins fall from {before} to {after}."]

@@ -25,6 +25,16 @@ OUTCOMES = ("miss", "wound", "kill")
 NEGLIGIBLE = 1e-18
 """States of a duel that are less likely than this are dropped."""
 MOST_CASTINGS = 10
+HEADINGS = {
+    "attack_less_defense": "Attack minus Defence",
+    "target": "target number",
+    "kill_if_wounded": "kill, if already wounded",
+    "attack": "Attack",
+    "defense": "Defence",
+    "enemy_defense": "the enemy's Defence",
+    "timeout": "time runs out",
+    "rounds": "average rounds",
+}
 
 
 def tables(scenario: RuneQuest) -> dict[str, ExactTable]:
@@ -55,8 +65,8 @@ def _blows(fight: Fight) -> ExactTable:
         lead = target - fight.rules.resistance
         odds, wounded = _odds(fight, lead), blow_odds(fight, lead, wounded=True)[2]
         rows.append({"attack_less_defense": lead, "target": target, **odds, "kill_if_wounded": wounded})
-    title = "One blow or shot, by Attack less Defence"
-    return exact_table(title, rows, chances=[*OUTCOMES, "kill_if_wounded"])
+    title = "One blow or shot, by Attack minus Defence"
+    return exact_table(title, rows, chances=[*OUTCOMES, "kill_if_wounded"], headings=HEADINGS)
 
 
 def _matchups(fight: Fight) -> Iterator[tuple[Figure, Figure]]:
@@ -83,7 +93,7 @@ def _factors(fight: Fight) -> ExactTable:
         for figure, foe in _matchups(fight)
     ]
     title = "Factors before wounds and magic, and one blow at an enemy trooper"
-    return exact_table(title, rows, chances=OUTCOMES)
+    return exact_table(title, rows, chances=OUTCOMES, headings=HEADINGS)
 
 
 def _shots(fight: Fight) -> ExactTable:
@@ -99,7 +109,7 @@ def _shots(fight: Fight) -> ExactTable:
         if figure.profile.range
     ]
     title = "One shot at an enemy trooper, before wounds and magic"
-    return exact_table(title, rows, chances=OUTCOMES)
+    return exact_table(title, rows, chances=OUTCOMES, headings=HEADINGS)
 
 
 def _harm(fight: Fight) -> ExactTable:
@@ -155,4 +165,4 @@ def _duel(fight: Fight) -> ExactTable:
         "draw": draw,
         "timeout": float(sum(states.values())),
     }
-    return exact_table("This duel", [ends | {"rounds": rounds}], chances=ends)
+    return exact_table("This duel", [ends | {"rounds": rounds}], chances=ends, headings=HEADINGS)

@@ -15,7 +15,7 @@ from ...views import Axes, Lab, Row, View, listed, row_of, rows_of, sentence
 HOPELESS = 0.05
 """A fight is hopeless for a side that wins less often than this."""
 WIDEST_GAP = 30
-RED_WINS = "red's chance of winning"
+RED_WINS = "red's chance to win"
 DOUBTS = {
     views.UNSEEN: "no change was seen with {}",
     views.UNCHANGED: "no change was seen with {}",
@@ -64,7 +64,9 @@ def _within_limits(scenario: RuneQuest, changes: Changes) -> RuneQuest | None:
 class Worth(View[RuneQuest]):
     title = "What a point of skill, armour or weapon is worth"
     ours = "the order of a round, and what a failed morale check costs"
-    xlabel = f"change in {RED_WINS} (percentage points, 95% intervals)"
+    xlabel = f"added to {RED_WINS} (percentage points)"
+    measure = f"added to {RED_WINS}"
+    note = views.WHISKERS
     size = (8, 4.4)
 
     @classmethod
@@ -90,6 +92,9 @@ class Worth(View[RuneQuest]):
         findings = _worth_findings({row["change"]: row for row in rows_of(frame)})
         return cls(frame, findings, title=f"What one point of each factor adds to {RED_WINS}")
 
+    def tabulate(self) -> pd.DataFrame:
+        return self.frame.rename(columns={"change": "if red gains"})
+
     def draw(self, ax: Axes) -> None:
         views.change_bars(
             ax, self.frame, self.frame["change"], points=True, up=views.VERMILION, down=views.BLUE
@@ -111,9 +116,10 @@ def _worth_findings(named: dict[str, Row]) -> list[str]:
 
 
 class Gap(View[RuneQuest]):
-    title = "The gap at which a fight is hopeless"
+    title = "How far ahead blue must be to make the fight hopeless"
     ours = "that no roll hits or misses automatically"
-    xlabel = "points of a factor that every blue figure gains"
+    xlabel = "points that every blue figure gains"
+    ylabel = measure = RED_WINS
 
     @classmethod
     def work_out(cls, scenario: RuneQuest, lab: Lab) -> Self:
@@ -136,7 +142,13 @@ class Gap(View[RuneQuest]):
                     break
         frame = pd.concat(parts, ignore_index=True)
         frame["hopeless"] = [row.lean(HOPELESS) < 0 for row in rows_of(frame)]
-        return cls(frame, _gap_findings(frame), ylabel=f"{lab.label('red_wins')} (bands: 95% intervals)")
+        note = f"A point of skill or {guard} is {scenario.factors.skill_divisor}%. {views.BANDS}"
+        return cls(frame, _gap_findings(frame), note=note)
+
+    def tabulate(self) -> pd.DataFrame:
+        start = self.frame.head(1).assign(lead="nothing")
+        rows = start if start["hopeless"].all() else pd.concat([start, *_ends(self.frame)])
+        return rows.rename(columns={"lead": "blue gains in"})
 
     def draw(self, ax: Axes) -> None:
         colours = views.BLUE, views.GREEN, views.ORANGE, views.PURPLE
@@ -145,6 +157,17 @@ class Gap(View[RuneQuest]):
             self.frame.groupby("lead", sort=False), styles, strict=False
         ):
             views.curve(ax, rows, "points", colour, marker=marker, linestyle=dashes, label=lead)
+        first = _ends(self.frame)[0]
+        ax.plot(
+            first["points"],
+            first["mean"],
+            "o",
+            color="black",
+            fillstyle="none",
+            ms=11,
+            clip_on=False,
+            label="first sure to be hopeless",
+        )
         ax.axhspan(0, HOPELESS, color=views.GREY, alpha=0.2, lw=0, label=f"hopeless: under {HOPELESS:.0%}")
         ax.set(ylim=(0, None), xlim=(-0.3, max(1, self.frame["points"].max()) + 0.3))
         ax.locator_params(axis="x", integer=True)
@@ -153,20 +176,28 @@ class Gap(View[RuneQuest]):
         ax.legend(title="blue gains in", alignment="left")
 
 
+def _ends(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each lead's first hopeless row; and the last rows of those that have none."""
+    first = frame[frame["hopeless"]].drop_duplicates("lead")
+    return first, frame[~frame["lead"].isin(first["lead"])].drop_duplicates("lead", keep="last")
+
+
 def _gap_findings(frame: pd.DataFrame) -> list[str]:
     start, under = rows_of(frame)[0], f"under {HOPELESS:.0%}"
     if start["hopeless"]:
         return [f"The fight is hopeless before blue gains a point: red wins {start}, which is {under}."]
-    first = frame[frame["hopeless"]].drop_duplicates("lead")
-    last = frame[~frame["lead"].isin(first["lead"])].drop_duplicates("lead", keep="last")
-    enough = ", or ".join(f"{row['points']} of {row['lead']}" for row in rows_of(first))
-    too_few = listed(f"{row} at {row['points']} of {row['lead']}" for row in rows_of(last))
+    first, last = _ends(frame)
+
+    def gain(row: Row) -> str:
+        return f"{views.counted(row['points'], 'point')} of {row['lead']}"
+
+    enough = ", or ".join(map(gain, rows_of(first)))
+    too_few = listed(f"{row} against {gain(row)}" for row in rows_of(last))
     now = f"As the fight stands, red wins {start}."
     if not enough:
-        return [f"No gain in points by blue is proven to leave red {under} of wins: it has {too_few}.", now]
+        return [f"No gain by blue is proven to make the fight hopeless: red still wins {too_few}.", now]
     return [
-        f"The fight is surely hopeless, with red winning {under}, once blue gains this many points: "
-        f"{enough}.",
+        f"The fight is hopeless once blue gains {enough}. Red then wins {under} of fights.",
         now,
         *[f"It is not proven hopeless where red wins {too_few}."] * bool(too_few),
     ]

@@ -1,7 +1,6 @@
 """What each spell, as red's only one, adds to its chance of winning for a point that a figure spends."""
 
 import math
-import textwrap
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,15 +16,16 @@ from .points import RED_WINS
 SPELL_POINTS = 2
 """The least at which every variable spell does something."""
 
+IDLE = (views.UNSEEN, views.UNCHANGED)
+
 Ends = tuple[float, float]
 
 
 class Spells(View[RuneQuest]):
     title = "What each spell gives for a magic point"
     ours = "the order of a round, when a figure casts, and that every attack spell must overcome POW"
-    xlabel = (
-        f"change in {RED_WINS} for each magic point that a figure spends\n(percentage points, 95% intervals)"
-    )
+    xlabel = f"added to {RED_WINS} for each magic point that a figure spends\n(percentage points)"
+    measure = "added for each magic point"
     chances = ("gain",)
     size = (8, 6.2)
 
@@ -50,23 +50,30 @@ class Spells(View[RuneQuest]):
         frame["high"] /= spent["high"].where(frame["high"] < 0, least)
         frame["mean"] /= spent["mean"].where(least.notna())
         frame = frame.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
-        return cls(frame, _findings(rows_of(frame)))
+        findings = _findings(rows_of(frame))
+        if idle := [row["spell"] for row in rows_of(frame) if row.evidence.verdict() in IDLE]:
+            findings.append(f"No change was seen with {listed(map(_name, idle), last='or')}.")
+        left_out = [text for text in findings[1:] if text.startswith(("No change", "Too few"))]
+        return cls(frame, findings, note=" ".join([views.WHISKERS, *left_out]))
+
+    def _telling(self) -> pd.DataFrame:
+        return self.frame[self.frame["mean"].notna() & ~self.frame["verdict"].isin(IDLE)]
+
+    def tabulate(self) -> pd.DataFrame:
+        rows = self._telling().round({"points_spent": 1})
+        rows["gain"] = rows["gain"].map(lambda gain: f"{100 * gain:+z.1f} points")
+        return rows.rename(columns={"gain": f"added to {RED_WINS}", "points_spent": "magic points spent"})
 
     def draw(self, ax: Axes) -> None:
-        frame = self.frame
-        idle = frame["verdict"].isin([views.UNSEEN, views.UNCHANGED])
-        matters = frame["mean"].notna() & ~idle
-        if len(drawn := frame[matters]):
+        if len(drawn := self._telling()):
             views.change_bars(ax, drawn, drawn["spell"], points=True, up=views.VERMILION, down=views.BLUE)
         else:
             ax.set_yticks([])
-        for heading, left_out in (
-            ("No change seen", idle),
-            ("Too few points spent to tell", ~matters & ~idle),
-        ):
-            if left_out.any():
-                names = ", ".join(name.rstrip(" 0123456789") for name in frame["spell"][left_out])
-                ax.set_xlabel(f"{ax.get_xlabel()}\n{textwrap.fill(f'{heading}: {names}.', 80)}")
+
+
+def _name(spell: str) -> str:
+    """Without its points."""
+    return spell.rstrip(" 0123456789")
 
 
 def _findings(rows: list[Row]) -> list[str]:
@@ -75,10 +82,13 @@ def _findings(rows: list[Row]) -> list[str]:
         return ["Too many fights timed out to tell what any spell gives for a magic point."]
     if not named:
         return ["Red spends too few magic points in these fights to tell what any spell gives for one."]
-    findings = [views.greatest_change(named, "spell", f"{RED_WINS} per magic point")]
+    findings = [views.greatest_change(named, "spell", RED_WINS)]
+    findings[0] = f"For each magic point spent, {findings[0][0].lower()}{findings[0][1:]}"
     if harmful := [f"{name} at {row}" for name, row in named.items() if row.lean() < 0]:
         findings.append(f"Red is better off with no spell than with {listed(harmful, last='or')}.")
-    if unpriced := [row["spell"] for row in rows if row["spell"] not in named]:
+    if unpriced := [
+        row["spell"] for row in rows if row["spell"] not in named and row.evidence.verdict() not in IDLE
+    ]:
         findings.append(f"Too few points are spent to tell for {listed(unpriced)}.")
     return findings
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Self
 
+import pandas as pd
+
 from oddsmith_sim.engine import BadInput, odds, read, write_runs
 from oddsmith_sim.games.fists_of_dice import why_inexact
 from oddsmith_sim.games.vehicles.scenario import RESULTS, TABLES, Vehicles
@@ -14,8 +16,15 @@ from ...views import Axes, ExactTable, Lab, View, exact_table, listed, percent, 
 
 MOST_TABLES = 4
 MOST_POINTS = 60
+MOST_ROWS = 10
 COLOURS = dict(
     zip(RESULTS, ("#D9D9D9", views.SKY, views.BLUE, views.ORANGE, views.VERMILION, "#3A1500"), strict=True)
+)
+
+GAP = "armour minus power"
+WIDTH = (
+    f"A table's width counts the values of {GAP} at which a hit can do more than glance, "
+    "but usually does not explode the vehicle"
 )
 
 Contested = tuple[list[int], float]
@@ -69,8 +78,8 @@ def results_table(scenario: Vehicles, names: Iterable[str], values: range | None
         for name in names
         for value, chances in _results_of(scenario, name, values or differences(scenario, [name])).items()
     ]
-    title = "The results of one hit, by armour less power"
-    return exact_table(title, rows, ["table", "armor_less_power", *RESULTS], chances=RESULTS)
+    columns = ["table", "armor_less_power", *RESULTS]
+    return exact_table(Results.title, rows, columns, chances=RESULTS, headings={"armor_less_power": GAP})
 
 
 def width_table(scenario: Vehicles) -> ExactTable:
@@ -78,10 +87,8 @@ def width_table(scenario: Vehicles) -> ExactTable:
     for name in scenario.tables:
         values, width = contested(scenario, name)
         rows.append((name, width, "without end" if math.isinf(width) else write_runs(values) or "none"))
-    title = (
-        "Values of armour less power where a hit can do more than glance, but explodes under half the time"
-    )
-    return exact_table(title, rows, ["table", "width", "armor_less_power"])
+    headings = {"armor_less_power": f"values of {GAP}"}
+    return exact_table(WIDTH, rows, ["table", "width", "armor_less_power"], headings=headings)
 
 
 def short(table: str) -> str:
@@ -98,8 +105,8 @@ def _in_words(width: float) -> str:
 
 
 class Results(View[Vehicles]):
-    title = "The results of one hit, by armour less power"
-    note = "Exact. The green bar is the width: more than glances, but explosions under half the time."
+    title = f"The results of one hit, by {GAP}"
+    note = f"These chances are exact. {WIDTH}: the green bar marks them."
     chances = RESULTS
     size = (11, 5)
     widths: dict[str, Contested]
@@ -113,15 +120,22 @@ class Results(View[Vehicles]):
         frame = results_table(scenario, widths, shared if len(shared) <= MOST_POINTS else None).frame
         most = max(width for _, width in widths.values())
         widest = [name for name, (_, width) in widths.items() if width == most]
-        verdict = f"Tables {listed(widest)} tie for most" if widest[1:] else f"Table {widest[0]} leaves most"
-        told = listed(f"{_in_words(width)} with {name}" for name, (_, width) in widths.items())
-        findings = [f"{verdict} room between a sure glance and a likely explosion: the width is {told}."]
+        verdict = f"Tables {listed(widest)} are" if widest[1:] else f"Table {widest[0]} is"
+        told = listed(f"{_in_words(width)} for {name}" for name, (_, width) in widths.items())
+        findings = [f"{verdict} the least all-or-nothing: the width is {told}.", f"{WIDTH}."]
         if level := rows_of(frame, armor_less_power=0):
             told = listed(f"{percent(row['explosion'])} with {row['table']}" for row in level)
             findings.append(
                 f"At equal armour and power, the chance that a hit explodes the vehicle is {told}."
             )
         return cls(frame, findings, widths=widths)
+
+    def tabulate(self) -> pd.DataFrame:
+        values = self.frame["armor_less_power"]
+        rows = self.frame[values.isin(views.some_of(values, MOST_ROWS, 0))]
+        ends = rows.melt(["table", "armor_less_power"], ["explosion", "glance"], "result", "chance")
+        across, cells = ends["table"].map(short) + ": " + ends["result"], map(percent, ends["chance"])
+        return views.side_by_side(GAP, ends["armor_less_power"], across, cells).sort_values(GAP)
 
     def draw(self, ax: Axes) -> None:
         tables = self.frame.groupby("table", sort=False)
@@ -134,11 +148,15 @@ class Results(View[Vehicles]):
                 panel.stairs(above, edges, baseline=below, fill=True, color=COLOURS[result], label=name)
                 below = above
             inside, width = self.widths[str(table)]
-            for value in inside:
-                panel.plot(
-                    [value - 0.5, value + 0.5], [1.03] * 2, color=views.GREEN, lw=5, solid_capstyle="butt"
-                )
-            panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel="armour less power")
+            panel.bar(inside, 0.025, 1, 1.02, color=views.GREEN, edgecolor=views.GREEN)
+            for level in rows_of(rows, armor_less_power=0):
+                behind = {"facecolor": "white", "linewidth": 0, "pad": 1.5}
+                at = 0, level["explosion"]
+                panel.annotate(
+                    percent(at[1]), at, (0, -5 if at[1] > 0.08 else 14), textcoords="offset points",
+                    ha="center", va="top", size=8.5, weight="bold", bbox=behind,
+                )  # fmt: skip
+            panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel=GAP)
             panel.set_title(with_width(str(table), width))
             panel.locator_params(axis="x", integer=True)
             views.as_percent(panel.yaxis)

@@ -11,8 +11,18 @@ from oddsmith_sim.games.fists_of_dice import MAX_STAT
 from oddsmith_sim.games.vehicles.scenario import USUAL_SHOTS, Vehicles
 
 from ... import views
-from ...views import Axes, Lab, Row, View, listed, rows_of, sentence
-from .results import MOST_POINTS, Contested, compared, contested, differences, short, with_width
+from ...views import Axes, Lab, Row, View, listed, rows_of
+from .results import (
+    GAP,
+    MOST_POINTS,
+    MOST_ROWS,
+    Contested,
+    compared,
+    contested,
+    differences,
+    short,
+    with_width,
+)
 
 SHOTS = 1_000_000
 """Under a cap above the usual, a point fires at most about this many, so that the view is still quick."""
@@ -47,6 +57,15 @@ def _shots(row: Row) -> str:
     return "at least " * (row["timeout"] > 0 and not row.capped) + str(row)
 
 
+def _by_table(rows: pd.DataFrame, down: str, heading: str) -> pd.DataFrame:
+    cells = views.in_cells(rows.assign(mean=rows["shots"]), chance=False)
+    told = (
+        "at least " * (row["timeout"] > 0 and not row["capped"]) + cell
+        for row, cell in zip(rows_of(rows), cells, strict=True)
+    )
+    return views.side_by_side(heading, rows[down], "shots with " + rows["table"].map(short), told)
+
+
 def _around(value: int) -> range:
     first = min(max(0, value - AROUND), MAX_STAT - 2 * AROUND)
     return range(first, first + 2 * AROUND + 1)
@@ -77,6 +96,7 @@ class Shots(View[Vehicles]):
     ours = OURS
     chances = ("timeout",)
     size = (11.5, 5.8)
+    explains_timeouts = True
     cap: int
     own: tuple[int, int]
     """The scenario's armour and power."""
@@ -90,9 +110,9 @@ class Shots(View[Vehicles]):
             for each in (armor, armor - 1, armor + 1)
         )
         findings = [
-            f"Against armour {armor}, the shots that a regular gun of power {power} needs average {own}.",
+            f"To knock out armour {armor}, the average shots of a regular gun of power {power} are {own}.",
             *(
-                f"Against armour {armor + step}, {told}."
+                f"Against armour {armor + step} they are {told}."
                 for step, told in zip((-1, 1), near, strict=True)
                 if told
             ),
@@ -103,11 +123,15 @@ class Shots(View[Vehicles]):
             findings,
             xlabel=lab.label("vehicle.armor"),
             ylabel=lab.label("weapon.power"),
-            note=f"95% intervals are within ±{error:.1%}. + means at least: some vehicles outlast "
-            f"{cap:,} shots. At a dash, most do. The box is this scenario.",
+            note=f"The box is this scenario. Each figure is good to about {max(error, 0.01):.0%} of itself. "
+            f'A + means "at least", since some vehicles outlast {cap:,} shots. At a dash, most do.',
             cap=cap,
             own=(armor, power),
         )
+
+    def tabulate(self) -> pd.DataFrame:
+        power = self.own[1]
+        return _by_table(self.frame[self.frame["power"] == power], "armor", f"armour, against power {power}")
 
     def draw(self, ax: Axes) -> None:
         from matplotlib.colors import LogNorm
@@ -122,7 +146,7 @@ class Shots(View[Vehicles]):
             panel.set(title=short(str(table)), xlabel=self.xlabel)
         row[0].set_ylabel(self.ylabel)
         ticks = [1, 3, 10, 30, self.cap]
-        ax.figure.colorbar(image, ax=row, label="mean shots", ticks=ticks, format="{x:g}", pad=0.02)
+        ax.figure.colorbar(image, ax=row, label="average shots", ticks=ticks, format="{x:g}", pad=0.02)
 
 
 def _count(cell: Row) -> str:
@@ -131,14 +155,18 @@ def _count(cell: Row) -> str:
 
 
 class Cliffs(View[Vehicles]):
-    title = "Shots to knock the vehicle out, by armour less power"
+    title = f"Shots to knock the vehicle out, by {GAP}"
     ours = OURS
-    xlabel = "armour less power"
+    xlabel = GAP
+    ylabel = "average shots (higher numbers are squeezed together)"
+    explains_timeouts = True
     chances = ("timeout",)
     size = (8, 5.4)
     cap: int
     widths: dict[str, Contested]
     """None is known if a house rule changes the damage."""
+    quoted: Sequence[tuple[str, int]] = ()
+    """The points that the findings name, by table."""
 
     @classmethod
     def work_out(cls, scenario: Vehicles, lab: Lab) -> Self:
@@ -151,27 +179,33 @@ class Cliffs(View[Vehicles]):
         armors = sorted({min(max(0, power + value), MAX_STAT) for value in spaced})
         frame, cap = _fire(scenario, lab, armors, [power], {"weapon.acidic": 0})
         found = {name: _cliff(rows_of(frame, table=name), cap) for name in names}
-        first, *others = found.pop(scenario.table), *found.values()
+        first, *others = (found[name][0] for name in dict.fromkeys([scenario.table, *names]))
         acid = ", without its acid" if scenario.weapon.acidic else ""
         return cls(
             frame.rename(columns={"mean": "shots"}),
-            [sentence(text) for text in (first, *others[:1], "; ".join(others[1:])) if text],
+            [first, *others],
             title=f"Shots to knock the vehicle out, for a gun of power {power}{acid}",
-            ylabel=f"mean {lab.label('shots')}",
-            note=f"Bands are 95% intervals{', and bars are widths' * is_exact}. "
-            f"Hollow marks: some vehicles outlast {cap} shots.",
+            note=f"{views.BANDS} At a hollow mark some vehicles outlast {cap} shots."
+            + " The bars below show each table's width." * is_exact,
+            quoted=[(name, int(row["armor_less_power"])) for name in names for row in found[name][1]],
             cap=cap,
             widths={name: contested(scenario, name) for name in names} if is_exact else {},
         )
 
+    def tabulate(self) -> pd.DataFrame:
+        values = self.frame["armor_less_power"]
+        shown = views.some_of(values, MOST_ROWS, *(value for _, value in self.quoted))
+        return _by_table(self.frame[values.isin(shown)], "armor_less_power", GAP)
+
     def draw(self, ax: Axes) -> None:
-        for place, (table, rows) in enumerate(self.frame.groupby("table", sort=False)):
+        frame, quoted = self.frame.assign(mean=self.frame["shots"]), set(map(tuple, self.quoted))
+        is_quoted = [key in quoted for key in zip(frame["table"], frame["armor_less_power"], strict=True)]
+        views.call_out(ax, frame[is_quoted], "armor_less_power", chance=False)
+        for place, (table, rows) in enumerate(frame.groupby("table", sort=False)):
             values, colour, marker = rows["armor_less_power"], views.PALETTE[place], views.MARKERS[place]
             wide, width = self.widths.get(str(table), ([], None))
             label = short(str(table)) if width is None else with_width(str(table), width)
-            views.curve(
-                ax, rows.assign(mean=rows["shots"]), "armor_less_power", colour, marker=marker, label=label
-            )
+            views.curve(ax, rows, "armor_less_power", colour, marker=marker, label=label)
             cut = rows[(rows["timeout"] > OFTEN_TIMES_OUT) & ~rows["capped"]]
             ax.plot(cut["armor_less_power"], cut["shots"], marker, color=colour, markerfacecolor="white")
             inside = values[values.isin(wide)]
@@ -193,31 +227,32 @@ def _times(before: Row, after: Row) -> tuple[float, float]:
     return least / high, most / max(low, 1)
 
 
-def _steepest(rows: list[Row]) -> str:
-    """The step that multiplies the shots most."""
+def _steepest(rows: list[Row]) -> tuple[str, list[Row]]:
+    """The step that multiplies the shots most: in words, and its two ends."""
     steps = list(pairwise(rows))
     rises = [(before, after) for before, after in steps if after.lean(before) > 0]
     if not rises:
-        return "no step of armour is proven to raise the shots needed"
+        return "no step of armour is proven to raise the shots needed", []
     before, after = max(rises, key=lambda step: step[1]["mean"] / step[0]["mean"])
     is_clear = all(_times(before, after)[0] > _times(*step)[1] for step in steps if step[0] is not before)
-    return (
-        f"the shots needed go from {_shots(before)} to {_shots(after)} as armour less power goes from "
-        f"{before['armor_less_power']} to {after['armor_less_power']}, "
-        + ("the steepest step drawn" if is_clear else "though it is not proven to be the steepest step")
+    told = (
+        f"the steepest step {'is' if is_clear else 'may be'} from {before['armor_less_power']} to "
+        f"{after['armor_less_power']}, where the shots needed go from {_shots(before)} to {_shots(after)}"
     )
+    return told, [before, after]
 
 
-def _cliff(rows: list[Row], cap: int) -> str:
-    """A step to where most vehicles outlast the cap would only measure it, so that wall is told apart."""
-    before = list(takewhile(lambda row: not row.capped, rows))
+def _cliff(rows: list[Row], cap: int) -> tuple[str, list[Row]]:
+    """A finding, and the rows that it quotes. A step to where most vehicles outlast the cap would only
+    measure the cap, so that wall is told apart."""
+    before, table = list(takewhile(lambda row: not row.capped, rows)), rows[0]["table"]
+    step, ends = _steepest(before)
     if len(before) == len(rows):
-        return f"with {rows[0]['table']}, {_steepest(rows)}"
+        return f"With table {table}, as {GAP} rises, {step}.", ends
     wall = rows[len(before)]
-    outlast = (
-        "no vehicle fell" if wall["timeout"] == 1 else f"only {1 - wall['timeout']:.0%} of vehicles fell"
+    fell = "no vehicle fell" if wall["timeout"] == 1 else f"only {1 - wall['timeout']:.0%} of vehicles fell"
+    told = (
+        f"With table {table}, the gun is of little use once {GAP} reaches {wall['armor_less_power']}: "
+        f"{fell} in {cap:,} shots."
     )
-    return (
-        f"with {wall['table']}, {outlast} within {cap:,} shots once armour less power reached "
-        f"{wall['armor_less_power']}" + (f"; short of that, {_steepest(before)}" if before else "")
-    )
+    return told + f" Short of that, {step}." * bool(before), [*ends, wall]

@@ -4,11 +4,25 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Self
 
+import pandas as pd
+
 from oddsmith_sim.engine import BadInput, odds
 from oddsmith_sim.games.fists_of_dice import why_inexact
 from oddsmith_sim.games.vehicles.scenario import Vehicles
 
-from ...views import Axes, ExactTable, Lab, View, as_percent, exact_table, percent, row_of, rows_of
+from ...views import (
+    Axes,
+    ExactTable,
+    Lab,
+    View,
+    as_percent,
+    exact_table,
+    percent,
+    row_of,
+    rows_of,
+    side_by_side,
+    some_of,
+)
 from .shots import heat_map
 
 PRINTED_AIMS = (1, 4, 7, 10, 13, 16, 19)
@@ -44,12 +58,17 @@ def _headshots(scenario: Vehicles, aims: Iterable[int]) -> ExactTable:
 def sniper_table(scenario: Vehicles) -> ExactTable:
     table = _headshots(scenario, PRINTED_AIMS)
     grid = table.frame.pivot(index="armor", columns="aim", values="chance").add_prefix("aim_")
-    return exact_table(table.title, grid.itertuples(), ["armor", *grid.columns], chances=grid.columns)
+    return exact_table(
+        table.title,
+        grid.itertuples(),
+        ["armor", *grid.columns],
+        chances=grid.columns,
+        headings={"armor": "armour"},
+    )
 
 
 class Sniper(View[Vehicles]):
     title = "The sniper's chance, by armour and aim"
-    note = "Exact, in per cent. The box is this scenario."
     chances = ("chance",)
     size = (10, 6.2)
     own: tuple[int, int]
@@ -62,8 +81,8 @@ class Sniper(View[Vehicles]):
         table, armor, aim = _headshots(scenario, range(1, 21)), scenario.vehicle.armor, scenario.weapon.aim
         chance, rows = row_of(table.frame, armor=armor, aim=aim)["chance"], rows_of(table.frame, aim=aim)
         findings = [
-            f"With aim {aim} against armour {armor}, the chance that a shot kills is {percent(chance)}.",
-            *[f"Against no armour it is {percent(rows[0]['chance'])}."] * bool(armor),
+            f"A shot kills {percent(chance)} of the time, with aim {aim} against armour {armor}.",
+            *[f"Against no armour it kills {percent(rows[0]['chance'])} of the time."] * bool(armor),
             *[
                 f"Armour of {row['armor']} or more stops every such shot."
                 for row in rows
@@ -71,7 +90,25 @@ class Sniper(View[Vehicles]):
             ][:1],
         ]
         xlabel, ylabel = lab.label("vehicle.armor"), f"{lab.label('weapon.aim')} (higher is worse)"
-        return cls(table.frame, findings, title=table.title, xlabel=xlabel, ylabel=ylabel, own=(armor, aim))
+        note = f"The chances are exact, and in per cent. The box is this scenario: {percent(chance)}."
+        return cls(
+            table.frame,
+            findings,
+            title=table.title,
+            xlabel=xlabel,
+            ylabel=ylabel,
+            note=note,
+            own=(armor, aim),
+        )
+
+    def tabulate(self) -> pd.DataFrame:
+        frame, (armor, aim) = self.frame, self.own
+        proof = frame.loc[(frame["aim"] == aim) & (frame["chance"] == 0), "armor"][:1]
+        armors = some_of(frame["armor"], 8, armor, *proof)
+        rows = frame[frame["armor"].isin(armors) & frame["aim"].isin([*PRINTED_AIMS, aim])]
+        return side_by_side(
+            "armour", rows["armor"], rows["aim"].map("aim {}".format), map(percent, rows["chance"])
+        )
 
     def draw(self, ax: Axes) -> None:
         from matplotlib.colors import Normalize
