@@ -124,14 +124,14 @@ class Map(View[Scatter]):
         kinds = {kind: shots["what"] == kind for kind in list(SHOTS)[: 2 + shot.has_friends]}
         found = lab.summarize(trials, kinds | {"direct": trials["direct_hit"]}, "what")
         shares = {row["what"]: str(row) for row in rows_of(found)}
-        clean = row_of(found, what="hits the target only")
-        others = "miss the target or hit a friend" if shot.has_friends else "miss the target"
-        verdict = views.whether(clean, "most shots hit only the target", f"most shots {others}", 0.5)
+        first, *others = sorted(rows_of(found)[:-1], key=lambda row: -row["mean"])
+        is_clear = all(first.lean(other) > 0 for other in others)
+        lead = f"A shot most often {first['what']}. " * is_clear
         fates = listed(f"{shares[kind]} {kind.replace('hits', 'hit')}" for kind in kinds)
         pattern = "the start of a strafe" if shot.shape == "strafe" else f"a {scenario.weapon.pattern}"
         return cls(
             pd.concat([models, shots.head(MAPPED_SHOTS)], ignore_index=True),
-            [f"{verdict}: {fates}.", f"{shares['direct']} land exactly where they were aimed."],
+            [f"{lead}Of all shots, {fates}.", f"{shares['direct']} land exactly where they were aimed."],
             title=f"Where {pattern.replace('_', ' ')} lands at level {shot.gun.level}",
             note=f"{min(len(shots), MAPPED_SHOTS):,} shots are drawn. They lie on rings because they go "
             "by whole inches. Likely ranges are in brackets.",
@@ -230,14 +230,19 @@ class Within(View[Scatter]):
                 chance = self.frame.set_index("inches")[f"level_{level}"][half]
                 ax.plot(half, chance, "o", color="black", fillstyle="none", markersize=9)
                 ax.annotate(
-                    percent(chance), (half, chance), (6, -14), textcoords="offset points", weight="bold"
+                    percent(chance),
+                    (half, chance),
+                    (6, -14),
+                    textcoords="offset points",
+                    weight="bold",
+                    backgroundcolor="white",
                 )
         views.chance_axes(ax)
         ax.legend(loc="lower right")
 
 
 def _apart(spacing: float) -> str:
-    return f"{spacing:.3g} inch{'es' * (spacing != 1)} apart"
+    return f"{spacing:.3g} {'inch' if spacing == 1 else 'inches'} apart"
 
 
 def _spaced(scenario: Scatter, spacing: float) -> Scatter:

@@ -124,14 +124,14 @@ class Survival(View[Veterans]):
         ax.axhline(0.5, color=views.GREY, linewidth=0.8)
         views.curve(ax, self.frame, "battles")
         views.chance_axes(ax)
-        views.call_out(ax, self.frame[self.frame["battles"].isin(self.quoted)], "battles")
+        views.call_out(ax, self.frame[self.frame["battles"].isin(self.quoted)], "battles", falling=True)
         ax.axvline(self.battles, color=views.GREY, linestyle=":", label="this scenario's length")
         ax.legend()
-        ax.set_xlim(left=0)
+        ax.set_xlim(0, 1.1 * self.frame["battles"].max())
 
 
 def _or_better(level: int) -> str:
-    return f"+{level}" + " or better" * (level < len(ELITE_RESULTS))
+    return f"+{level} or better" if level < len(ELITE_RESULTS) else f"+{level}"
 
 
 class Elites(View[Veterans]):

@@ -52,18 +52,20 @@ def curves(ax: Axes, frame: pd.DataFrame, along: str, by: str) -> None:
         curve(ax, rows, along, PALETTE[place % len(PALETTE)], linestyle=dashes, label=str(name))
 
 
-def call_out(ax: Axes, rows: pd.DataFrame, along: str, *, chance: bool = True) -> None:
+def call_out(ax: Axes, rows: pd.DataFrame, along: str, *, chance: bool = True, falling: bool = False) -> None:
     """Ring the points of a curve that a finding quotes, and give their figures. Of those at one place
-    along it, the highest is named above its ring, and the others below."""
+    along it, the highest is named above its ring, and the others below, clear of a line that is rising
+    or `falling`."""
     behind = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.8}
     for place, here in rows[~_is_capped(rows)].groupby(along):
         for rank, row in enumerate(here.sort_values("mean", ascending=False).to_dict("records")):
             at: Any = place, row["mean"]
             ax.plot(*at, "o", color="black", fillstyle="none", markersize=8, zorder=4, clip_on=False)
             is_above = (rank == 0 and not (chance and row["mean"] > 0.93)) or (chance and row["mean"] < 0.05)
+            is_left = is_above != falling
             ax.annotate(
-                figure_of(row, chance=chance), at, (-4, 7) if is_above else (5, -14),
-                textcoords="offset points", ha="right" if is_above else "left", weight="bold", bbox=behind,
+                figure_of(row, chance=chance), at, (-4 if is_left else 4, 7 if is_above else -14),
+                textcoords="offset points", ha="right" if is_left else "left", weight="bold", bbox=behind,
                 in_layout=False,
             )  # fmt: skip
 
@@ -99,5 +101,5 @@ def change_bars(
     ax.invert_yaxis()
     ax.axvline(0, color=GREY, linewidth=0.8)
     ax.use_sticky_edges = False
-    ax.margins(x=0.12)
+    ax.margins(x=0.15)
     ax.grid(axis="x")

@@ -191,4 +191,4 @@ def test_a_view_prints_a_fall_as_a_fall(command):
         row["mean"] for row in command("show", "morale/fate", "fate", "--trials", 300, "--json").json["rows"]
     ]
     assert min(means) < 0
-    assert f"{min(means):.2%}" in out
+    assert f" {100 * min(means):.1f} (-" in out

@@ -2,9 +2,9 @@
 
 import pytest
 from matplotlib import pyplot
+from matplotlib.patches import FancyArrowPatch
 
 import oddsmith
-from oddsmith.studies.morale import STUDY
 from oddsmith.studies.morale.cascade import GIVING_WAY
 from oddsmith.studies.morale.timeline import trace
 from oddsmith.testing import scripted
@@ -96,11 +96,17 @@ def test_the_timeline_shows_the_longest_chain_unless_a_battle_is_named():
     assert oddsmith.show("morale/column", "timeline", trial=7).attrs["title"].startswith("Battle 7,")
 
 
-@pytest.mark.parametrize("view", STUDY.views)
-def test_every_chart_is_drawn(command, tmp_path, view):
-    result = command("show", "morale/fate", view, "--trials", 50, "--chart", "chart.svg", "--json")
-    assert result.json["rows"]
-    assert (tmp_path / "chart.svg").stat().st_size > 10_000
+def test_the_timeline_has_one_arrow_into_each_unit_that_a_friend_set_off():
+    frame = oddsmith.show("morale/column", "timeline", trial=7)
+    ax = oddsmith.charts.show(frame)
+    heads = [arrow._posA_posB[1] for arrow in ax.findobj(FancyArrowPatch)]
+    letters = {text.get_position() for text in ax.texts}
+    gave_way = frame.query("event in @GIVING_WAY")
+    assert len(set(heads)) == len(heads) and len(letters) == len(gave_way)
+    assert (
+        len(letters & set(heads)) == len(gave_way.query("run_through_by != '' or disheartened_by != ''")) > 0
+    )
+    pyplot.close(ax.figure)
 
 
 @pytest.mark.parametrize("view", ["tipping_point", "timeline", "routs", "fate"])
@@ -125,13 +131,13 @@ CHECKS = {"first_sight", "advance", "charge", "hold", "rear", "leader", "rally",
 )
 def test_an_exact_table_that_a_house_rule_makes_untrue_is_left_out(formula, left_out):
     changed = with_power(owner="game", change=formula, by=1)
-    for ruled, path in (
-        (changed, "powers.rule"),
-        (scenario(formulas={formula: "1d6"}), f"formulas.{formula}"),
+    for ruled, named in (
+        (changed, "the power 'rule'"),
+        (scenario(formulas={formula: "1d6"}), f"formula for {formula.replace('_', ' ')}"),
     ):
         assert set(oddsmith.exact("morale")) - set(oddsmith.exact(ruled)) == left_out
         for name in sorted(left_out)[:1]:
-            with pytest.raises(oddsmith.BadInput, match=path):
+            with pytest.raises(oddsmith.BadInput, match=named):
                 oddsmith.exact(ruled, name)
     assert set(oddsmith.show(changed, "tables")["table"]) == CHECKS - {"check"} - left_out
 
@@ -141,8 +147,8 @@ def test_an_exact_table_that_a_house_rule_makes_untrue_is_left_out(formula, left
 )
 def test_a_table_that_stays_names_the_powers_that_it_leaves_out(power):
     ruled = with_power(**power)
-    assert "powers.rule" in oddsmith.exact(ruled, "hold").attrs["title"]
-    assert "powers.rule" in oddsmith.show(ruled, "tables").attrs["findings"][-1]
+    assert "the power 'rule'" in oddsmith.exact(ruled, "hold").attrs["title"]
+    assert "the power 'rule'" in oddsmith.show(ruled, "tables").attrs["findings"][-1]
 
 
 def test_the_timeline_has_a_retreat_that_a_power_forces_and_none_that_it_stops():

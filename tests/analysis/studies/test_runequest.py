@@ -24,7 +24,7 @@ def test_worth_brackets_the_exact_gain():
 def test_the_gap_of_armour_is_hopeless_once_no_blow_can_land():
     gap = oddsmith.show("runequest", "gap", 4000)
     assert gap[gap["hopeless"]].groupby("lead")["points"].min()["armour"] == 7
-    assert "7 of armour" in gap.attrs["findings"][0]
+    assert "7 points of armour" in gap.attrs["findings"][0]
 
 
 def test_spells_are_valued_by_the_points_spent():
@@ -37,9 +37,9 @@ def test_spells_are_valued_by_the_points_spent():
 @pytest.mark.parametrize(
     ("red", "verdict"),
     [
-        ({}, "meets 1 of"),
-        ({"skill": 10}, "worse of even one"),
-        ({"skill": 70}, "better of 1 of blue's levies, and the worse of 2"),
+        ({}, "even match for 1 of"),
+        ({"skill": 10}, "loses to even one"),
+        ({"skill": 70}, "beats 1 of blue's levies, but loses to 2"),
         ({"armor": 100, "skill": 900}, "50 of blue's levies, but against 70, most fights"),
     ],
 )

@@ -9,8 +9,11 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import oddsmith
+from oddsmith.analyses.exact import ExactTable
+from oddsmith.analyses.show import Shown
 from oddsmith.analyses.study import study_of
 from support.places import ROOT
+from support.plain_words import codes_in, texts_of
 
 
 def views_of(system):
@@ -35,6 +38,17 @@ def assert_well_formed(found):
         assert not re.search(r"\b(nan|inf)\b| None|_|  ", sentence), sentence
         for mean, low, high in ESTIMATE.findall(sentence):
             assert float(low) <= float(mean) <= float(high), sentence
+
+
+def assert_plain(texts, scenario):
+    for text in texts:
+        assert not codes_in(text, scenario) and not re.search(r"_|95%|\b(mean|True|False|nan)\b", text), text
+
+
+def texts_in(result):
+    (table,) = result.tables(everything=True)
+    assert not {"low", "high", "capped", "metric", "x", "y"} & set(table.header)
+    return [result.title, *table.header, *(cell for row in table.rows for cell in row)]
 
 
 def assert_first_figure_is(sentence, row, scale=100):
@@ -66,7 +80,37 @@ def test_the_studies_use_nothing_of_ours_but_the_public_views():
 @pytest.mark.parametrize("trials", [pytest.param(1, marks=pytest.mark.slow), 60])
 @pytest.mark.parametrize(("system", "view"), VIEWS)
 def test_every_view_words_its_answer(system, view, trials):
-    assert_well_formed(findings(system, view, trials))
+    scenario = oddsmith.load(system)
+    shown = Shown.of(oddsmith.show(scenario, view, trials))
+    assert_well_formed([told for told in shown.findings if "neither a win nor a loss" not in told])
+    assert_plain([*shown.findings, *texts_in(shown)], scenario)
+    assert 1 <= len(shown.tables(everything=True)[0].rows) <= 25
+
+
+@pytest.mark.parametrize("system", [name for name in GAMES if name != "zombies"])
+def test_every_exact_table_is_in_plain_words(system):
+    scenario = oddsmith.load(system)
+    for table in map(ExactTable.of, oddsmith.exact(scenario).values()):
+        assert_plain(texts_in(table), scenario)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "view"),
+    [
+        ("wills", "outnumbered"),
+        ("veterans", "survival"),
+        ("campaign", "spies"),
+        ("vehicles", "cliffs"),
+        ("runequest/champion", "champion"),
+    ],
+)
+def test_the_table_and_the_chart_have_the_figure_that_is_quoted(scenario, view):
+    frame = oddsmith.show(scenario, view, 200)
+    figure = ESTIMATE.search(" ".join(frame.attrs["findings"]))[1]
+    chart = oddsmith.charts.show(frame)
+    for texts in (texts_in(Shown.of(frame)), [text.get_text() for text in chart.texts]):
+        assert figure in re.findall(r"[-+]?\d[\d.]*", " ".join(texts))
+    pyplot.close(chart.figure)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +139,7 @@ def test_so_it_does_at_the_edges_of_its_game(system, changes):
         ("campaign", "spies", "No change was seen, so these trials cannot tell"),
         ("morale", "fate", "No Fate event is proven"),
         ("runequest", "worth", "No gain of one point is proven"),
-        ("runequest", "champion", "Neither side is proven"),
+        ("runequest", "champion", "Red's champion may be an even match"),
         ("wills", "score", "Too close to call"),
     ],
 )
@@ -118,6 +162,7 @@ ODD = [
     ("veterans", {}),
     ("veterans", {"battles": 500, "models": 1, "base_elite": 4}),
     ("runequest/skirmish", {}),
+    ("morale/fate", {}),
     ({"system": "runequest", "red": FIGURE, "blue": FIGURE}, {}),
 ]
 ODD_AND_SLOW = [
@@ -138,7 +183,7 @@ def test_every_view_is_drawn(system, changes):
         if "mean" in frame and view != "spells":  # a spell that nobody casts has no figure
             assert ((frame["low"] <= frame["mean"]) & (frame["mean"] <= frame["high"])).all(), view
         figure = oddsmith.charts.show(frame).figure
-        figure.draw_without_rendering()
+        assert_plain([*texts_of(figure), *texts_in(Shown.of(frame))], scenario)
         drawn = [ax for ax in figure.axes if ax.axison and ax.get_xlabel()]
         assert drawn and (view == "spells" or any(ax.has_data() for ax in drawn)), view
         assert system != "vehicles" or "armour" in drawn[0].get_xlabel(), view
@@ -156,7 +201,7 @@ def test_a_saved_view_is_drawn_whole_on_the_users_own_axes(system, view, tmp_pat
     figure.draw_without_rendering()
     texts = " ".join(" ".join(text.get_text().split()) for text in figure.findobj(Text))
     assert frame.attrs["title"] in texts
-    assert ("Exact." if system == "vehicles" else frame.attrs["findings"][-1]) in texts
+    assert ("These chances are exact." if system == "vehicles" else frame.attrs["findings"][-1]) in texts
     assert not other.has_data() and not figure.texts
     pyplot.close(figure)
 
@@ -191,16 +236,16 @@ def test_a_mean_that_is_only_the_cap_is_not_quoted(system, view, changes):
 @pytest.mark.parametrize(
     ("system", "view", "ours"),
     [
-        ("morale", "routs", "spent, with no check (ours)"),
-        ("morale", "routs", "half strength (ours)"),
-        ("morale/column", "timeline", "spent (ours)"),
-        ("wills", "score", "Ours, not the game's: the roll for the test on the score"),
-        ("veterans", "survival", "Ours, not the game's: that a hero falls in 30% of battles"),
+        ("morale", "routs", "being spent (assumed)"),
+        ("morale", "routs", "half strength (assumed)"),
+        ("morale/column", "timeline", "being spent (assumed)"),
+        ("wills", "score", "Assumed, since the rules do not say: how an army rolls"),
+        ("veterans", "survival", "Assumed, since the rules do not say: that a hero falls in 30%"),
     ],
 )
 def test_what_is_ours_is_marked_in_the_finding_and_the_chart(system, view, ours):
     frame = oddsmith.show(system, view, 100)
-    assert re.search(r"[Oo]urs, not the game's", " ".join(frame.attrs["findings"]))
+    assert re.search(r"Assumed, since|that we assumed", " ".join(frame.attrs["findings"]))
     figure = oddsmith.charts.show(frame).figure
     figure.draw_without_rendering()
     assert any(ours in text.get_text() for text in figure.findobj(Text))
@@ -209,7 +254,7 @@ def test_what_is_ours_is_marked_in_the_finding_and_the_chart(system, view, ours)
 
 def test_a_heros_survival_is_quoted_from_the_frame():
     frame = oddsmith.show("veterans", "survival", 2000)
-    assert_first_figure_is(frame.attrs["findings"][0], frame.set_index("battles").loc[10])
+    assert_first_figure_is(frame.attrs["findings"][1], frame.set_index("battles").loc[10])
 
 
 def test_the_hits_quoted_are_those_of_the_scenario_itself():
@@ -222,20 +267,20 @@ def test_the_hits_quoted_are_those_of_the_scenario_itself():
 def test_most_routs_start_with_a_spent_unit_and_the_finding_says_so(command):
     shown = command("show", "morale/mirror", "routs", "--trials", 3000, "--json").json
     first, row = shown["findings"][0], shown["rows"][0]
-    assert first.startswith("Being spent (ours) most often starts")
+    assert first.startswith("Being spent (assumed) most often starts")
     assert (row["check"], row["ours"]) == ("spent", True)
     assert_first_figure_is(first, row)
 
 
 def test_the_snipers_chance_is_exact():
     chance = oddsmith.exact("vehicles/sniper", "sniper").set_index("armor")["aim_7"][12]
-    assert findings("vehicles/sniper", "sniper")[0] == (
-        f"With aim 7 against armour 12, the chance that a shot kills is {chance:.1%}."
-    )
+    shown = Shown.of(oddsmith.show("vehicles/sniper", "sniper"))
+    assert shown.findings[0] == f"A shot kills {chance:.1%} of the time, with aim 7 against armour 12."
+    (table,) = shown.tables(everything=False)
+    assert {row[0]: row[table.header.index("aim 7")] for row in table.rows}["12"] == f"{chance:.1%}"
 
 
 def test_the_widths_name_the_widest_table():
     assert findings("vehicles", "results")[0] == (
-        "Table v2 leaves most room between a sure glance and a likely explosion: "
-        "the width is 6 with v1 and 11 with v2."
+        "Table v2 is the least all-or-nothing: the width is 6 for v1 and 11 for v2."
     )

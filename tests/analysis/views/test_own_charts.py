@@ -80,7 +80,7 @@ def test_what_is_set_in_the_class_is_in_the_result_and_can_be_saved():
     )
     oddsmith.load_plugin("craps.py")
     facts = json.loads(json.dumps(oddsmith.show("craps", "losers", 50).attrs))
-    assert facts["findings"][-1] == "Ours, not the game's: fair dice."
+    assert facts["findings"][-1] == "Assumed, since the rules do not say: fair dice."
     assert (facts["chances"], facts["drawn_with"]["own"]) == (["loser", "mean", "low", "high"], 12)
 
 
@@ -104,6 +104,11 @@ def test_a_view_can_travel_to_a_cluster_with_its_game():
         ("loser=rules.loser)\n        named", "loser=1)\n        named", "needs one row, but 0 have"),
         ('lab.label("win")', 'lab.label("wins")', "Did you mean 'win'"),
         ("row['loser']", "row['looser']", "craps.py, line"),
+        (
+            "    def draw(",
+            "    def tabulate(self):\n        return 3\n\n    def draw(",
+            "must return a DataFrame",
+        ),
         ("ax.legend()", "ax.legends()", "craps.py, line"),
     ],
 )

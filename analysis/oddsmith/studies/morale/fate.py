@@ -89,6 +89,6 @@ def _findings(rows: list[Row], chance: str) -> list[str]:
     plain = {name: row for name, row in named.items() if not row["special"]}
     of_plain = (views.greatest_change(plain, "event", chance, sign) for sign in (1, -1))
     return [
-        f"One Fate event can swing the battle: {chance} changes {listed(ends)}.",
+        f"One Fate event can change {chance} {listed(ends, last='or')}.",
         *(f"Special ones aside, {text[0].lower()}{text[1:]}" for text in of_plain),
     ]

@@ -54,7 +54,7 @@ class Routs(View[Morale]):
             for row in of_units
         ]
         title = f"What starts the loser's rout, in {len(lost):,} lost battles"
-        note = f"A rout is the turn in which most of the loser's units give way. {views.WHISKERS}"
+        note = f"A rout is the loser's worst turn for units giving way. {views.WHISKERS}"
         return cls(frame, _findings(frame, of_ours, told), title=title, note=note, ours=ours)
 
     def tabulate(self) -> pd.DataFrame:

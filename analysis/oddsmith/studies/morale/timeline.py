@@ -118,10 +118,11 @@ def trace(scenario: Morale, battle: Replay) -> pd.DataFrame:
 
 
 def _routs(frame: pd.DataFrame) -> list[list[Row]]:
-    """For each time that a unit gives way, the longest run of cause and effect that ends there."""
+    """For each time that a unit gives way, the longest run of cause and effect that ends there. A unit
+    that was run through is put down to that, whatever morale it had lost."""
     chains: dict[int, list[Row]] = {}
     for row in rows_of(frame):
-        causes = f"{row['run_through_by']} {row['disheartened_by']}".split()
+        causes = (row["run_through_by"] or row["disheartened_by"]).split()
         chains[row["step"]] = [*max((chains[int(step)] for step in causes), key=len, default=[]), row]
     return [chain for chain in chains.values() if chain[-1]["event"] in GIVING_WAY]
 
@@ -186,7 +187,7 @@ def _name_causes(frame: pd.DataFrame, ax: Axes) -> None:
         )
     for cause in filter({_cause(row) for row in rows}.__contains__, CAUSES):
         letter = TextPath((-0.35, -0.35), LETTERS[cause], 1, FontProperties(weight="bold"))
-        ax.plot([], [], "k", marker=letter, linestyle="", markersize=16, mew=0, label=CAUSES[cause])
+        ax.plot([], [], "k", marker=letter, linestyle="", markersize=8, mew=0, label=CAUSES[cause])
 
 
 def _draw_arrows(frame: pd.DataFrame, scale: float, ax: Axes) -> None:

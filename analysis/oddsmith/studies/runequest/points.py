@@ -166,7 +166,7 @@ class Gap(View[RuneQuest]):
             fillstyle="none",
             ms=11,
             clip_on=False,
-            label="first sure to be hopeless",
+            label="surely hopeless from here",
         )
         ax.axhspan(0, HOPELESS, color=views.GREY, alpha=0.2, lw=0, label=f"hopeless: under {HOPELESS:.0%}")
         ax.set(ylim=(0, None), xlim=(-0.3, max(1, self.frame["points"].max()) + 0.3))
@@ -197,7 +197,7 @@ def _gap_findings(frame: pd.DataFrame) -> list[str]:
     if not enough:
         return [f"No gain by blue is proven to make the fight hopeless: red still wins {too_few}.", now]
     return [
-        f"The fight is hopeless once blue gains {enough}. Red then wins {under} of fights.",
+        f"The fight is surely hopeless once blue gains {enough}. Red then wins {under} of fights.",
         now,
         *[f"It is not proven hopeless where red wins {too_few}."] * bool(too_few),
     ]

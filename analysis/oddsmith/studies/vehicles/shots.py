@@ -110,9 +110,9 @@ class Shots(View[Vehicles]):
             for each in (armor, armor - 1, armor + 1)
         )
         findings = [
-            f"To knock out armour {armor}, the average shots of a regular gun of power {power} are {own}.",
+            f"Against armour {armor}, a regular gun of power {power} needs this many shots on average: {own}.",
             *(
-                f"Against armour {armor + step} they are {told}."
+                f"Against armour {armor + step} it needs {told}."
                 for step, told in zip((-1, 1), near, strict=True)
                 if told
             ),
