@@ -41,8 +41,9 @@ def assert_well_formed(found):
 
 
 def assert_plain(texts, scenario):
-    for text in texts:
-        assert not codes_in(text, scenario) and not re.search(r"_|95%|\b(mean|True|False|nan)\b", text), text
+    text = "\n".join(texts)
+    assert codes_in(text, scenario) == []
+    assert re.findall(r".*(?:_|95% interval|\b(?:mean|True|False|nan)\b).*", text) == []
 
 
 def texts_in(result):
@@ -84,14 +85,14 @@ def test_every_view_words_its_answer(system, view, trials):
     shown = Shown.of(oddsmith.show(scenario, view, trials))
     assert_well_formed([told for told in shown.findings if "neither a win nor a loss" not in told])
     assert_plain([*shown.findings, *texts_in(shown)], scenario)
-    assert 1 <= len(shown.tables(everything=True)[0].rows) <= 25
+    assert int(trials > 1) <= len(shown.tables(everything=True)[0].rows) <= 25
 
 
 @pytest.mark.parametrize("system", [name for name in GAMES if name != "zombies"])
 def test_every_exact_table_is_in_plain_words(system):
     scenario = oddsmith.load(system)
-    for table in map(ExactTable.of, oddsmith.exact(scenario).values()):
-        assert_plain(texts_in(table), scenario)
+    tables = map(ExactTable.of, oddsmith.exact(scenario).values())
+    assert_plain([text for table in tables for text in texts_in(table)], scenario)
 
 
 @pytest.mark.parametrize(

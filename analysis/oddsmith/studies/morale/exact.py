@@ -144,7 +144,7 @@ class Tables(View[Morale]):
     title = "The chance of each result by current morale, for each table"
     note = "The chances are exact. Reds and oranges go badly for the unit, and blues go well."
     chances = ("chance",)
-    size = (12, 8)
+    size = (12, 8.8)
 
     @classmethod
     def work_out(cls, scenario: Morale, lab: Lab) -> Self:
@@ -205,7 +205,8 @@ class Tables(View[Morale]):
                 )
                 below = below + chances[result]
             (verb, when, _), middle = RISKS[str(name)], _middle(self.frame)
-            told = f"current morale (at {middle}, it {verb} {percent(_risk(rows, str(name), middle))})"
+            chance = percent(_risk(rows, str(name), middle))
+            told = f"current morale\nat {middle} it {verb} {chance} of the time"
             title = "when rallying" if name == "rally" else when
             panel.set(title=title, xlabel=told, ylim=(0, 1), yticks=[0, 0.5, 1])
             panel.set_xticks(chances.index[:: 2 + len(chances) // 16 * 3])

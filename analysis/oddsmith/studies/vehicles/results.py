@@ -153,7 +153,7 @@ class Results(View[Vehicles]):
                 behind = {"facecolor": "white", "linewidth": 0, "pad": 1.5}
                 at = 0, level["explosion"]
                 panel.annotate(
-                    percent(at[1]), at, (0, -5 if at[1] > 0.08 else 14), textcoords="offset points",
+                    f"{percent(at[1])}\nexplode", at, (0, -5 if at[1] > 0.12 else 26), textcoords="offset points",
                     ha="center", va="top", size=8.5, weight="bold", bbox=behind,
                 )  # fmt: skip
             panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel=GAP)

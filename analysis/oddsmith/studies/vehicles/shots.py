@@ -110,7 +110,7 @@ class Shots(View[Vehicles]):
             for each in (armor, armor - 1, armor + 1)
         )
         findings = [
-            f"Against armour {armor}, a regular gun of power {power} needs this many shots on average: {own}.",
+            f"Against armour {armor}, a regular gun of power {power} averages this many shots: {own}.",
             *(
                 f"Against armour {armor + step} it needs {told}."
                 for step, told in zip((-1, 1), near, strict=True)
