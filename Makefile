@@ -27,8 +27,9 @@ demo: $(READY)
 	mkdir -p build
 	$(BIN)/oddsmith run zombies --out build/fights.parquet --chart build/fights.png
 
+# From the top folder, so that the notebooks' links reach docs/.
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir=. notebooks/tour.ipynb
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto -m "not slow"

@@ -21,6 +21,7 @@ from ..execution.measures import headline, measures_of
 from ..execution.sampling import Effort, Sample
 from ..execution.values import settings_in_words, spelling, vary_options
 from ..execution.workers import Workers
+from ..render.cells import in_notebook, running_shell
 from .controls import AS_THEY_ARE, control_at, value_of
 from .effort import Halt, affordable
 from .guard import FigureGuard
@@ -170,9 +171,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self.saved.value = ""
             self._show("<p>Playing...</p>", self._halt, "Stop")
         setting = self.changes, self._guard.positions(), self._halt
-        if threading.current_thread() is threading.main_thread():
+        if _is_in_a_cell():
             self._answer(*setting)
-        else:  # JupyterLab's thread for widgets, which its own Stop cannot reach, must be free to hear ours
+        else:  # the kernel must stay free to hear of the next move, or of Stop
             threading.Thread(target=self._answer, args=setting, daemon=True).start()
 
     def _answer(self, changes: Mapping[str, Any], positions: Sequence[Any], halt: Halt) -> None:
@@ -211,6 +212,13 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         labels = (self.start.parameter(path).label for path in self.controls)
         return f"Run this cell to get controls for {listed(labels)}."
+
+
+def _is_in_a_cell() -> bool:
+    """As against answering the browser. A program that sets a control goes on once it has its figures."""
+    if in_notebook() and running_shell().kernel.get_parent().get("msg_type") == "comm_msg":
+        return False
+    return threading.current_thread() is threading.main_thread()
 
 
 def _alert(lead: str, message: str) -> str:
