@@ -94,7 +94,7 @@ def test_a_bad_condition(command, condition, message):
     [
         (
             "wipe=0 and cop_alive=yes and hp_lost≥2.5",
-            "not (wiped out) and cop alive and unturned and HP lost ≥ 2.5",
+            "not (wiped out) and cop survives and HP lost ≥ 2.5",
         ),
         ("(wipe or turns<3) and not kills", "(wiped out or turns < 3) and not (zombies destroyed)"),
         ("(deaths - (turned - 1)) / max(-turns, 1)", "(PCs killed - (PCs turned - 1)) / max(-turns, 1)"),

@@ -153,8 +153,8 @@ class Results(View[Vehicles]):
                 behind = {"facecolor": "white", "linewidth": 0, "pad": 1.5}
                 at = 0, level["explosion"]
                 panel.annotate(
-                    f"{percent(at[1])}\nexplode", at, (0, -5 if at[1] > 0.12 else 26), textcoords="offset points",
-                    ha="center", va="top", size=8.5, weight="bold", bbox=behind,
+                    f"{percent(at[1])}\nexplode", at, (0, -5 if at[1] > 0.12 else 26), ha="center", va="top",
+                    textcoords="offset points", size=8.5, weight="bold", bbox=behind,
                 )  # fmt: skip
             panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel=GAP)
             panel.set_title(with_width(str(table), width))

@@ -87,35 +87,39 @@ _A_ROUND_EITHER_WAY = Instead(
 
 class Assumed(Model):
     stake: Literal["worst", "random"] = option(
-        "worst", "the territory that a player stakes", label="the assumed choice of stake"
+        "worst",
+        "the territory that a player stakes",
+        label="the choice of stake",
+        means={"worst": "players stake their worst territory", "random": "players stake a random territory"},
     )
     use_spies: Annotated[bool | tuple[bool, ...], OneOrList()] = option(
         True,
         "whether players set their spies to work; or a list, one for each player",
-        label="the assumed use of spies",
+        label="the use of spies",
+        means={True: "players use their spies", False: "players never use their spies"},
     )
     raid_points: Annotated[int | None, _SMALLEST_RAID] = number(
         None,
         1,
         MAX_POINTS,
         "the points that an underdog raids with; if not given, its whole realm's",
-        label="the assumed points of a raid",
+        label="the points of a raiding army",
     )
     general_survives: float = number(
-        0.95, 0, 1, "a winning general's chance to live", label="a general's assumed chance to live"
+        0.95, 0, 1, "a winning general's chance to live", label="a general's chance to live"
     )
     bonus_worth: Annotated[float | tuple[float, ...], OneOrList(0, MAX_WORTH)] = option(
         25.0, "points for a general's bonus; or a list of six", label="the assumed worth of a general's bonus"
     )
     draw_chance: float = number(
-        0.1, 0, 1, "a battle's chance to be a draw", label="the assumed chance of a draw"
+        0.1, 0, 1, "a battle's chance to be a draw", label="the chance of a drawn battle"
     )
     decisiveness: float = number(
         6.0,
         0,
         1000,
         "how much strength tells; at 0 a battle is a coin toss",
-        label="the assumed decisiveness of strength",
+        label="the decisiveness of strength",
     )
     skill: Annotated[tuple[Skill, ...], Field(max_length=MAX_PLAYERS), _ONE_BETTER_PLAYER] = option(
         (),
@@ -129,7 +133,7 @@ class Assumed(Model):
         0,
         MAX_ROUNDS,
         "the round after which the early leader is found; a third of them if not given",
-        label="the round that marks the early leader",
+        label="the round at which the early leader is picked",
     )
     worth: Worth = Worth()
     spy_worth: SpyWorth = SpyWorth()

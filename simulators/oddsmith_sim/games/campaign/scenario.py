@@ -58,7 +58,7 @@ class BaseArmy(Model):
 
 class HeadStart(Model):
     player: int = number(
-        1, 1, MAX_PLAYERS, "the player that has the head start", label="the player with the head start"
+        1, 1, MAX_PLAYERS, "the player that has the head start", label="the player who has the head start"
     )
     territories: Annotated[tuple[TerritoryName, ...], Field(max_length=MAX_START)] = option(
         (),
@@ -67,7 +67,9 @@ class HeadStart(Model):
         noun="territory",
         each="{name} of the head start",
     )
-    spies: int = number(0, 0, 100, "spies that it starts with", label="the head start's spies")
+    spies: int = number(
+        0, 0, 100, "spies that it starts with", label="spies as a head start", one="spy as a head start"
+    )
 
 
 class SpyTable(RollTable):
@@ -133,16 +135,16 @@ class Rulings(Model):
     spies_count: bool = option(
         False,
         "whether spies count as territories in finding the underdog",
-        label="the ruling that spies count as territories",
         means={False: "spies do not count as territories", True: "spies count as territories"},
+        label="the ruling on whether spies count as territories",
     )
 
 
 class Campaign(Scenario):
     setup_paths = ("rounds", "players", "joins", "head_start")
 
-    rounds: int = number(12, 1, MAX_ROUNDS, "rounds of battles")
-    players: int = number(4, 2, MAX_PLAYERS, "players")
+    rounds: int = number(12, 1, MAX_ROUNDS, "rounds of battles", label="rounds", one="round")
+    players: int = number(4, 2, MAX_PLAYERS, "players", label="players", one="player")
     joins: Annotated[tuple[Round, ...], Field(max_length=MAX_PLAYERS)] = option(
         (),
         "every player's first round, from 1",
@@ -158,14 +160,26 @@ class Campaign(Scenario):
         1500, 1, MAX_POINTS, "an army's points before its territories", label="every army's points"
     )
     base_army: BaseArmy = BaseArmy()
-    starting_territories: int = number(3, 1, MAX_START, "territories that a player begins with")
-    underdogs: bool = option(True, "whether an underdog raids", label="raids by underdogs")
+    starting_territories: int = number(
+        3,
+        1,
+        MAX_START,
+        "territories that a player begins with",
+        label="starting territories",
+        one="starting territory",
+    )
+    underdogs: bool = option(
+        True,
+        "whether an underdog raids",
+        label="raids by underdogs",
+        means={True: "underdogs raid", False: "underdogs never raid"},
+    )
     underdog_share: float = number(
         0.5,
         0,
         0.99,
         "an underdog has at most this share of the other's territories",
-        label="an underdog's greatest share",
+        label="the share of territories that makes an underdog",
     )
     min_raid_points: int = number(
         1000, 1, MAX_POINTS, "the fewest points that an underdog may choose", label="a raid's fewest points"

@@ -84,8 +84,8 @@ class Player(Record):
     """How many of its territories give each kind of access."""
     worst: Territory
     stake: Territory
-    territories: Annotated[int, Column("{}'s territories")] = 0
-    strength: Annotated[float, Column("{}'s strength")] = 0.0
+    territories: Annotated[int, Column("territories held by {}")] = 0
+    strength: Annotated[float, Column("the strength of {}")] = 0.0
     wins: Annotated[float, Column("{} wins", detail=True, chance=True)] = 0.0
     # The sums over its realm.
     points: int = 0
@@ -119,15 +119,15 @@ class War(Trial, check_overflow=False):
     leader: int = 0
     """The number of the last sole leader in territories."""
     leader_share: Annotated[float, Column("the largest realm's share of all territories")] = 0.0
-    gini: Annotated[float, Column("inequality of final strengths (Gini)")] = 0.0
-    strength_spread: Annotated[float, Column("highest strength over lowest")] = 0.0
+    gini: Annotated[float, Column("inequality of final strengths")] = 0.0
+    strength_spread: Annotated[float, Column("ratio of the highest strength to the lowest")] = 0.0
     start_leader_wins: Annotated[float, Column("the strongest at the start wins", chance=True)] = 0.0
     early_leader_wins: Annotated[float, Column("the early leader wins", chance=True)] = 0.0
     lead_changes: Annotated[int, Column("changes of the lead")] = 0
     raids: Annotated[int, Column("raids")] = 0
     raids_won: Annotated[int, Column("raids won by the underdog")] = 0
-    territories: Annotated[int, Column("territories of all players")] = 0
+    territories: Annotated[int, Column("territories held in all")] = 0
     last_share: Annotated[float, Column("the smallest realm's share of all territories", detail=True)] = 0.0
     first_underdog: Annotated[
-        Literal["nobody", "won", "drew", "lost"], Column("how the first underdog fared", detail=True)
+        Literal["nobody", "won", "drew", "lost"], Column("the first underdog's result", detail=True)
     ] = "nobody"

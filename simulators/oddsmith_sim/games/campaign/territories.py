@@ -21,7 +21,10 @@ RISK = 1e-18
 class TerritoryType(Model):
     rolls: Span = option(..., "the rolls that give this territory")
     gives: Literal["hero", "wizard"] | None = option(
-        None, "the character that it gives", label="{}'s character"
+        None,
+        "the character that it gives",
+        label="{}'s character",
+        called={"hero": "a hero", "wizard": "a wizard"},
     )
     level: int | None = number(None, 1, 100, "the character's level")
     high_level: int | None = number(None, 1, 100, "its level on a high roll")
@@ -39,7 +42,10 @@ class TerritoryType(Model):
     magic_items: Count | None = option(None, "more magic items")
     access: tuple[Access, ...] = Field((), max_length=5, description="the troops that it gives access to")
     finds_mines: bool = option(
-        False, "rolls for a new mine after each of its owner's battles", label="{}'s search for mines"
+        False,
+        "rolls for a new mine after each of its owner's battles",
+        label="{}'s search for mines",
+        means={True: "mines can be found in {}", False: "no mines are found in {}"},
     )
 
     @model_validator(mode="after")

@@ -80,9 +80,13 @@ class ListedUnit(Model):
         None,
         "has a charismatic leader; if not given, only with a champion",
         label="the charismatic leader of {}",
+        means={True: "{} has a charismatic leader", False: "{} has no charismatic leader"},
     )
     in_lair: bool = option(
-        False, "has the troop's lair_stands, unless it gives its own stands", label="being in a lair, for {}"
+        False,
+        "has the troop's lair_stands, unless it gives its own stands",
+        label="the lair of {}",
+        means={True: "{} is in its lair", False: "{} is away from its lair"},
     )
     powers: Powers = option((), "its own house rules, beside its troop's", label="the powers of {}")
 
@@ -114,7 +118,11 @@ class ListedCommand(Model):
 
 
 class Army(Model):
-    stance: Literal["attack", "hold"] = option("attack", "whether it closes with the enemy in front of it")
+    stance: Literal["attack", "hold"] = option(
+        "attack",
+        "whether it closes with the enemy in front of it",
+        means={"attack": "{} attacks", "hold": "{} holds its ground"},
+    )
     units: tuple[ListedUnit, ...] = Field(min_length=1, max_length=MAX_UNITS)
     commands: tuple[ListedCommand, ...] = Field(
         (), max_length=MAX_UNITS, description="its commands; with none, it is one command with no bonus"

@@ -41,8 +41,11 @@ class Rulings(Model):
     pressed: Literal["one_check", "lasting"] = option(
         "one_check",
         "whether pressed penalties count for one check, or come off the score",
-        label="the ruling on being pressed",
-        means={"one_check": "pressed penalties count for one check", "lasting": "pressed penalties last"},
+        label="the ruling on penalties for being charged",
+        means={
+            "one_check": "a penalty for being charged counts for one check",
+            "lasting": "a penalty for being charged lasts",
+        },
     )
     failed_rally_scatters_broken: bool = option(
         False,
@@ -74,7 +77,11 @@ class Rulings(Model):
 
 class Assumed(Model):
     nearby: int = number(
-        1, 0, MAX_FILE, "friends within this many files are nearby", label="the files that count as nearby"
+        1,
+        0,
+        MAX_FILE,
+        "friends within this many files are nearby",
+        label="the distance that counts as nearby",
     )
     caught_on: int = number(
         4,
@@ -89,6 +96,7 @@ class Assumed(Model):
         MAX_TURNS,
         "failed rallies after which a retreating unit is gone",
         label="failed rallies until a unit is gone",
+        one="failed rally until a unit is gone",
     )
     spent_at: int = number(
         4,
@@ -101,12 +109,16 @@ class Assumed(Model):
     charge_bonus: int = change(2, "added to a charger's rolls to hit", label="the charge bonus")
     rear_bonus: int = change(2, "added to rolls to hit a rear", label="the rear bonus")
     set_weapons: int = number(
-        2, 1, 10, "how often each hit of set weapons counts", label="set weapons' multiplier"
+        2, 1, 10, "how often each hit of set weapons counts", label="the damage multiplier for set weapons"
     )
     check_at_half: bool = option(
         True,
         "whether a unit checks once when it is down to half its stands",
         label="the check at half strength",
+        means={
+            True: "a unit checks morale at half strength",
+            False: "a unit makes no check at half strength",
+        },
     )
     march: int = number(2, 1, 1000, "how far a unit marches", label="the length of a march")
     march_from: int = number(
@@ -130,7 +142,10 @@ class Assumed(Model):
         label="the roll that puts a leader at risk",
     )
     champion_is_charismatic: bool = option(
-        True, "whether a champion makes its unit charismatic", label="a champion's charisma"
+        True,
+        "whether a champion makes its unit charismatic",
+        label="a champion's charisma",
+        means={True: "champions are charismatic", False: "champions are not charismatic"},
     )
 
 
@@ -161,7 +176,11 @@ class Morale(OpenScenario):
     )
     gap: int = number(7, 0, 1000, "half-moves between the lines at the start", label="the starting gap")
     max_turns: Cap = cap(LONGEST_BATTLE, "turns after which a battle is a time-out", label="the turn limit")
-    contagion: bool = option(True, "whether gains, losses and panic pass from a unit to its friends")
+    contagion: bool = option(
+        True,
+        "whether gains, losses and panic pass from a unit to its friends",
+        means={True: "failures spread to friends", False: "failures do not spread to friends"},
+    )
     troops: dict[Name, Troop] = Field(TROOPS, max_length=MAX_TROOPS)
     rulings: Rulings = Rulings()
     assumed: Assumed = Assumed()

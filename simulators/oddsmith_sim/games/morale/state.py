@@ -138,7 +138,7 @@ class Outcome(Record):
 
     name: str
     gave_way: Annotated[bool, Column("{} gave way", detail=True)] = False
-    gave_way_in: Annotated[int, Column("turn in which {} first gave way, or -1", detail=True)] = -1
+    gave_way_in: Annotated[int, Column("the turn in which {} first gave way (-1 if never)", detail=True)] = -1
     stands_left: Annotated[int, Column("stands of {} at the end", detail=True)] = 0
 
 
@@ -188,11 +188,11 @@ class Side(Holder):
 
     stands_lost: Annotated[int, Column("{} stands lost")] = 0
     gave_way: Annotated[int, Column("{} units that gave way")] = 0
-    worst_turn: Annotated[int, Column("{} units that gave way in its worst turn")] = 0
-    longest_chain: Annotated[int, Column("{} retreats in its longest chain")] = 0
+    worst_turn: Annotated[int, Column("{} units that gave way in the worst turn")] = 0
+    longest_chain: Annotated[int, Column("{} retreats in the longest chain")] = 0
     rallied: Annotated[int, Column("{} rallies")] = 0
-    good_fate: Annotated[int, Column("good fate for {}")] = 0
-    bad_fate: Annotated[int, Column("bad fate for {}")] = 0
+    good_fate: Annotated[int, Column("good Fate events for {}")] = 0
+    bad_fate: Annotated[int, Column("bad Fate events for {}")] = 0
     in_line: Annotated[int, Column("{} units in line at the end", detail=True)] = 0
     ran_spent: Annotated[int, Column("{} units that first gave way by being spent", detail=True)] = 0
 
@@ -236,9 +236,9 @@ class Battle(OpenTrial, check_overflow=False):
     timeout: Annotated[bool, Column("timed out", timeout=True)] = False
     turns: Annotated[int, Column("turns")] = 0
     special_fate: Annotated[int, Column("special Fate events")] = 0
-    rout_check: Annotated[Cause, Column("check that starts the loser's worst turn", detail=True)] = "no_loser"
-    rout_turn: Annotated[int, Column("the loser's worst turn, or -1", detail=True)] = -1
-    rout_spent: Annotated[bool, Column("a spent unit starts the loser's worst turn", detail=True)] = False
+    rout_check: Annotated[Cause, Column("the check that starts the loser's rout", detail=True)] = "no_loser"
+    rout_turn: Annotated[int, Column("the turn of the loser's rout (-1 if none)", detail=True)] = -1
+    rout_spent: Annotated[bool, Column("a spent unit starts the loser's rout", detail=True)] = False
 
     turn: int = 0
     go: int = 0

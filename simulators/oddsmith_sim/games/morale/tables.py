@@ -215,9 +215,12 @@ class Fate(Model):
         MAX_TURNS,
         "Fate is rolled every so many turns; 0 is off, and the game says 3",
         label="turns between Fate rolls",
+        one="turn between Fate rolls",
     )
     force: Force | None = option(
-        None, "one event in place of all Fate rolls: event, side, turn, special", label="forced Fate"
+        None,
+        "one event in place of all Fate rolls: event, side, turn, special",
+        label="the forced Fate event",
     )
     die: int = number(6, 2, 100, "sides of the die that each army rolls", label="the Fate die's sides")
     good: GoodFate = option(GoodFate(), "", label="good fate", fields="the rolls for {name}")

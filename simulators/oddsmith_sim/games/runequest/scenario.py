@@ -17,8 +17,8 @@ class Rulings(Model):
     hit_on_equal: bool = option(
         True,
         "whether a blow or shot that rolls its very target hits",
-        label="the ruling that an equal roll hits",
         means={True: "an equal roll hits", False: "an equal roll misses"},
+        label="the ruling on equal rolls",
     )
     wound_penalty: Literal["factor", "percent"] = option(
         "factor",
@@ -35,19 +35,31 @@ class Rulings(Model):
 
 class Assumed(Model):
     max_attackers: int = number(
-        2, 1, 100, "figures that can strike at one", label="the assumed limit of attackers on one figure"
+        2, 1, 100, "figures that can strike at one", label="the most attackers on one figure"
     )
 
 
 class Factors(Model):
     skill_divisor: int = number(
-        10, 1, 100, "per cent of a skill that make one point of a factor", label="the skill divisor"
+        10,
+        1,
+        100,
+        "per cent of a skill that make one point of a factor",
+        label="the skill needed for a point",
     )
     damage_divisor: int = number(
-        2, 1, 100, "damage that makes one point of weapon value", label="the damage divisor"
+        2,
+        1,
+        100,
+        "damage that makes one point of weapon value",
+        label="the damage needed for a point of weapon value",
     )
     armor_divisor: int = number(
-        4, 1, 100, "armour points that make one point of armour value", label="the armour divisor"
+        4,
+        1,
+        100,
+        "armour points that make one point of armour value",
+        label="the armour needed for a point of armour value",
     )
     paces_per_rate: int = number(
         20, 0, 1000, "paces a round for each point of move rate", label="paces for each point of move rate"
@@ -162,12 +174,10 @@ class RuneQuest(Scenario):
     rulings: Rulings = Rulings()
     assumed: Assumed = Assumed()
 
-    max_rounds: Cap = cap(MAX_ROUNDS, "rounds after which the fight is a time-out", label="the cap on rounds")
-    die: int = number(
-        20, 2, 100, "sides of the die for blows, checks and spells", label="the sides of the die"
-    )
+    max_rounds: Cap = cap(MAX_ROUNDS, "rounds after which the fight is a time-out", label="the round limit")
+    die: int = number(20, 2, 100, "sides of the die for blows, checks and spells", label="the die's sides")
     resistance: int = number(
-        10, 0, 100, "the target when active and passive are equal", label="the target between equals"
+        10, 0, 100, "the target when active and passive are equal", label="the number to roll between equals"
     )
     factors: Factors = Factors()
     wounds: Wounds = Wounds()

@@ -42,11 +42,17 @@ ALTERNATIVES = {"parry": "dodge", "weapon": "damage"}
 
 class Weapon(Model):
     value: int = number(..., 0, 100, "weapon value: what it adds to Attack", label="{}'s weapon value")
-    two_handed: bool = option(False, "a routing figure throws it away", label="{} as a two-handed weapon")
+    two_handed: bool = option(
+        False,
+        "a routing figure throws it away",
+        label="{} as a two-handed weapon",
+        means={True: "{} takes two hands", False: "{} takes one hand"},
+    )
     natural: bool = option(
         False,
         "a fist, claw or bite: ironhand works on it, and it cannot be thrown away",
         label="{} as a natural weapon",
+        means={True: "{} is a natural weapon", False: "{} is not a natural weapon"},
     )
 
 
@@ -154,11 +160,21 @@ class Cast(Model):
     """One entry of a spell list, in full."""
 
     points: int = number(1, 0, MAX_POINTS, "points of a variable spell", label="{}")
-    rune: bool = option(False, "Rune magic, which lasts longer", label="{} as Rune magic")
+    rune: bool = option(
+        False,
+        "Rune magic, which lasts longer",
+        label="{} as Rune magic",
+        means={True: "{} is Rune magic", False: "{} is spirit magic"},
+    )
     target: SpellName | None = option(
         None, "dispel_magic only: the spell to end", label="the spell that {} ends"
     )
-    attack: bool = option(False, "fanaticism only: cast it on the enemy", label="{} at the enemy")
+    attack: bool = option(
+        False,
+        "fanaticism only: cast it on the enemy",
+        label="{} at the enemy",
+        means={True: "{} is cast on the enemy", False: "{} is not cast on the enemy"},
+    )
 
 
 def _listed_spells(spells: Any) -> Any:
@@ -205,7 +221,9 @@ class _SkillsAndKit(Model):
     culture: int = number(
         8, -100, 100, "morale from its culture: Orlanthi 8, Lunars 6 to 9", label="{}'s morale from culture"
     )
-    other_morale: int = number(0, -100, 100, "other morale: Humakt's cult +5, facing Chaos -3")
+    other_morale: int = number(
+        0, -100, 100, "other morale: Humakt's cult +5, facing Chaos -3", label="{}'s morale bonus"
+    )
     runic_tie: int = number(0, -MAX_SKILL, MAX_SKILL, "house rule: per cent added to skill")
     move_rate: int = number(3, 0, 100, "RuneQuest's move rate")
     encumbrance: int = number(0, 0, 10_000, "ENC carried")
@@ -268,13 +286,24 @@ class _UsualWeapon(_Usual, str):
 class _Size(Model):
     """A base only so that `figures` is listed first."""
 
-    figures: int = number(1, 1, MAX_FIGURES, "figures, the commander and specialists counted")
+    figures: int = number(
+        1,
+        1,
+        MAX_FIGURES,
+        "figures, the commander and specialists counted",
+        label="{} figures",
+        one="{} figure",
+    )
 
 
 class Unit(Sheet, _Size):
-    stance: Literal["attack", "hold"] = option("attack", "whether it closes with the enemy")
+    stance: Literal["attack", "hold"] = option(
+        "attack",
+        "whether it closes with the enemy",
+        means={"attack": "{} attacks", "hold": "{} holds its ground"},
+    )
     checks: UnitChecks = option(
-        Checks(), "when it checks morale: a table, or one of check_presets", label="{}'s morale check"
+        Checks(), "when it checks morale: a table, or one of check_presets", label="{}'s morale checks"
     )
     commander: Commander | None = option(
         None, "its commander, who checks first", label="the {} commander", fields="{}'s {name}"

@@ -45,7 +45,9 @@ class Weapon(Model):
         "regular", "a sniper may kill outright; flame and gas wound twice", label="the kind of weapon"
     )
     toxic: Toxic = Toxic()
-    attacks: int = number(4, 1, SCRATCH_SIZE, "discs in a strafe", label="a strafe's attacks")
+    attacks: int = number(
+        4, 1, SCRATCH_SIZE, "discs in a strafe", label="attacks in a strafe", one="attack in a strafe"
+    )
     outer_power: int | None = number(
         None,
         0,
@@ -125,13 +127,29 @@ class Rulings(Model):
 
 
 class Assumed(Model):
-    base_radius: float = number(0.5, 0, 100, "inches within which a point hits a model")
-    small_radius: float = number(1.5, 0, 100, "inches: a small blast, and each disc of a strafe")
-    large_radius: float = number(2.5, 0, 100, "inches: a large blast")
-    strafe_step: float = number(3.0, 0, 100, "inches between the discs of a strafe")
-    template_length: float = number(8.0, 0, 100, "inches from a template's tip to its far edge")
-    template_radius: float = number(1.25, 0, 100, "inches: the disc at a template's far end")
-    wound_die: int = number(6, 1, MAX_SIDES, "sides of the die that, with strength, must reach toughness")
+    base_radius: float = number(
+        0.5, 0, 100, "inches within which a point hits a model", label="the radius of a model's base"
+    )
+    small_radius: float = number(
+        1.5, 0, 100, "inches: a small blast, and each disc of a strafe", label="the radius of a small blast"
+    )
+    large_radius: float = number(2.5, 0, 100, "inches: a large blast", label="the radius of a large blast")
+    strafe_step: float = number(
+        3.0, 0, 100, "inches between the discs of a strafe", label="the gap between a strafe's attacks"
+    )
+    template_length: float = number(
+        8.0, 0, 100, "inches from a template's tip to its far edge", label="the template's length"
+    )
+    template_radius: float = number(
+        1.25, 0, 100, "inches: the disc at a template's far end", label="the template's radius"
+    )
+    wound_die: int = number(
+        6,
+        1,
+        MAX_SIDES,
+        "sides of the die that, with strength, must reach toughness",
+        label="the wound die's sides",
+    )
 
 
 class Scatter(OpenScenario):
@@ -153,25 +171,39 @@ class Scatter(OpenScenario):
     chart: Chart = option(Chart(), "how far a shot scatters", fields="the scatter at {name}")
     modifier_levels: ModifierLevels = ModifierLevels()
     max_level: int = number(
-        TOP_LEVEL, 0, TOP_LEVEL, "the level at which the chart stops", label="the highest level"
+        TOP_LEVEL, 0, TOP_LEVEL, "the level at which the chart stops", label="the highest scatter level"
     )
     direct_die: int = number(
-        4, 1, MAX_SIDES, "sides of the die that may put a shot on its mark", label="the direct hit die"
+        4,
+        1,
+        MAX_SIDES,
+        "sides of the die that may put a shot on its mark",
+        label="the direct hit die's sides",
     )
     direct_on: int = number(
         1, 0, MAX_SIDES, "a roll of this or less lands where it was aimed", label="the roll for a direct hit"
     )
     spacing_divisor: float = number(
-        3.0, 1, 100, "models stand at most speed divided by this apart", label="the spacing divisor"
+        3.0,
+        1,
+        100,
+        "models stand at most speed divided by this apart",
+        label="the speed needed for each inch of spacing",
     )
     outer_divisor: int = number(
-        2, 1, 100, "a double blast's large disc has power divided by this", label="a double blast's divisor"
+        2,
+        1,
+        100,
+        "a double blast's large disc has power divided by this",
+        label="the divisor of a double blast's outer power",
     )
-    flame_wounds: int = number(2, 1, 100, "what a wound of flame counts for")
-    gas_wounds: int = number(2, 1, 100, "what a wound of gas counts for")
-    toxic_die: int = number(6, 1, MAX_SIDES, "sides of the toxic die", label="the toxic die")
+    flame_wounds: int = number(
+        2, 1, 100, "what a wound of flame counts for", label="the wounds that flame deals"
+    )
+    gas_wounds: int = number(2, 1, 100, "what a wound of gas counts for", label="the wounds that gas deals")
+    toxic_die: int = number(6, 1, MAX_SIDES, "sides of the toxic die", label="the toxic die's sides")
     sniper_die: int = number(
-        8, 1, MAX_SIDES, "sides of the die that a sniper's hit rolls first", label="the sniper's die"
+        8, 1, MAX_SIDES, "sides of the die that a sniper's hit rolls first", label="the sniper die's sides"
     )
     sniper_kills_on: int = number(
         8,

@@ -84,8 +84,8 @@ class Shot(OpenTrial, check_overflow=False):
     most_rows: int = 0
     """So many are searched for covered models; with 0, just those near the pattern."""
 
-    x: Annotated[float, Column("inches off along x")] = 0.0
-    y: Annotated[float, Column("inches off along y")] = 0.0
+    x: Annotated[float, Column("inches off to the right")] = 0.0
+    y: Annotated[float, Column("inches beyond the mark")] = 0.0
     distance: Annotated[float, Column("inches of scatter")] = 0.0
     direct_hit: Annotated[bool, Column("a direct hit")] = False
     models_hit: Annotated[int, Column("target models hit")] = 0

@@ -42,15 +42,25 @@ class Weapon(Model):
         "regular", "a regular weapon reads the table; the others go for the crew", label="the kind of gun"
     )
     acidic: int = number(0, 0, MAX_STAT, "taken off the armour before a hit is read", label="the gun's acid")
-    recoil: bool = option(False, "worsens the aim", label="the gun's recoil")
+    recoil: bool = option(
+        False,
+        "worsens the aim",
+        label="the gun's recoil",
+        means={True: "the gun has recoil", False: "the gun has no recoil"},
+    )
 
 
 class Vehicle(Model):
     armor: int = number(10, 0, MAX_STAT, "armour", label="the vehicle's armour")
     crew: int = number(3, 1, MAX_PEOPLE, "with none left, the vehicle is out", label="the vehicle's crew")
-    passengers: int = number(0, 0, MAX_PEOPLE, "others aboard", label="passengers")
+    passengers: int = number(0, 0, MAX_PEOPLE, "others aboard", label="passengers", one="passenger")
     weapons: int = number(
-        2, 0, 100, "with these and the drive destroyed, it is wrecked", label="the vehicle's weapons"
+        2,
+        0,
+        100,
+        "with these and the drive destroyed, it is wrecked",
+        label="weapons on the vehicle",
+        one="weapon on the vehicle",
     )
     morale: int = number(
         10, 0, MAX_SIDES, "a roll over it, after a glance, stuns the crew", label="the crew's morale"
@@ -95,23 +105,56 @@ TABLES = {
 
 
 class DamageRolls(Model):
-    damage: int = number(1, 0, 100, "damage rolls for this result", label="a damaging hit's rolls")
-    serious: int = number(2, 0, 100, "damage rolls for this result", label="a serious hit's rolls")
-    critical: int = number(4, 0, 100, "damage rolls for this result", label="a critical hit's rolls")
+    damage: int = number(
+        1,
+        0,
+        100,
+        "damage rolls for this result",
+        label="damage rolls for a damaging hit",
+        one="damage roll for a damaging hit",
+    )
+    serious: int = number(
+        2,
+        0,
+        100,
+        "damage rolls for this result",
+        label="damage rolls for a serious hit",
+        one="damage roll for a serious hit",
+    )
+    critical: int = number(
+        4,
+        0,
+        100,
+        "damage rolls for this result",
+        label="damage rolls for a critical hit",
+        one="damage roll for a critical hit",
+    )
 
 
 class Strength(Model):
     crew_hit_divisor: int = number(
-        2, 1, 100, "a crew hit's strength is power divided by this", label="a crew hit's divisor"
+        2,
+        1,
+        100,
+        "a crew hit's strength is power divided by this",
+        label="the divisor of power in a crew hit",
     )
     crew_hit_least: int = number(
         2, 0, MAX_STAT, "a crew hit's least strength", label="a crew hit's least strength"
     )
     critical_divisor: int = number(
-        2, 1, 100, "a critical's strength is power divided by this", label="a critical hit's divisor"
+        2,
+        1,
+        100,
+        "a critical's strength is power divided by this",
+        label="the divisor of power in a critical hit",
     )
     explosion_divisor: int = number(
-        1, 1, 100, "an explosion's strength is power divided by this", label="an explosion's divisor"
+        1,
+        1,
+        100,
+        "an explosion's strength is power divided by this",
+        label="the divisor of power in an explosion",
     )
 
 
@@ -119,10 +162,10 @@ class Rulings(Model):
     v2_gaps: Literal["damage", "outward"] = option(
         "damage",
         "what margins of 1 and -1 are on table v2",
-        label="the ruling on v2's gaps",
+        label="the ruling on the rows that table v2 lacks",
         means={
-            "damage": "margins of 1 and -1 on v2 are damage",
-            "outward": "margins of 1 and -1 on v2 are a crew hit and serious",
+            "damage": "table v2's missing rows are damage",
+            "outward": "table v2's missing rows are a crew hit and a serious hit",
         },
     )
     acid: Literal["one_shot", "lasting"] = option(
@@ -139,11 +182,19 @@ class Rulings(Model):
 
 class Assumed(Model):
     repair_on: int = number(
-        5, 1, MAX_SIDES + 1, "a repair roll of this or more mends a part", label="the assumed roll to repair"
+        5, 1, MAX_SIDES + 1, "a repair roll of this or more mends a part", label="the roll to repair"
     )
-    repair_die: int = number(6, 1, MAX_SIDES, "sides of the repair die")
-    hit_die: int = number(20, 1, MAX_SIDES, "sides of the die that must reach the aim")
-    wound_die: int = number(6, 1, MAX_SIDES, "sides of the die that, with strength, must reach toughness")
+    repair_die: int = number(6, 1, MAX_SIDES, "sides of the repair die", label="the repair die's sides")
+    hit_die: int = number(
+        20, 1, MAX_SIDES, "sides of the die that must reach the aim", label="the hit die's sides"
+    )
+    wound_die: int = number(
+        6,
+        1,
+        MAX_SIDES,
+        "sides of the die that, with strength, must reach toughness",
+        label="the wound die's sides",
+    )
 
 
 class Vehicles(OpenScenario):
@@ -164,10 +215,12 @@ class Vehicles(OpenScenario):
     )
     recoil_penalty: int = number(1, 0, MAX_SIDES, "what recoil adds to the aim", label="the recoil penalty")
     stun_die: int = number(
-        20, 1, MAX_SIDES, "sides of the die that stuns if it is over the morale", label="the stun die"
+        20, 1, MAX_SIDES, "sides of the die that stuns if it is over the morale", label="the stun die's sides"
     )
     damage_rolls: DamageRolls = DamageRolls()
-    damage_die: int = number(6, 1, MAX_SIDES, "sides of the die of a damage roll", label="the damage die")
+    damage_die: int = number(
+        6, 1, MAX_SIDES, "sides of the die of a damage roll", label="the damage die's sides"
+    )
     drive_on: int = number(
         4,
         1,

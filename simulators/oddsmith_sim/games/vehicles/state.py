@@ -65,7 +65,7 @@ class Engagement(OpenTrial, check_overflow=False):
     wrecked: Annotated[bool, Column("wrecked")] = False
     timeout: Annotated[bool, Column("still in action", timeout=True)] = False
     shots: Annotated[int, Column("shots fired")] = 0
-    crew_lost: Annotated[int, Column("crew lost")] = 0
+    crew_lost: Annotated[int, Column("crew members lost")] = 0
     passengers_lost: Annotated[int, Column("passengers lost")] = 0
     stuns: Annotated[int, Column("times the crew was stunned")] = 0
     repairs: Annotated[int, Column("parts repaired")] = 0

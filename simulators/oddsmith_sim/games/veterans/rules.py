@@ -44,15 +44,15 @@ class Career(Trial, check_overflow=False):
     battle: int = 0
     hero_alive: Annotated[bool, Column("the hero lives")] = True
     hero_battles: Annotated[int, Column("battles that the hero fought")] = 0
-    injuries: Annotated[int, Column("the hero's injuries")] = 0
+    injuries: Annotated[int, Column("injuries to the hero")] = 0
     feats: Annotated[int, Column("feats held at the end")] = 0
     causes_fear: Annotated[bool, Column("the hero causes fear")] = False
     models: Annotated[int, Column("models at the end")] = 0
     elite_level: Annotated[int, Column("elite level at the end")] = 0
-    rerolls: Annotated[int, Column("the regiment's re-rolls at the end")] = 0
-    reinforcements: Annotated[int, Column("times filled up again")] = 0
+    rerolls: Annotated[int, Column("regimental re-rolls at the end")] = 0
+    reinforcements: Annotated[int, Column("times the regiment is filled up")] = 0
     best_elite_level: Annotated[int, Column("best elite level reached")] = 0
-    hero_rerolls: Annotated[int, Column("the hero's re-rolls at the end", detail=True)] = 0
+    hero_rerolls: Annotated[int, Column("re-rolls for the hero at the end", detail=True)] = 0
     hero_fate: Annotated[Fate, Column("the hero's fate", detail=True)] = "alive"
 
     def __str__(self) -> str:

@@ -138,17 +138,40 @@ class Rulings(Model):
 
 
 class Assumed(Model):
-    casualty_chance: float = number(0.25, 0, 1, "each model's chance to fall in a battle")
-    break_chance: float = number(0.2, 0, 1, "the regiment's chance to break or flee in a battle")
+    casualty_chance: float = number(
+        0.25, 0, 1, "each model's chance to fall in a battle", label="a model's chance to fall"
+    )
+    break_chance: float = number(
+        0.2,
+        0,
+        1,
+        "the regiment's chance to break or flee in a battle",
+        label="the regiment's chance to break",
+    )
     standards: float = number(
-        0.3, 0, 20, "the mean number of standards captured in a battle", label="standards a battle"
+        0.3,
+        0,
+        20,
+        "the mean number of standards captured in a battle",
+        label="standards captured a battle",
+        one="standard captured a battle",
     )
     hero_falls: float = number(
         0.3, 0, 1, "the hero's chance to fall in a battle", label="the hero's chance to fall"
     )
-    feat_chance: float = number(0.15, 0, 1, "the hero's chance to kill a standard bearer or an equal")
+    feat_chance: float = number(
+        0.15,
+        0,
+        1,
+        "the hero's chance to kill a standard bearer or an equal",
+        label="the hero's chance of a feat",
+    )
     reinforce_below: int = number(
-        10, 0, MAX_MODELS, "a regiment with fewer models is filled up", label="the reinforcement threshold"
+        10,
+        0,
+        MAX_MODELS,
+        "a regiment with fewer models is filled up",
+        label="the size below which the regiment is filled up",
     )
     profile: Profile = Profile()
 
@@ -166,9 +189,16 @@ class Assumed(Model):
 class Veterans(Scenario):
     setup_paths = ("battles", "models", "base_elite", "legs")
 
-    battles: int = number(10, 1, MAX_BATTLES, "battles that the regiment fights")
+    battles: int = number(
+        10, 1, MAX_BATTLES, "battles that the regiment fights", label="battles", one="battle"
+    )
     models: int = number(
-        20, 1, MAX_MODELS, "models in the regiment at full strength", label="the regiment's models"
+        20,
+        1,
+        MAX_MODELS,
+        "models in the regiment at full strength",
+        label="models in the regiment",
+        one="model in the regiment",
     )
     base_elite: int = number(
         0, 0, len(ELITE_RESULTS), "the elite level that the regiment has anyway", label="the base elite level"
@@ -177,8 +207,12 @@ class Veterans(Scenario):
     rulings: Rulings = Rulings()
     assumed: Assumed = Assumed()
 
-    return_die: Roll = option(dice("d6"), "rolled for each fallen model", label="the return die")
-    returns_on: int = number(4, 1, 101, "a fallen model returns on this or more", label="the roll to return")
+    return_die: Roll = option(
+        dice("d6"), "rolled for each fallen model", label="the die for a fallen model's return"
+    )
+    returns_on: int = number(
+        4, 1, 101, "a fallen model returns on this or more", label="the roll that returns a fallen model"
+    )
     max_rerolls: int = number(
         3, 0, 100, "the regiment's re-rolls a battle, at most", label="the regiment's re-roll limit"
     )

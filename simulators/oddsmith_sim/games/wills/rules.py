@@ -12,8 +12,8 @@ class Army(Record):
     units: int
     disordered: int = 0
     """How many of the units are out of formation."""
-    destroyed: Annotated[int, Column("{}'s units destroyed")] = 0
-    fled: Annotated[int, Column("{}'s units that fled")] = 0
+    destroyed: Annotated[int, Column("{} units destroyed")] = 0
+    fled: Annotated[int, Column("{} units that fled")] = 0
     clashes_won: Annotated[int, Column("clashes that {} began and won")] = 0
 
 

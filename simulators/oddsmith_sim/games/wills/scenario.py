@@ -18,9 +18,15 @@ FailedScore = Literal["units_test", "army_flees", "ignored"]
 
 
 class Force(Model):
-    units: int = number(25, 1, MAX_UNITS, "units in the army")
+    units: int = number(25, 1, MAX_UNITS, "units in the army", label="{} units", one="{} unit")
     morale: int = number(10, 0, MAX_MORALE, "each unit's morale: the most that passes a test")
-    commander: int = number(12, 0, MAX_MORALE, "the commander's morale, added in a clash of wills")
+    commander: int = number(
+        12,
+        0,
+        MAX_MORALE,
+        "the commander's morale, added in a clash of wills",
+        label="the morale of {}'s commander",
+    )
 
 
 class Rulings(Model):
@@ -37,15 +43,26 @@ class Rulings(Model):
 
 
 class Assumed(Model):
-    score_die: Roll = option(dice("d100"), "what an army rolls to test on its score")
-    score_divisor: float = number(5.0, 1, 10_000, "the score is divided by this, rounded down, for the test")
-    kill_chance: float = number(0.05, 0, 1, "a unit's chance to destroy an enemy unit in a turn")
+    score_die: Roll = option(
+        dice("d100"), "what an army rolls to test on its score", label="the die for testing the score"
+    )
+    score_divisor: float = number(
+        5.0,
+        1,
+        10_000,
+        "the score is divided by this, rounded down, for the test",
+        label="the number that the score is divided by",
+    )
+    kill_chance: float = number(
+        0.05, 0, 1, "a unit's chance to destroy an enemy unit in a turn", label="a unit's chance to kill"
+    )
     thrown_units: int = number(
         1,
         0,
         MAX_UNITS,
         "enemy units that a won clash throws out of formation",
-        label="units thrown by a clash",
+        label="units thrown out of formation by a clash",
+        one="unit thrown out of formation by a clash",
     )
 
 
@@ -58,7 +75,7 @@ class Wills(Scenario):
     rulings: Rulings = Rulings()
     assumed: Assumed = Assumed()
 
-    max_turns: Cap = cap(MAX_TURNS, "turns after which a battle is a time-out", label="the cap on turns")
+    max_turns: Cap = cap(MAX_TURNS, "turns after which a battle is a time-out", label="the turn limit")
     test_die: Roll = option(dice("d20"), "what a unit rolls for a morale test", label="the morale die")
     clash_die: Roll = option(dice("d20"), "what a commander rolls in a clash of wills", label="the clash die")
     max_score: int = number(

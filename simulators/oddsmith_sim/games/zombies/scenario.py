@@ -48,7 +48,7 @@ class Rulings(Model):
         "whether a blind zombie is still a target",
         label="the ruling on blind zombies",
         means={
-            "in_the_way": "blind zombies stay in the fight",
+            "in_the_way": "blind zombies stay in the way",
             "harmless": "blind zombies are out of the fight",
         },
     )
@@ -108,19 +108,30 @@ class Rulings(Model):
 
 class Assumed(Model):
     howl_draws: Roll = option(
-        dice("1d3"), "reinforcements drawn by a howl", label="the zombies that a howl draws"
+        dice("1d3"),
+        "reinforcements drawn by a howl",
+        label="zombies drawn by a howl",
+        one="zombie drawn by a howl",
     )
     scream_draws: Roll = option(
-        dice(1), "reinforcements drawn by a scream", label="the zombies that a scream draws"
+        dice(1),
+        "reinforcements drawn by a scream",
+        label="zombies drawn by a scream",
+        one="zombie drawn by a scream",
     )
     max_reinforcements: int = number(
         12, 0, MAX_DRAWN, "reinforcements a scene, at most", label="the limit on reinforcements"
     )
     bunch: int = number(
-        3, 1, MAX_ZOMBIES, "groaners that it takes to cause a check", label="the groaners in a bunch"
+        3,
+        1,
+        MAX_ZOMBIES,
+        "groaners that it takes to cause a check",
+        label="groaners to a bunch",
+        one="groaner to a bunch",
     )
     blast_targets: int = number(
-        3, 1, 100, "zombies that an explosive attacks", label="the targets of a blast"
+        3, 1, 100, "zombies that an explosive attacks", label="targets for a blast", one="target for a blast"
     )
     stagger_penalty: int = number(1, 0, 50, "Defence lost by staggering", label="the penalty for staggering")
     helpless_defense: int = number(2, 0, 50, "Defence of a helpless PC", label="a helpless PC's Defence")
@@ -140,14 +151,18 @@ class Assumed(Model):
         means={True: "a PC that turns attacks the party", False: "a PC that turns does not attack"},
     )
     first_aid_for_others: bool = option(
-        False, "the best at Brains treats everyone, with anyone's bandages", label="first aid for others"
+        False,
+        "the best at Brains treats everyone, with anyone's bandages",
+        label="first aid for others",
+        means={True: "PCs give each other first aid", False: "PCs treat only themselves"},
     )
     patience: int = number(
         20,
         1,
         1000,
         "turns with no threat and no success before a task is given up",
-        label="the patience with a task",
+        label="turns of patience with a task",
+        one="turn of patience with a task",
     )
 
 
@@ -206,6 +221,7 @@ class Zombies(OpenScenario, TacticalScenario):
         20,
         "times that the scenes are played: the first, and its sequels",
         label="the number of features",
+        one="feature",
     )
     bestiary: dict[Name, ZombieType] = Field(
         BESTIARY, max_length=MAX_TYPES, json_schema_extra={"noun": "zombie"}
@@ -215,9 +231,11 @@ class Zombies(OpenScenario, TacticalScenario):
     assumed: Assumed = Assumed()
 
     max_turns: Cap = cap(MAX_TURNS, "turns after which a scene is a time-out", label="the turn limit")
-    build_points: int = number(7, 0, 250, "points that a new PC spends")
+    build_points: int = number(
+        7, 0, 250, "points that a new PC spends", label="build points", one="build point"
+    )
     min_score: int = number(
-        0, 0, 50, "the least that a new PC puts in a score", label="a new PC's least score"
+        0, 0, 50, "the least that a new PC puts in a score", label="a new PC's lowest score"
     )
     hp_dice: Roll = option(dice("2d6"), "a PC's HP before Cool and Brawl", label="a PC's HP dice")
     hp_per_point: int = number(

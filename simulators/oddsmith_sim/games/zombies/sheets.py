@@ -61,7 +61,10 @@ class PC(Model):
         0, 0, 1000, "leaves the scene at this many HP or fewer", label="the HP at which {} flees"
     )
     level_up: Score | None = option(
-        None, "each level adds 1 to it; the highest if not given", label="the score that {} raises"
+        None,
+        "each level adds 1 to it; the highest if not given",
+        label="the score that {} raises",
+        called={"cool": "Cool", "run": "Run", "shoot": "Shoot", "brawl": "Brawl", "brains": "Brains"},
     )
     powers: Powers = option((), "its own house rules")
 
@@ -81,10 +84,20 @@ class PC(Model):
 
 class Task(Model):
     name: Name | None = option(None, "what it is called", label="the name of {}")
-    score: Score = option(..., "the score that is rolled", label="the score for {}")
+    score: Score = option(
+        ...,
+        "the score that is rolled",
+        label="the score for {}",
+        called={"cool": "Cool", "run": "Run", "shoot": "Shoot", "brawl": "Brawl", "brains": "Brains"},
+    )
     difficulty: int = number(7, 0, 100, "the number to beat", label="the difficulty of {}")
     successes: int = number(1, 1, 100, "the successes that it takes", label="the successes for {}")
-    who: Literal["one", "each"] = option("one", "whether one PC or each must do it", label="who must do {}")
+    who: Literal["one", "each"] = option(
+        "one",
+        "whether one PC or each must do it",
+        label="who must do {}",
+        means={"one": "anyone can do {}", "each": "every PC must do {}"},
+    )
 
 
 class Haul(Model):
@@ -145,14 +158,29 @@ class Scene(Model):
         6, 0, 1000, "steps from the party at the start", label="the starting distance[ in {}]"
     )
     plan: Literal["fight", "flee", "rest"] = option(
-        "fight", "what the party means to do", label="the plan[ in {}]"
+        "fight",
+        "what the party means to do",
+        label="the plan[ in {}]",
+        means={
+            "fight": "the party fights[ in {}]",
+            "flee": "the party flees[ in {}]",
+            "rest": "the party rests[ in {}]",
+        },
     )
-    ambush: bool = option(False, "the horde starts in contact, and strikes first", label="the ambush[ in {}]")
+    ambush: bool = option(
+        False,
+        "the horde starts in contact, and strikes first",
+        label="the ambush[ in {}]",
+        means={True: "the party is ambushed[ in {}]", False: "there is no ambush[ in {}]"},
+    )
     reinforcement: ZombieName = option(
         "shambler", "the type that howls and screams draw", label="the type of reinforcements[ in {}]"
     )
     objective: Literal["clear", "tasks", "hold_out"] = option(
-        "clear", "what wins the scene", label="the objective[ in {}]"
+        "clear",
+        "what wins the scene",
+        label="the objective[ in {}]",
+        called={"clear": "clearing the horde", "tasks": "finishing the tasks", "hold_out": "holding out"},
     )
     turns: int | None = number(
         None, 1, MAX_TURNS, "turns to hold out, or else the time allowed", label="the turns allowed[ in {}]"
@@ -173,7 +201,8 @@ class Scene(Model):
     found_if_won: bool = option(
         False,
         "what is found is left behind unless the scene is won",
-        label="the need to win the finds[ in {}]",
+        label="winning the finds[ in {}]",
+        means={True: "the finds[ in {}] must be won", False: "the finds[ in {}] come win or lose"},
     )
     powers: Powers = option((), "house rules that hold in it", label="the powers[ in {}]")
 
@@ -231,9 +260,18 @@ class Scene(Model):
 
 
 class WeaponType(Model):
-    skill: Score = option(..., "the score that it attacks with")
+    skill: Score = option(
+        ...,
+        "the score that it attacks with",
+        called={"cool": "Cool", "run": "Run", "shoot": "Shoot", "brawl": "Brawl", "brains": "Brains"},
+    )
     dice: int = number(..., 0, 100, "damage dice", label="{}'s damage dice")
-    explosive: bool = option(False, "hits several zombies at once", label="{}'s blast")
+    explosive: bool = option(
+        False,
+        "hits several zombies at once",
+        label="{}'s blast",
+        means={True: "{} explodes", False: "{} does not explode"},
+    )
     powers: Powers = option((), "house rules for the PC that wields it")
 
     def hand(self) -> Literal["melee", "special", "ranged"]:
@@ -252,11 +290,24 @@ class ZombieType(Model):
         None, "hit points, in place of Body", label="{}'s HP"
     )
     damage_dice: int = number(1, 0, 100, "dice of damage when it hits")
-    infects: bool = option(True, "its bite can infect", label="{}'s infectious bite")
+    infects: bool = option(
+        True,
+        "its bite can infect",
+        label="{}'s infectious bite",
+        means={True: "{}'s bite infects", False: "{}'s bite does not infect"},
+    )
     weapon: WeaponName | None = option(None, "it attacks with this, and not by biting", label="{}'s weapon")
-    groans: bool = option(False, "a bunch of them causes freak-out checks", label="{}'s groan")
+    groans: bool = option(
+        False,
+        "a bunch of them causes freak-out checks",
+        label="{}'s groan",
+        means={True: "{} groans", False: "{} does not groan"},
+    )
     directs: bool = option(
-        False, "rouses the horde, and sets it on the weakest PC", label="{}'s power to direct"
+        False,
+        "rouses the horde, and sets it on the weakest PC",
+        label="{}'s power to direct",
+        means={True: "{} directs the horde", False: "{} does not direct the horde"},
     )
     taunt: int | None = number(None, 1, 100, "the freak-out number of its taunt", label="{}'s taunt number")
     bile: int | None = number(None, 1, 100, "the number to beat to avoid its bile", label="{}'s bile number")

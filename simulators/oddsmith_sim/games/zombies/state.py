@@ -37,10 +37,10 @@ class Character(Holder):
     sheet: PC
     kit: Kit
     level_up: Score
-    alive: Annotated[bool, Column("{} alive and unturned", detail=True)] = False
-    hp: Annotated[int, Column("{}'s HP at the end", detail=True)] = 0
-    kills: Annotated[int, Column("{}'s kills", detail=True)] = 0
-    infected: Annotated[bool, Column("{} infected", detail=True)] = False
+    alive: Annotated[bool, Column("{} survives", detail=True)] = False
+    hp: Annotated[int, Column("HP of {} at the end", detail=True)] = 0
+    kills: Annotated[int, Column("kills by {}", detail=True)] = 0
+    infected: Annotated[bool, Column("{} is infected", detail=True)] = False
     cool: int = 0
     run: int = 0
     shoot: int = 0
@@ -211,7 +211,7 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     timeouts: Annotated[int, Column("scenes timed out", timeout=True)] = 0
     hp_lost: Annotated[int, Column("HP lost")] = 0
     freakouts: Annotated[int, Column("freak-outs")] = 0
-    originals: Annotated[int, Column("clean survivors of the first cast")] = 0
+    originals: Annotated[int, Column("original PCs who survive uninfected")] = 0
     lost: Annotated[int, Column("PCs lost or doomed")] = 0
     scenes_won: Annotated[int, Column("scenes won")] = 0
 
