@@ -92,7 +92,7 @@ def test_a_suite_still_meets_its_targets_once_the_old_play_is_restored(command, 
 @pytest.mark.slow
 def test_the_lines_of_the_report_restore_every_figure_of_the_baseline(command):
     said = command("report", "zombies", "--baseline", "zombies/baseline.json", "--trials", 300).out
-    assert "tactics.party: from nearest to sensible" in said
+    assert "The party's tactic: from nearest to sensible" in said
     assert 'tactics.party = "nearest"' in said
     play_as_before("zombies")
     changes = oddsmith.report("zombies", baseline="zombies/baseline.json").changes

@@ -1,8 +1,13 @@
 """Small suites, and reading what a report wrote."""
 
 import shlex
+from contextlib import contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
+from unittest.mock import patch
+
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from oddsmith.suites.commands import as_toml
 
@@ -63,13 +68,35 @@ def contents(folder):
 
 
 class Page(HTMLParser):
+    """`prose` has its text, but nothing that is to be typed, and no table's cells."""
+
     def __init__(self, html):
         super().__init__()
-        self.tags, self.text = set(), ""
+        self.tags, self.text, self.prose, self._within = set(), "", "", []
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
+        self._within += [tag] * (tag in ("style", "pre", "code", "tbody"))
+
+    def handle_endtag(self, tag):
+        if self._within[-1:] == [tag]:
+            self._within.pop()
+        self.prose += "\n"
 
     def handle_data(self, data):
         self.text += data
+        self.prose += "" if self._within else data
+
+
+@contextmanager
+def charted():
+    """Gives a list, which fills with every text of each chart that is saved."""
+    texts, save = [], Figure.savefig
+
+    def noting(figure, *arguments, **keywords):
+        save(figure, *arguments, **keywords)
+        texts.extend(" ".join(each.get_text().split()) for each in figure.findobj(Text) if each.get_visible())
+
+    with patch.object(Figure, "savefig", noting):
+        yield texts

@@ -6,10 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import oddsmith
+from oddsmith_sim.wording import capitalised
 
 from ..render.terminal import print_json, print_text
 from ..render.wording import printable
-from ..reporting.check import NO_REMEDY, Checked
+from ..reporting.check import Checked
 from ..suites.reading import load_suite
 from .options import MACHINE, OUTPUT, PLUGINS, Count, Machine, Output, Plugins
 
@@ -56,10 +57,12 @@ def check(
     for row in checked.records():
         print_text()
         print_text(f"{row['verdict'].upper():<11} {row['name']}", STYLES[row["verdict"]])
-        print_text(f"{'':<11} {row['message']}")
-        if row["missed_by"]:
-            # Not wrapped, so that it can be pasted.
-            print(printable(f"{'':<11} {'To mend it: ' + row['mend'] if row['mend'] else NO_REMEDY}"))
+        lines = {"": capitalised(row["message"]), "Why: ": row["why"], "What to change: ": row["change"]}
+        for lead, text in lines.items():
+            if text:
+                print_text(f"{'':<11} {lead}{text}")
+        if row["mend"]:  # not wrapped, so that it can be pasted
+            print(printable(f"{'':<11} To look for other ways: {row['mend']}"))
     return checked.exit_code
 
 

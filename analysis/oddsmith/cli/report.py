@@ -53,7 +53,7 @@ def report(
     if changes:
         print_text(changes.summary)
         for edit in changes.parameters[:PRINTED_CHANGES]:
-            print_text(f"  {edit.path}: from {edit.before} to {edit.after}")
+            print_text(f"  {edit.words}, in {edit.where}")
         for each in changes.new_defaults:
             print_new_defaults(each.message, each.lines)
     print_text(f"Open {built.page}")

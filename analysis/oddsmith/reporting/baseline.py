@@ -3,10 +3,10 @@
 import json
 import math
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +14,18 @@ from pydantic import ValidationError
 from scipy.special import ndtri
 
 from oddsmith_sim.engine import Model, Scenario, join_path
-from oddsmith_sim.scenario import plain, positions, split_path
-from oddsmith_sim.wording import counted, listed
+from oddsmith_sim.scenario import plain, positions, read_value, split_path
+from oddsmith_sim.wording import capitalised, counted, listed
 
+from ..analyses.across.readings import overlap
 from ..errors import BadInput
 from ..execution.differences import aligned, reordered, tables_in
+from ..execution.values import value_in_words
 from ..io.files import read_text
 from ..io.sheets.shapes import part
 from ..io.sheets.whole_tables import is_played_whole
 from ..io.shells import meaning
+from ..io.sources import Sources
 from ..render.wording import in_words
 from ..stats.intervals import LEVEL, Estimate
 from ..stats.verdicts import Change, sure_level
@@ -33,6 +36,8 @@ from .new_defaults import NewDefaults, as_played, new_defaults
 from .results import FORMAT, Figure, MetricResult, Results
 
 MAX_BYTES = 64 * 2**20
+MOST_TOLD = 200
+"""Edits. To find each in its file takes time."""
 ABSENT = "(not there)"
 
 
@@ -45,6 +50,10 @@ class Edit:
     before: str
     after: str
     scenarios: list[str]
+    words: str = ""
+    """As "The shambler's Body: from 3 to 4"."""
+    where: str = ""
+    """As "cell C2 of bestiary.csv"; or, of a value that is in no file of the user's, its scenarios."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,7 @@ class Changes:
     @property
     def summary(self) -> str:
         count = len(self.parameters)
-        edits = f"{counted(count, 'parameter')} changed" if count else "No parameter changed"
+        edits = f"{counted(count, 'value')} changed" if count else "No value changed"
         if not self.compared:
             return f"{edits}, and no figure of this report is in the baseline."
         moved = f"{self.count:,}" if self.count else "none"
@@ -126,14 +135,18 @@ def changes(before: Results, after: Results, suite: Suite, subjects: Sequence[Su
     shared = [key for key in new if key in old]
     moved = [key for key in shared if _surely_moved(old[key], new[key], len(shared))]
     titles = {_asked(section.question): section.title for section in after.sections}
+    named = {each.label: each for each in subjects}
     told: dict[tuple[str, ...], Move] = {}
     for key in moved:
         kind, system, place = key[:3]
-        move = _move(system, titles[place] if kind == "section" else place, old[key], new[key])
+        place = titles[place] if kind == "section" else named[place].words if kind == "scenario" else place
+        move = _move(system, place, old[key], new[key])
         slot = key[:3] if kind == "section" else key
         if slot not in told or abs(move.difference) > abs(told[slot].difference):
             told[slot] = move
-    edits = _edits(before, after, {each.label: each.scenario for each in subjects})
+    sources = cache(lambda source: Sources(source, suite.file.parent))
+    edits = _edits(before, after, {name: each.scenario for name, each in named.items()})
+    edits[:MOST_TOLD] = [_told(edit, named, sources, suite) for edit in edits[:MOST_TOLD]]
     defaults, notes = new_defaults(before, suite, subjects), list(_notes(before, after))
     return Changes(defaults, edits, notes, list(told.values()), len(shared), len(moved))
 
@@ -218,6 +231,32 @@ def _edits(before: Results, after: Results, scenarios: Mapping[str, Scenario]) -
     return [Edit(*edit, names) for edit, names in found.items()]
 
 
+def _told(edit: Edit, named: Mapping[str, Subject], sources: Callable[[str], Sources], suite: Suite) -> Edit:
+    """With its words, and the place where it was made."""
+    subjects = [named[name] for name in edit.scenarios]
+    label, was, now = " ".join(edit.path.split(".")).replace("_", " "), edit.before, edit.after
+    with suppress(BadInput):  # it has gone, or is the order of a table
+        parameter = subjects[0].scenario.parameter(edit.path)
+        label = parameter.label
+        if parameter.choices:
+            was, now = (
+                each if each == ABSENT else value_in_words(parameter, read_value(each)) for each in (was, now)
+            )
+    places = []
+    for subject in subjects:
+        found = []
+        if any(overlap(edit.path, path) for path in subject.set):
+            found = [suite.file.name]
+        else:
+            with suppress(BadInput):
+                found = [spot.words for spot in sources(subject.source).of(edit.path) if spot.is_given]
+        places += found or [subject.source]
+    change = (
+        f"now {now}" if was == ABSENT else f"gone; it was {was}" if now == ABSENT else f"from {was} to {now}"
+    )
+    return replace(edit, words=f"{capitalised(label)}: {change}", where=listed(dict.fromkeys(places), 3))
+
+
 def _differences(
     old: Mapping[str, Any], new: Mapping[str, Any], scenario: Scenario
 ) -> Iterator[tuple[str, str, str]]:
@@ -274,7 +313,9 @@ def _notes(before: Results, after: Results) -> Iterator[str]:
         if earlier.verdict != target.verdict:
             yield f"“{target.name}” went from {earlier.verdict} to {target.verdict}."
         if (earlier.metric, earlier.band) != (target.metric, target.band):
-            first, second = (f"{t.metric} {band_in_words(*t.band, t.is_chance)}" for t in (earlier, target))
+            first, second = (
+                f"'{t.label}' at {band_in_words(*t.band, t.is_chance)}" for t in (earlier, target)
+            )
             yield f"“{target.name}” asked for {first}, and now asks for {second}."
     for name in old:
         yield f"“{name}” is no longer a target."

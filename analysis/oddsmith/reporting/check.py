@@ -4,9 +4,9 @@ import logging
 import math
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.etree import ElementTree
@@ -22,7 +22,7 @@ from ..render.wording import printable, row_in_words
 from ..suites.commands import Commands
 from ..suites.judging import Verdict, judge
 from ..suites.reading import DEFAULT_SUITE, Suite, SuiteLike, load_suite
-from ..suites.remedies import tune_command
+from .advice import Diagnosis, advise
 from .baseline import read_baseline
 from .new_defaults import new_defaults
 from .results import Results
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MISSED, UNDECIDED = 1, 3
-NO_REMEDY = "No single number of the scenario moves it towards the band. `oddsmith rulings` tries the rest."
 BASELINE = "baseline.json"
 CHARTED_ROWS = 60
 MARKS = {
@@ -125,8 +124,9 @@ def check(
     junit: str | os.PathLike[str] | None = None,
     baseline: str | os.PathLike[str] | None = None,
 ) -> pd.DataFrame:
-    """A row for each target. Its `verdict` is "pass", "fail", "undecided" or "known miss", and `mend` is
-    the `tune` command for a miss. `max_trials` and `seed` are the suite's unless given.
+    """A row for each target. Its `verdict` is "pass", "fail", "undecided" or "known miss". A miss has
+    `why`, what to `change` and where, and in `mend` a `tune` command that looks for other ways.
+    `max_trials` and `seed` are the suite's unless given.
 
     `attrs["exit_code"]` is 1 if a target failed, else 3 if one is undecided, else 0.
     `attrs["new_defaults"]` has those that a game has changed since the `baseline`, which by default is
@@ -138,8 +138,8 @@ def check(
     seed = whole("seed", suite.seed if seed is None else seed, 0, MAX_SEED)
     limit = whole("max_trials", suite.max_trials if max_trials is None else max_trials, 1, MAX_TRIALS)
     place = None if junit is None else claim(Path(junit), [".xml"], _not_junit)
-    verdicts = judge(suite.targets, seed, limit, workers)
-    checked = tabulate(suite.title, verdicts, Commands(suite.file.parent, Path(), seed), workers)
+    suite = replace(suite, seed=seed, max_trials=limit)
+    _, _, checked = examine(suite, before, Commands(suite.file.parent, Path(), seed), workers)
     if before:
         checked.new_defaults = list(map(asdict, new_defaults(before, suite, subjects_in(suite, questions))))
     if place:
@@ -157,7 +157,25 @@ def _baseline(suite: Suite, named: str | os.PathLike[str] | None) -> Results | N
     return None
 
 
-def tabulate(title: str, verdicts: Sequence[Verdict], commands: Commands, workers: Workers) -> Checked:
+def examine(
+    suite: Suite, before: Results | None, commands: Commands, workers: Workers
+) -> tuple[list[Verdict], list[Diagnosis], Checked]:
+    """Each target's verdict, the advice on it, and the table of both."""
+    verdicts = judge(suite.targets, suite.seed, suite.trials, suite.max_trials, workers)
+    # A target keeps its name when its own settings change.
+    used = {each.name: each.scenario for each in before.targets} if before else {}
+    old = before.parameters() if before and any(each.outcome == "fail" for each in verdicts) else {}
+    advices = [
+        advise(
+            each,
+            verdicts,
+            suite,
+            old.get(used.get(each.target.name, each.target.label), {}),
+            commands,
+            workers,
+        )
+        for each in verdicts
+    ]
     frame = pd.DataFrame(
         {
             "name": verdict.target.name,
@@ -175,16 +193,21 @@ def tabulate(title: str, verdicts: Sequence[Verdict], commands: Commands, worker
             "timed_out": verdict.mean.timeouts.timed_out,
             "capped": verdict.outcome == "timed out",
             "message": verdict.message,
-            "mend": tune_command(verdict, commands, workers) if verdict.outcome == "fail" else "",
+            "why": advice.why,
+            "change": advice.change,
+            "mend": advice.command,
         }
-        for verdict in verdicts
+        for verdict, advice in zip(verdicts, advices, strict=True)
     )
     counts = Counter(frame["verdict"])
     code = MISSED if counts["fail"] else UNDECIDED if counts["undecided"] else 0
-    return Checked(frame=frame, title=title, seed=commands.seed, findings=[_tally(counts)], exit_code=code)
+    checked = Checked(
+        frame=frame, title=suite.title, seed=suite.seed, findings=[tally(counts)], exit_code=code
+    )
+    return verdicts, advices, checked
 
 
-def _tally(counts: Counter[str]) -> str:
+def tally(counts: Counter[str]) -> str:
     total = counts.total()
     if counts["pass"] == total:
         return f"All {total} targets are met." if total > 1 else "The target is met."
@@ -214,7 +237,7 @@ def _as_junit(checked: Checked) -> bytes:
     )
     for row in frame.to_dict("records"):
         case = ElementTree.SubElement(cases, "testcase", classname=row["system"], name=printable(row["name"]))
-        text = printable(f"{row['message']}\n{row['mend']}".strip())
+        text = printable("\n".join(filter(None, (row[key] for key in ("message", "why", "change", "mend")))))
         if row["verdict"] in tags:
             ElementTree.SubElement(case, tags[row["verdict"]], message=printable(row["message"])).text = text
         else:

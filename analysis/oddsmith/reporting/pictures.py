@@ -20,10 +20,11 @@ class Picture:
     png: bytes
     width: int
     height: int
+    caption: str = ""
 
 
 @styled
-def picture(draw: Callable[[], Axes | Sequence[Axes]]) -> Picture:
+def picture(draw: Callable[[], Axes | Sequence[Axes]], caption: str = "") -> Picture:
     raw, small = io.BytesIO(), io.BytesIO()
     with pyplot.ioff(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -38,4 +39,4 @@ def picture(draw: Callable[[], Axes | Sequence[Axes]]) -> Picture:
     # A chart has few colours, and a palette makes it a third of the size.
     image = Image.open(raw).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     image.save(small, "png", optimize=True)
-    return Picture(small.getvalue(), *image.size)
+    return Picture(small.getvalue(), *image.size, caption)

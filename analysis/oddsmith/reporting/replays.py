@@ -12,14 +12,14 @@ from oddsmith_sim.engine import Replay
 from ..analyses.replay import replay
 from ..analyses.simulate import simulate
 from ..errors import BadInput
-from ..execution.measures import headline, measures_of, noun_of
+from ..execution.measures import measures_of, noun_of
 from ..suites.commands import Commands
 from ..suites.reading import Game, Subject
 from ..suites.worst import Worst, read_worst
 
 MOST_SEARCHED = 20_000
 MOST_LINES = 300
-MOST_FACTS = 8
+MOST_FACTS = 5
 
 
 @dataclass(frozen=True)
@@ -79,18 +79,13 @@ def shown_replay(title: str, subject: Subject, played: Replay, commands: Command
     if len(lines) > MOST_LINES + 1:
         gap = f"[ {len(lines) - MOST_LINES:,} lines are left out here; the command below tells them all ]"
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = [(gap, "")]
-    first = headline(subject.scenario).name
     facts = []
-    measures = measures_of(subject.scenario)
-    decided = any(played.row[name] for name, measure in measures.items() if measure.metric.kind == "bool")
-    for name, measure in measures.items():
+    for name, measure in measures_of(subject.scenario).items():
         value, label = played.row[name], measure.metric.label
-        if not value and (name != first or (decided and measure.metric.kind == "bool")):
-            continue
-        if measure.metric.kind == "bool":
-            facts.append(label if value else f"{label}: no")
-        else:
+        if value and measure.metric.kind == "bool":
+            facts.append(label)
+        elif value:
             places = 0 if measure.metric.kind == "int" else 1 if abs(value) >= 10 else 2
-            facts.append(f"{label} {value:z,.{places}f}")
+            facts.append(f"{label}: {value:z,.{places}f}")
     command = commands.line("replay", subject, "--trial", str(played.trial))
-    return ShownReplay(title, played.trial, ", ".join(facts[:MOST_FACTS]), lines, command)
+    return ShownReplay(title, played.trial, "; ".join(facts[:MOST_FACTS]), lines, command)

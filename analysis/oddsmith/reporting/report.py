@@ -54,7 +54,7 @@ def report(
         else read_baseline(Path(baseline), [game.scenario.system for game in suite.games])
     )
     check_folder(folder)
-    gathered = gather(suite, trials, workers)
+    gathered = gather(suite, trials, before, workers)
     changed = None if before is None else changes(before, gathered.results, suite, gathered.subjects)
     folder = deliver(folder, render(gathered, changed))
     return WrittenReport(folder / "index.html", gathered.checked.for_python(), changed)

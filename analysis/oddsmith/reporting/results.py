@@ -44,7 +44,7 @@ class Figure(BaseModel):
     low: End
     high: End
     level: Number = Field(LEVEL, ge=0.5, lt=1)
-    """Of this one look. A target's looks share the 5%, so each has a higher level."""
+    """Of its interval. The targets of 0.1.0 had a higher one."""
 
     @property
     def estimate(self) -> Estimate:
@@ -105,6 +105,8 @@ class TargetResult(MetricResult):
     band_high: End
     trials: int
     message: str
+    why: str = ""
+    change: str = ""
     mend: str
     rests_on: list[Dependence] = []
 

@@ -10,7 +10,6 @@ import jinja2
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.wording import capitalised
 
-from ..analyses.study import study_of
 from ..execution.workers import Workers
 from ..io.files import read_bytes
 from ..io.loading import ScenarioLike, load
@@ -21,8 +20,9 @@ from ..io.writing import check_folder, write_all
 from ..suites.commands import as_toml, plugin_of
 from . import origin
 from .notebook import notebook
+from .questions import questions
 from .scenarios import write_scenario
-from .targets import propose
+from .targets import TRIALS, propose
 
 PLAYTESTS = "playtests.csv"
 WORKFLOW = ".github/workflows/balance.yml"
@@ -91,9 +91,8 @@ def _add_the_rest(
         "url": url or "",
         "plugin": f" --plugin {quoted(copied)}" if copied else "",
         "proposals": proposals,
-        "levers": levers,
-        "has_rulings": bool(scenario.assumptions()),
-        "views": list(study_of(scenario.simulator).views),
+        "trials": TRIALS,
+        "questions": questions(scenario, levers),
     }
     texts = {
         "balance.toml": templates.get_template("balance.toml.jinja").render(facts),

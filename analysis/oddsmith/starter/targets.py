@@ -13,11 +13,13 @@ from oddsmith_sim.wording import capitalised
 from ..execution.measures import headline, noun_of
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
+from ..render.metrics import metric_in_words
 from ..render.wording import in_words
 from ..stats.intervals import Estimate
-from ..suites.judging import FIRST_LOOK
 from ..suites.remedies import Lever, levers
 
+TRIALS = 4000
+"""For every figure of a new folder's report, so that each has one value there."""
 MOST_TARGETS = 3
 COMPARED = 2000
 ALIKE = 0.8
@@ -41,7 +43,7 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
     sample, first = Sample(scenario), headline(scenario)
     if first.name not in sample.measures:
         sample = Sample(scenario, [first.name, *sample.measures])
-    draw({sample: FIRST_LOOK}, workers)
+    draw({sample: TRIALS}, workers)
     if sample.mean(first.name).capped:  # then all that can be said of it is that it does not end
         first = next((metric for metric in sample.metrics.values() if metric.timeout), first)
         late = sample.timeouts.in_words(noun_of(scenario))
@@ -62,18 +64,14 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
 
 
 def _proposal(sample: Sample, metric: Metric) -> Proposal:
-    chance, label = metric.is_chance, capitalised(metric.label)
-    mean = sample.estimate(metric.name).mean
-    name = (
-        f"{label}: stays near {float(f'{100 * mean:.2g}'):g}%"
-        if chance
-        else f"{label}: stays near {float(f'{mean:.2g}'):,g}"
-    )
+    chance, mean = metric.is_chance, sample.estimate(metric.name).mean
+    near = f"{float(f'{100 * mean:.2g}'):g}%" if chance else f"{float(f'{mean:.2g}'):,g}"
+    name = f"{capitalised(metric_in_words(metric))} stays near {near}"
     today = in_words(sample.estimate(metric.name), chance)
     band = _band(
         sample.mean(metric.name).sure(CLAIMS), metric, math.sqrt(sample.tallies[metric.name].variance)
     )
-    twins = sum(other.label.casefold() == label.casefold() for other in sample.metrics.values()) > 1
+    twins = sum(other.label.casefold() == metric.label.casefold() for other in sample.metrics.values()) > 1
     return Proposal(f"{name} ({metric.name})" if twins else name, metric.name, band, today)
 
 

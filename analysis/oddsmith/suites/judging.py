@@ -7,24 +7,21 @@ from dataclasses import dataclass
 from ..execution.measures import noun_of
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
+from ..render.metrics import metric_in_words
 from ..render.wording import exactly, figures, in_words
-from ..stats.intervals import LEVEL, Estimate
+from ..stats.intervals import Estimate
 from ..stats.verdicts import Mean, Outcome
 from .reading import Target
 
-FIRST_LOOK = 10_000
 GROWTH = 4
 
 
-def looks(limit: int, first: int = FIRST_LOOK) -> tuple[list[int], float]:
-    """The numbers of trials at which to look, and the level of each look's interval.
-
-    The looks share one 5% chance of missing the truth, so the interval holds wherever it stops.
-    """
+def looks(first: int, limit: int) -> list[int]:
+    """The numbers of trials at which to look."""
     sizes = [min(first, limit)]
     while sizes[-1] < limit:
         sizes.append(min(GROWTH * sizes[-1], limit))
-    return sizes, 1 - (1 - LEVEL) / len(sizes)
+    return sizes
 
 
 def band_in_words(low: float, high: float, chance: bool) -> str:
@@ -38,12 +35,12 @@ def band_in_words(low: float, high: float, chance: bool) -> str:
 class Verdict:
     target: Target
     mean: Mean
-    level: float
     claims: int
 
     @property
     def estimate(self) -> Estimate:
-        return self.mean.estimate(self.level)
+        """As `run` gives it for so many trials. The verdict rests on a stricter one."""
+        return self.mean.estimate()
 
     @property
     def trials(self) -> int:
@@ -75,7 +72,7 @@ class Verdict:
     def _against_the_band(self) -> str:
         target, chance = self.target, self.mean.metric.is_chance
         value = exactly(self.estimate.mean, chance) if target.figure else in_words(self.estimate, chance)
-        found = f"{self.mean.metric.label}: {value}"
+        found = f"{metric_in_words(self.mean.metric)} is {value}"
         band = band_in_words(target.low, target.high, chance)
         if self.outcome == "pass":
             stale = " It is no longer a miss: remove known_miss." if target.known_miss else ""
@@ -97,11 +94,9 @@ class Verdict:
         return f"{found}, {amount} {'above' if gap.mean > 0 else 'below'} the target of {band}."
 
 
-def judge(
-    targets: Sequence[Target], seed: int, limit: int, workers: Workers, first: int = FIRST_LOOK
-) -> list[Verdict]:
-    """A verdict for each target. They all hold together, at whichever look each stops."""
-    sizes, level = looks(limit, first)
+def judge(targets: Sequence[Target], seed: int, first: int, limit: int, workers: Workers) -> list[Verdict]:
+    """A verdict for each target, after `first` trials or more. They all hold, wherever each stops."""
+    sizes = looks(first, limit)
     samples = [
         None if each.figure else Sample(each.scenario, each.metric, seed=seed, paired=True)
         for each in targets
@@ -110,8 +105,8 @@ def judge(
     def verdict(target: Target, sample: Sample | None) -> Verdict:
         if sample is None:
             assert target.figure
-            return Verdict(target, target.figure.mean(target.scenario), level, 1)
-        return Verdict(target, sample.mean(target.metric), level, len(sizes) * len(targets))
+            return Verdict(target, target.figure.mean(target.scenario), 1)
+        return Verdict(target, sample.mean(target.metric), len(sizes) * len(targets))
 
     undecided = [(target, sample) for target, sample in zip(targets, samples, strict=True) if sample]
     for size in sizes:

@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -14,7 +15,7 @@ from oddsmith_sim.scenario import Model, split_setting, tidy
 
 from ..errors import located
 from ..execution.exact_figures import ExactFigure, target_on
-from ..execution.values import settings_as_typed
+from ..execution.values import case_in_words, settings_as_typed
 from ..io.loading import load, read_toml, set_with_sheets
 from .schema import GameEntry, SectionEntry, SuiteFile, TargetEntry
 from .worst import read_worst
@@ -37,6 +38,14 @@ class Subject:
     @property
     def label(self) -> str:
         return f"{self.source} with {settings_as_typed(self.set)}" if self.set else self.source
+
+    @property
+    def words(self) -> str:
+        """Its label, in the game's words."""
+        with suppress(BadInput):  # a setting may have renamed what it set
+            if settings := [(self.scenario.parameter(path), value) for path, value in self.set.items()]:
+                return f"{self.source} {case_in_words(settings)}"
+        return self.label
 
 
 @dataclass(frozen=True)

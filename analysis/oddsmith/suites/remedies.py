@@ -1,7 +1,7 @@
 """Finds the stats that would mend a miss, by trying each, and writes the `tune` command for them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -11,16 +11,20 @@ import numpy as np
 
 from oddsmith_sim.engine import BadInput, Scenario, join_path
 from oddsmith_sim.rules import Metric
-from oddsmith_sim.scenario import Parameter, edges_at, parameters_at, split_path
+from oddsmith_sim.scenario import Parameter, edges_at, is_under, parameters_at, split_path
 
+from ..execution.differences import unread_entries, values_of
 from ..execution.sampling import Sample, draw
-from ..execution.values import NUMBERS, nudged, step_of, stepped
+from ..execution.values import NUMBERS, nudged, step_of, stepped, vary_options
 from ..execution.workers import Workers
 from ..io.loading import load
+from ..stats.verdicts import Mean
 from .commands import Commands, as_typed, repeated
 from .judging import Verdict
+from .reading import Target
 
 MOST_TRIED = 250
+MOST_PUT_BACK = 24
 FINALISTS = 8
 MOST_NAMED = 3
 STRIDES = 4
@@ -33,39 +37,129 @@ class Lever:
 
     parameter: Parameter
     values: tuple[Any, ...]
-    preference: int
+    preference: int = 0
 
     @property
     def option(self) -> str:
         values = [self.parameter.value, *self.values]
-        values = values if any(isinstance(value, str) for value in values) else sorted(values)
+        values = sorted(values) if all(type(value) in (int, float) for value in values) else values
         if all(type(value) is int for value in values) and max(values) - min(values) < len(values):
             return f"{self.parameter.path}={min(values)}..{max(values)}"
         return f"{self.parameter.path}={','.join(map(as_typed, values))}"
 
 
-def tune_command(verdict: Verdict, commands: Commands, workers: Workers) -> str:
-    """Empty if no number of the scenario moves the metric towards its band."""
-    target, now = verdict.target, verdict.estimate.mean
-    metric = verdict.mean.metric
+@dataclass(frozen=True)
+class Remedy:
+    """What may move to mend a miss."""
+
+    vary: list[str]
+    """Each as `--vary` takes it. Empty if nothing moves the metric towards its band."""
+    was: dict[str, Any]
+    """The earlier value of each that the designer has changed, by its path."""
+
+
+def remedy(verdict: Verdict, baseline: Mapping[str, Any], trials: int, seed: int, workers: Workers) -> Remedy:
+    """A value that was changed for the worse comes first: since the `baseline`, or else from the game's."""
+    target = verdict.target
+    earlier = {} if target.vary else _as_it_came(target.scenario)
+    earlier = _changed(target, baseline) or _changed(target, earlier)
+    was = dict(islice(_to_blame(verdict, earlier, trials, seed, workers), MOST_NAMED))
+    vary = {path: _back(target.scenario, path, value).option for path, value in was.items()}
     # What a target sets is its question, such as "a dozen shamblers", and so no part of the answer.
-    if target.vary or target.figure:
-        vary = list(target.vary or _behind_the_figure(verdict))
+    if target.vary:
+        others = list(target.vary)
+    elif target.figure:
+        others = _behind_the_figure(verdict)
     else:
-        band = target.low, target.high
-        vary = [
-            each.option
-            for each in levers(target.scenario, metric, now, band, target.set, commands.seed, workers)
-        ]
-    if not vary:
-        return ""
+        now, band = verdict.estimate.mean, (target.low, target.high)
+        found = levers(target.scenario, verdict.mean.metric, now, band, [*target.set, *was], seed, workers)
+        others = [each.option for each in found[: MOST_NAMED - len(was)]]
+    for option in others:  # `tune` takes each value once
+        reached = _reached(target.scenario, vary_options(option))
+        vary = {path: own for path, own in vary.items() if not _is_in(path, reached)}
+    return Remedy([*vary.values(), *others], was)
+
+
+def goal_of(target: Target) -> str:
+    """As `tune --target` takes it."""
     ends = (
         np.format_float_positional(end, trim="-") if math.isfinite(end) else ""
         for end in (target.low, target.high)
     )
-    return commands.line(
-        "tune", target, "--target", f"{target.metric}={'..'.join(ends)}", *repeated("--vary", vary)
-    )
+    return f"{target.metric}={'..'.join(ends)}"
+
+
+def tune_command(target: Target, vary: Iterable[str], commands: Commands) -> str:
+    return commands.line("tune", target, "--target", goal_of(target), *repeated("--vary", vary))
+
+
+def means_with(
+    target: Target, settings: Iterable[Mapping[str, Any]], trials: int, seed: int, workers: Workers
+) -> list[Mean | None]:
+    """The target's metric with each setting, on its own dice. None for one that the game does not allow."""
+    found: list[Sample | Mean | None] = []
+    for setting in settings:
+        found.append(None)
+        with suppress(BadInput):
+            changed = target.scenario.set(setting)
+            figure = target.figure
+            found[-1] = (
+                figure.mean(changed) if figure else Sample(changed, target.metric, seed=seed, paired=True)
+            )
+    draw({each: trials for each in found if isinstance(each, Sample)}, workers)
+    return [each.mean(target.metric) if isinstance(each, Sample) else each for each in found]
+
+
+def gap(target: Target, mean: Mean) -> float:
+    """How far it lies outside the band."""
+    return math.inf if mean.capped else max(0.0, target.low - mean.tally.mean, mean.tally.mean - target.high)
+
+
+def _as_it_came(scenario: Scenario) -> dict[str, Any]:
+    """The values of the game's own scenario that is most like this one, as a folder began with it."""
+    now, system = values_of(scenario), scenario.system
+    own = [values_of(load({"system": system}))]
+    for name in scenario.simulator.preset_files():
+        with suppress(BadInput):
+            own.append(values_of(load(f"{system}/{name}")))
+    return min(own, key=lambda each: sum(each.get(path, ...) != now.get(path, ...) for path in each | now))
+
+
+def _changed(target: Target, earlier: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        each.path: earlier[each.path]
+        for each in (_free(target.scenario, target.set) if earlier else ())
+        if (each.kind in NUMBERS or each.choices) and earlier.get(each.path, each.value) != each.value
+    }
+
+
+def _to_blame(
+    verdict: Verdict, earlier: Mapping[str, Any], trials: int, seed: int, workers: Workers
+) -> Iterator[tuple[str, Any]]:
+    """Those whose earlier value surely takes the metric towards its band, the nearest to it first."""
+    target, today = verdict.target, verdict.mean
+    tried = list(earlier.items())[:MOST_PUT_BACK]
+    means = means_with(target, (dict([each]) for each in tried), trials, seed, workers)
+    towards = np.sign(verdict.edge - today.tally.mean)
+    helping = {
+        place: gap(target, mean)
+        for place, mean in enumerate(means)
+        if mean
+        and towards
+        == (np.sign(mean.tally.mean - today.tally.mean) if target.figure else (mean - today).lean(len(tried)))
+    }
+    return (tried[place] for place in sorted(helping, key=helping.__getitem__))
+
+
+def _back(scenario: Scenario, path: str, was: Any) -> Lever:
+    """A few values on the way to the earlier one, and a step past it."""
+    parameter = scenario.parameter(path)
+    if parameter.choices or not all(type(value) in (int, float) for value in (was, parameter.value)):
+        return Lever(parameter, (was,))
+    back = (was - parameter.value) / step_of(parameter)
+    steps = {round(back * part / STRIDES) for part in range(1, STRIDES)} | {round(back + np.sign(back))}
+    values = _allowed(scenario, parameter, sorted(steps - {0}, key=abs))
+    return Lever(parameter, tuple(dict.fromkeys([was, *values])))
 
 
 def _behind_the_figure(verdict: Verdict) -> list[str]:
@@ -137,58 +231,65 @@ def levers(
             means = [sample.tallies[name].mean for sample in walk if not sample.mean(name).capped]
             lands = any(band[0] <= mean <= band[1] for mean in means)
             steady = means == sorted(means, reverse=edge < now)
-            order[lever] = lever.preference > 0, not lands, not steady
+            order[lever] = not lands, not steady
     best: dict[str, Lever] = {}
     for lever in sorted(order, key=order.__getitem__):
         best.setdefault(lever.parameter.path, lever)
     return list(best.values())[:MOST_NAMED]
 
 
-def _candidates(scenario: Scenario, fixed: Iterable[str]) -> Iterator[Lever]:
-    pinned = [split_path(found.path) for path in fixed for found in _at(scenario, path)]
-    printed = {
-        parameter.path: parameter.value for parameter in load({"system": scenario.system}).parameters()
-    }
-    numbers = [
-        (_preference(parameter, printed.get(parameter.path, parameter.value)), place, parameter)
-        for place, parameter in enumerate(scenario.parameters())
-        if parameter.kind in NUMBERS and parameter.value is not None and parameter.standing != "tactic"
-        if not any(split_path(parameter.path)[: len(keys)] == keys for keys in pinned)
+def _free(scenario: Scenario, fixed: Iterable[str]) -> list[Parameter]:
+    """What a designer would change: not the players' tactics, nor where a unit stands."""
+    pinned = _reached(scenario, fixed)
+    return [
+        each
+        for each in scenario.parameters()
+        if each.standing != "tactic" and not _is_in(each.path, pinned)
+        if not is_under(split_path(each.path), scenario.place_paths)
     ]
-    for preference, _, parameter in sorted(numbers)[:MOST_TRIED]:
-        for sign in (-1, 1):
-            if values := _walk(scenario, parameter, sign, printed.get(parameter.path)):
-                yield Lever(parameter, values, preference)
 
 
-def _at(scenario: Scenario, path: str) -> list[Parameter]:
-    with suppress(BadInput):  # a setting may have renamed what it set
-        return parameters_at(scenario, path)
-    return []
+def _candidates(scenario: Scenario, fixed: Iterable[str]) -> Iterator[Lever]:
+    unread = unread_entries(scenario)
+    numbers = [
+        each
+        for each in _free(scenario, fixed)
+        if each.kind in NUMBERS and each.value is not None and tuple(split_path(each.path)[:2]) not in unread
+    ]
+    for parameter in sorted(numbers, key=_preference)[:MOST_TRIED]:
+        size = 0 if isinstance(parameter.value, str) else abs(parameter.value) / step_of(parameter)
+        for stride in (-max(1, round(size / 8)), max(1, round(size / 8))):
+            if values := _allowed(scenario, parameter, range(stride, stride * (STRIDES + 1), stride)):
+                yield Lever(parameter, values, _preference(parameter))
 
 
-def _preference(parameter: Parameter, printed: Any) -> int:
-    """A rule that the designer changed comes first; then stat lines, forces, other rules, our guesses."""
+def _reached(scenario: Scenario, paths: Iterable[str]) -> list[list[str]]:
+    found = []
+    for path in paths:
+        with suppress(BadInput):  # a setting may have renamed what it set
+            found += [split_path(each.path) for each in parameters_at(scenario, path)]
+    return found
+
+
+def _is_in(path: str, tables: Iterable[list[str]]) -> bool:
+    return any(split_path(path)[: len(keys)] == keys for keys in tables)
+
+
+def _preference(parameter: Parameter) -> int:
+    """Stat lines come first; then forces, other rules, and our guesses."""
     if parameter.standing == "rule":
         keys = split_path(parameter.path)
-        is_stat = len(keys) > 2 and not any(key.isdigit() for key in keys)
-        return 0 if parameter.value != printed else 1 if is_stat else 3
-    return 2 if parameter.standing == "setup" else 4
+        return 0 if len(keys) > 2 and not any(key.isdigit() for key in keys) else 2
+    return 1 if parameter.standing == "setup" else 3
 
 
-def _walk(scenario: Scenario, parameter: Parameter, sign: int, printed: Any) -> tuple[Any, ...]:
-    """A few valid values in one direction; and as far as the game's own value, if that lies there."""
-    size = 0 if isinstance(parameter.value, str) else abs(parameter.value) / step_of(parameter)
-    stride = max(1, round(size / 8))
-    steps = {stride * count for count in range(1, STRIDES + 1)}
-    if parameter.standing == "rule" and not isinstance(printed, str | None) and size:
-        back = round(sign * (printed - parameter.value) / step_of(parameter))
-        steps |= {step for step in (back - 1, back, back + 1) if step > 0 and back > 0}
+def _allowed(scenario: Scenario, parameter: Parameter, steps: Iterable[int]) -> tuple[Any, ...]:
+    """Its values so many steps away, as far as the game allows them."""
     values = []
-    for step in sorted(steps):
+    for step in steps:
         try:
-            nudged(scenario, parameter.path, sign * step)
+            nudged(scenario, parameter.path, step)
         except BadInput:
             break
-        values.append(stepped(parameter, sign * step))
+        values.append(stepped(parameter, step))
     return tuple(values)

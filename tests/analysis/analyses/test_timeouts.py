@@ -69,7 +69,7 @@ def test_a_condition_on_time_outs_counts_them_as_it_says(curve):
     ],
 )
 def test_a_target_is_judged_only_if_the_time_outs_cannot_matter(command, curve, stall, band, verdict):
-    write_suite(target(scenario="curve", metric="hit", set={"stall": stall}, between=band))
+    write_suite(target(scenario="curve", metric="hit", set={"stall": stall}, between=band), trials=10_000)
     (row,) = oddsmith.check().to_dict("records")
     assert (row["verdict"], row["trials"]) == (verdict, 10_000)
     assert "of shots timed out" in row["message"]

@@ -296,7 +296,7 @@ def test_a_file_is_known_under_its_other_names(refused_at_once):
 
 def test_a_read_only_report_is_refused(command, refused_at_once):
     assert command("report", "--trials", 9).code == 0
-    next(Path("report/pictures").iterdir()).chmod(0o444)
+    Path("report/index.html").chmod(0o444)
     refused_at_once("report --out", "report", "read-only")
 
 

@@ -1,17 +1,26 @@
+import io
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from PIL import Image, ImageStat
+from playwright.sync_api import expect, sync_playwright
 
+import oddsmith
 from support.suites import SCRIPT, target, write_suite
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
+def brightness(part):
+    return ImageStat.Stat(Image.open(io.BytesIO(part.screenshot())).convert("L")).mean[0]
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-def test_the_page_needs_no_network_logs_no_error_and_fits_a_phone(command):
+def test_each_target_links_to_its_game_and_the_page_works_offline_on_a_phone_in_the_dark_and_in_print(
+    command, throw
+):
     stats = {"defense": 4, "body": 3, "speed": 1, "react": 0}
     named = {f"bestiary.{SCRIPT}": stats, "scenes.1.horde": {SCRIPT: 16}}
     sections = [
@@ -20,10 +29,15 @@ def test_the_page_needs_no_network_logs_no_error_and_fits_a_phone(command):
     ]
     write_suite(target(set=named), sections=sections)
     assert command("report").code == 0
-    missed = target(name="W" * 90, between=[0.5, 0.6], vary="bestiary.shambler.body")
-    write_suite(target(set=named | {"party.cop.shoot": 9}), missed, sections=sections)
-    assert command("report", "--baseline", "report/results.json").code == 0
-    shutil.copy("report/index.html", "alone.html")
+    targets = [
+        target(set=named | {"party.cop.shoot": 9}, between=[0, 1]),
+        target(name="W" * 90, between=[0.5, 0.6], vary="bestiary.shambler.body"),
+        target("throw", name="Even", metric="win"),
+        target("throw", name=SCRIPT, metric="win", between=[0.62, 0.7], known_miss=True),
+    ]
+    write_suite(*targets, sections=sections)
+    built = oddsmith.report(baseline="report/results.json")
+    shutil.copy(built.page, "alone.html")
     address = Path("alone.html").absolute().as_uri()
 
     with sync_playwright() as playwright:
@@ -34,14 +48,38 @@ def test_the_page_needs_no_network_logs_no_error_and_fits_a_phone(command):
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
         page.goto(address)
+        assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
+        page.click("text=Targets that are met")
+        for width in (1280, 390):
+            page.set_viewport_size({"width": width, "height": 800})
+            for row in built.verdicts.to_dict("records"):
+                page.get_by_role("link", name="Overview", exact=True).click()
+                expect(page.locator(".game:visible")).to_have_count(0)
+                page.locator("main a:visible", has_text=row["name"]).click()
+                there = page.locator(f"#{row['system']} :target")
+                expect(there).to_contain_text(row["name"])
+                expect(page.locator(".game:visible")).to_have_count(1)
+                expect(there if row["verdict"] == "pass" else there.locator("img").first).to_be_in_viewport()
+
+        page.click("text=All on one page")
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert f"attacks {SCRIPT} " in page.inner_text("body")
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
-        assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
         for width in (1280, 360):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-        chart = page.locator("img").first
+            assert page.eval_on_selector_all(
+                ".command", "all => all.every(e => e.scrollWidth <= e.clientWidth)"
+            )
+        chart = page.locator(".wide img").first
+        assert brightness(chart) > 200
+        page.emulate_media(color_scheme="dark")
+        assert brightness(chart) < 70 and brightness(page) < 70
         chart.click()
         assert chart.bounding_box()["width"] > 360
+
+        page.get_by_role("link", name="Overview", exact=True).click()
+        page.emulate_media(media="print")
+        expect(page.locator(".game:visible")).to_have_count(2)
+        assert brightness(page) > 200
     assert (requests, complaints) == ([address], [])

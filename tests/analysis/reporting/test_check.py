@@ -9,7 +9,7 @@ import pytest
 import oddsmith
 from oddsmith.execution.workers import Workers
 from oddsmith.stats.intervals import Tally
-from oddsmith.stats.verdicts import outcome
+from oddsmith.stats.verdicts import outcome, sure_level
 from oddsmith.suites.judging import judge, looks
 from oddsmith.suites.reading import load_suite
 from support.suites import SCRIPT, arguments, target, write_suite
@@ -31,7 +31,7 @@ def test_the_exit_code_is_the_worst_verdict(command, throw, bands, code):
 
 def test_only_a_close_call_draws_more_trials(throw):
     bands = [0.4, 0.6], [0.495, 0.6], [0.5, 0.6]
-    write_suite(*(even(name=str(band), between=band) for band in bands))
+    write_suite(*(even(name=str(band), between=band) for band in bands), trials=10_000)
     verdicts = oddsmith.check(seed=1)  # up to one seed in a hundred decides a target that lies on its edge
     assert list(verdicts["verdict"]) == ["pass", "pass", "undecided"]
     easy, close, edge = verdicts["trials"]
@@ -49,7 +49,7 @@ def test_a_known_miss_is_shown_and_does_not_fail(command, throw):
 def test_a_failure_says_by_how_much_and_its_command_mends_it(command, throw):
     Path("game").mkdir()
     Path("game/my throw.toml").write_text('system = "throw"')
-    write_suite(even(scenario="my throw.toml", between=[0.62, 0.68]), file="game/balance.toml")
+    write_suite(even(scenario="my throw.toml", between=[0.62, 0.68]), file="game/balance.toml", trials=10_000)
     result = command("check", "game/balance.toml", "--json")
     (row,) = json.loads(result.out)["targets"]
     assert row["missed_by"] == pytest.approx(-0.12, abs=0.015)
@@ -98,19 +98,29 @@ def test_junit_has_a_case_for_each_target(command, throw):
     command("check", "--junit", "nowhere/verdicts.xml").refused("no folder")
 
 
-def wrong_verdicts(level, sizes, chance=0.3, runs=1500):
-    """The share of checks that pass or fail a target whose truth lies on the very edge of its band."""
+def stops(level, chance, edge=0.3, runs=1500):
+    """For each of many checks, its verdict and the tally at which it stopped."""
+    sizes = looks(10_000, 1_000_000)
     hits = np.random.default_rng(1).binomial(np.diff([0, *sizes]), chance, (runs, len(sizes))).cumsum(axis=1)
-    estimates = (
-        [Tally.of_hits(*look).estimate(0, 1, level) for look in zip(run, sizes, strict=True)] for run in hits
-    )
-    return np.mean([any(outcome(each, chance, 1) != "undecided" for each in run) for run in estimates])
+    for run in hits:
+        for tally in (Tally.of_hits(*look) for look in zip(run, sizes, strict=True)):
+            if (verdict := outcome(tally.estimate(0, 1, level), edge, 1)) != "undecided":
+                break
+        yield verdict, tally
 
 
 def test_looking_again_and_again_does_not_raise_the_error_rate():
-    sizes, level = looks(1_000_000)
-    assert wrong_verdicts(level, sizes) <= 0.05
-    assert wrong_verdicts(0.95, sizes) > 0.12  # as it would be with a plain 95% interval at each look
+    def wrong(level):
+        return np.mean([verdict != "undecided" for verdict, _ in stops(level, 0.3)])
+
+    assert wrong(sure_level(5)) <= 0.015
+    assert wrong(0.95) > 0.12  # as it would be with a plain 95% interval at each look
+
+
+@pytest.mark.parametrize("chance", [0.305, 0.31, 0.32])
+def test_the_range_that_is_shown_holds_the_truth_wherever_a_close_call_stops(chance):
+    shown = [tally.estimate(0, 1) for _, tally in stops(sure_level(5), chance, runs=600)]
+    assert np.mean([low <= chance <= high for _, low, high in shown]) > 0.92
 
 
 @pytest.mark.slow
@@ -118,5 +128,5 @@ def test_looking_again_and_again_does_not_raise_the_error_rate():
 def test_the_error_rate_holds_on_real_dice(throw, metric, truth):
     write_suite(even(metric=metric, between=[truth, math.inf]))
     targets, seeds = load_suite().targets, range(600)
-    verdicts = [judge(targets, seed, 25_600, Workers(1), first=100)[0] for seed in seeds]
+    verdicts = [judge(targets, seed, 100, 25_600, Workers(1))[0] for seed in seeds]
     assert sum(verdict.outcome != "undecided" for verdict in verdicts) <= 0.02 * len(seeds)

@@ -1,4 +1,6 @@
 import json
+import re
+from html import escape
 from pathlib import Path
 
 import pytest
@@ -7,12 +9,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import oddsmith
+from oddsmith.reporting import gathering
 from oddsmith.reporting.baseline import difference
-from oddsmith.reporting.rendering import as_markdown, fenced
+from oddsmith.reporting.rendering import as_markdown, coded, fenced
 from oddsmith.reporting.results import Figure
 from support.suites import SCRIPT, Page, arguments, contents, target, write_suite
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+ENDS = "mean", "low", "high"
 
 
 def throws(**keys):
@@ -55,6 +59,38 @@ def test_a_missed_target_opens_the_report_and_the_exit_code_is_still_0(command, 
     assert results()["targets"][1]["mean"] == oddsmith.check()["mean"][1]
 
 
+def test_one_figure_has_one_value_and_a_targets_range_is_its_commands(command, throw):
+    write_suite(throws(scenario="throw", between=[0.2, 0.8]), sections=[{"kind": "run", "scenario": "throw"}])
+    command("report")
+    (row,), (scenario,), (section,) = (results()[key] for key in ("targets", "scenarios", "sections"))
+    page = Page(Path("report/index.html").read_text("utf-8")).text
+    line = re.search("oddsmith run throw --metric.*", page)[0]
+    for other in (command(*arguments(line), "--json").json, scenario):
+        assert [other["metrics"]["win"][key] for key in ENDS] == pytest.approx([row[key] for key in ENDS])
+    assert re.search(r"\d+\.\d%", row["message"])[0] in section["findings"][0]
+
+
+def test_a_table_is_whole_or_else_left_to_its_command(command, game, monkeypatch):
+    sweep = {"kind": "sweep", "scenario": "game.toml", "vary": ["needs=1..14", "decoy=0..9"], "trials": 1}
+    write_suite(throws(), sections=[sweep])
+    monkeypatch.setattr(gathering, "_pictures", lambda _: [])
+    command("report")
+    assert "| 14 | 9 |" in Path("report/report.md").read_text("utf-8")
+    monkeypatch.setattr(gathering, "MOST_CELLS", 500)
+    command("report")
+    for name in ("report.md", "index.html"):
+        text = Path("report", name).read_text("utf-8")
+        assert "--out table.csv" in text and "likely range" not in text
+
+
+def test_an_about_shows_code_and_nothing_else_as_markup(command, game):
+    write_suite(throws(), about=f"Type `{SCRIPT} | a_b` or *this*, but not `that.")
+    command("report")
+    html, markdown = (Path("report", name).read_text("utf-8") for name in ("index.html", "report.md"))
+    for text in (html, MARKDOWN.render(markdown)):
+        assert f"Type <code>{escape(SCRIPT)} | a_b</code> or *this*, but not `that." in text
+
+
 def test_the_replays_are_a_typical_trial_and_the_worst(command, throw):
     write_suite(throws(scenario="throw"), games=[{"scenario": "throw", "worst": "lowest face"}])
     command("report")
@@ -94,6 +130,7 @@ def test_a_text_stays_text_in_markdown(text):
     for form, tags in (("{}", {"p"}), ("- {}", {"ul", "li"}), ("## {}", {"h2"})):
         page = Page(MARKDOWN.render(form.format(as_markdown(text))))
         assert (page.text.strip(), page.tags) == (plain, tags)
+    assert Page(MARKDOWN.render(coded(text))).tags <= {"p", "code"}
     assert Page(MARKDOWN.render(fenced(text))).text.strip() == text.strip()
 
 
@@ -101,7 +138,9 @@ def test_a_baseline_names_the_change_and_what_it_moved(command, game):
     command("report", "--out", "old")
     assert not oddsmith.report(baseline="old").changes.moved
     Path("game.toml").write_text('system = "throw"\nneeds = 16')
-    assert "needs: from 11 to 16" in command("report", "--baseline", "old/results.json").out
+    assert (
+        ": from 11 to 16, in line 2 of game.toml" in command("report", "--baseline", "old/results.json").out
+    )
     changes = results()["changes"]
     assert [(edit["path"], edit["before"], edit["after"]) for edit in changes["parameters"]] == [
         ("needs", "11", "16")
@@ -120,7 +159,7 @@ def test_other_dice_move_nothing_and_a_targets_own_changes_are_told(command, gam
     assert changes.compared and not changes.moved
     assert [(edit.path, edit.before, edit.after) for edit in changes.parameters] == [("decoy", "1", "2")]
     assert changes.notes == [
-        "“Close” asked for win 30% to 60%, and now asks for win 20% to 60%.",
+        "“Close” asked for 'it succeeds' at 30% to 60%, and now asks for 'it succeeds' at 20% to 60%.",
         "“New” is a new target.",
         "“Gone” is no longer a target.",
     ]

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,10 +14,21 @@ import oddsmith
 from oddsmith.starter import WORKFLOW, origin
 from oddsmith.starter.scenarios import write_scenario
 from oddsmith_sim.engine.game import systems
+from oddsmith_sim.scenario import is_under, split_path
 from support.places import ROOT
-from support.suites import Page, arguments, contents
+from support.plain_words import codes_in
+from support.suites import Page, arguments, charted, contents
 
 URL = "https://example.org/me/oddsmith.git"
+
+
+def assert_plain(command, *options):
+    """The folder's report has no path and no column's name in any sentence, heading or chart."""
+    with charted() as drawn:
+        assert command("report", *options).code == 0
+    prose = Page(Path("report/index.html").read_text("utf-8")).prose
+    assert "What happens" in prose and drawn
+    assert codes_in("\n".join([prose, *drawn]), oddsmith.load("scenario.toml")) == []
 
 
 @pytest.mark.parametrize("preset", oddsmith.presets()["scenario"])
@@ -30,7 +42,7 @@ def test_raising_the_shamblers_body_fails_the_check_and_the_report_names_it(comm
     assert command("init", "zombies", "my-game").code == 0
     monkeypatch.chdir("my-game")
     assert command("check").code == 0
-    assert command("report", "--trials", 200).code == 0
+    assert_plain(command, "--trials", 200)
     Path("report/results.json").rename("baseline.json")
     sheet = Path("bestiary.csv")
     sheet.write_text(sheet.read_text().replace("shambler,4,3,", "shambler,4,4,"))
@@ -41,8 +53,10 @@ def test_raising_the_shamblers_body_fails_the_check_and_the_report_names_it(comm
     assert mend[mend.index("--vary") + 1].startswith("bestiary.shambler.body=")
     assert command(*mend).code == 0
     assert command("report", "--trials", 200, "--baseline", "baseline.json").code == 0
-    assert "bestiary.shambler.body34scenario.toml" in Page(Path("report/index.html").read_text("utf-8")).text
-    assert "| bestiary.shambler.body | 3 | 4 |" in Path("report/report.md").read_text("utf-8")
+    page = Page(Path("report/index.html").read_text("utf-8")).text
+    assert "The shambler's Body: from 3 to 4, in cell C2 of bestiary.csv" in page
+    assert "One change mends all 3 that fail" in page and "type 3 in cell C2 of bestiary.csv" in page
+    assert "from 3 to 4 | cell C2 of bestiary.csv |" in Path("report/report.md").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -50,8 +64,24 @@ def test_raising_the_shamblers_body_fails_the_check_and_the_report_names_it(comm
 def test_every_games_folder_passes_and_reports_at_once(command, system):
     assert command("init", system, ".").code == 0
     assert command("check").code == 0
-    assert command("report", "--trials", 100).code == 0
-    assert "What happens" in Path("report/report.md").read_text("utf-8")
+    assert_plain(command, "--trials", 100)
+    scenario = oddsmith.load("scenario.toml")
+    sections = {each["title"]: each for each in tomllib.loads(Path("balance.toml").read_text())["section"]}
+    (swept,) = (each["vary"] for each in sections.values() if each["kind"] == "sweep")
+    assert not is_under(split_path(swept), scenario.place_paths)
+    if unclear := sections.get("Which unclear rule should be settled first?"):
+        assert set(oddsmith.rulings(scenario, only=unclear["only"], trials=1)["standing"]) == {"ruling"}
+
+
+@pytest.mark.slow
+def test_every_mend_of_a_vehicle_with_more_armour_has_its_armour(command):
+    oddsmith.init("vehicles", ".")
+    text = Path("scenario.toml").read_text()
+    Path("scenario.toml").write_text(text.replace("armor = 10", "armor = 12"))
+    verdicts = oddsmith.check()
+    assert list(verdicts["verdict"]) == ["fail"] * 3
+    assert all("--vary vehicle.armor=" in mend for mend in verdicts["mend"])
+    assert all("make it armor = 10 in line" in change for change in verdicts["change"])
 
 
 def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypatch):
@@ -61,7 +91,7 @@ def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypat
     assert "# the least that succeeds (1 to 21)" in Path("scenario.toml").read_text()
     assert "oddsmith check --plugin throw.py" in Path(WORKFLOW).read_text()
     assert command("check", "--plugin", "throw.py").code == 0
-    assert command("report", "--plugin", "throw.py").code == 0
+    assert_plain(command, "--plugin", "throw.py")
     notebook = nbformat.read("explore.ipynb", 4)
     nbformat.validate(notebook)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")

@@ -123,7 +123,7 @@ def test_a_suite_checks_an_exact_figure_and_mends_it(command, played):
     said = command("check", "--json")
     met, missed = json.loads(said.out)["targets"]
     assert (said.code, met["verdict"], played) == (1, "pass", [])
-    assert missed["message"] == "the width: 11, 1 below the target of 12 to 13."
+    assert missed["message"] == "the width is 11, 1 below the target of 12 to 13."
     assert command(*arguments(missed["mend"]), "--solutions", 1, "--json").json["solutions"][0]["change"] > 0
     assert command("report").code == 0
     write_suite(target(name="Wide", **wide, set={"tables.v2.glance.from": 5}, between=[11, 11], vary="table"))

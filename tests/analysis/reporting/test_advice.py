@@ -1,0 +1,98 @@
+"""Why a target is missed, what to change and where."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import oddsmith
+from support.suites import DICE_GAME, Page, arguments, target, write_suite
+
+
+def throws(**keys):
+    return target(**{"scenario": "game.toml", "metric": "win", "between": [0.46, 0.54], **keys})
+
+
+@pytest.fixture
+def harder(throw):
+    """The game's own throw needs 11."""
+    Path("game.toml").write_text('system = "throw"\n\nneeds = 16')
+
+
+@pytest.fixture
+def with_a_bonus(command):
+    game = DICE_GAME.replace("game.face >= game", "game.face + game.rules.decoy - 3 >= game")
+    Path("bonus.py").write_text(game)
+    oddsmith.load_plugin("bonus.py")
+    Path("game.toml").write_text('system = "throw"')
+
+
+def test_a_changed_value_is_blamed_with_its_line_and_the_terminal_and_the_page_say_the_same(command, harder):
+    write_suite(throws(), throws(name="Likewise", between=[0.4, 0.6]), trials=4000)
+    row = oddsmith.check().iloc[0]
+    assert row["why"].startswith("Unlike the game as it came") and "at 16 in place of 11" in row["why"]
+    assert row["change"].startswith("Go back to") and "needs = 11 in line 3 of game.toml" in row["change"]
+    said = " ".join(command("check").out.split())
+    assert row["why"] in said and row["change"] in said
+    assert command("report").code == 0
+    page = Page(Path("report/index.html").read_text("utf-8")).text
+    assert row["why"] in page and "One change mends both that fail" in page
+    assert Path("report/pictures/throw-target-1.png").exists()
+    Path("game.toml").write_text('system = "throw"\nneeds = 11')
+    assert oddsmith.words(oddsmith.check().iloc[0]) in row["change"]
+
+
+def test_what_changed_since_the_baseline_is_varied_besides_what_the_target_names(command, harder):
+    write_suite(throws(between=[0.2, 0.3], vary="decoy=1..5"), trials=4000)
+    command("report")
+    Path("report/results.json").rename("baseline.json")
+    Path("game.toml").write_text('system = "throw"\nneeds = 19')
+    row = oddsmith.check().iloc[0]
+    assert row["why"].startswith("Since the baseline") and "needs = 16" in row["change"]
+    assert arguments(row["mend"])[4:8] == ["--vary", "needs=15..19", "--vary", "decoy=1..5"]
+
+
+def test_a_change_that_does_no_harm_is_not_blamed(throw):
+    Path("game.toml").write_text('system = "throw"\ndecoy = 7')
+    write_suite(throws(between=[0.62, 0.68]), trials=10_000)
+    row = oddsmith.check().iloc[0]
+    assert "decoy" not in row["why"] + row["mend"]
+    assert "add needs = 8 at the top of game.toml" in row["change"]
+
+
+def test_two_changes_are_offered_where_neither_is_enough(with_a_bonus):
+    write_suite(throws(between=[0.67, 0.73], vary=["needs=9..11", "decoy=3..5"]), trials=10_000)
+    assert re.search(r"add needs = 9 .*; add decoy = 5 .* gives (69|70)\.", oddsmith.check()["change"][0])
+
+
+def test_out_of_reach_it_gives_the_nearest(harder):
+    write_suite(throws(between=[0.9, 1], vary="needs=14..18"), trials=4000)
+    change = oddsmith.check()["change"][0]
+    assert (
+        change.startswith("Nothing that was tried meets the target. The nearest is 3") and "at 14" in change
+    )
+
+
+def test_a_change_that_breaks_another_target_says_so(harder):
+    write_suite(
+        throws(), throws(name="Rare", between=[0.2, 0.3]), throws(name="Any", between=[0, 1]), trials=4000
+    )
+    assert oddsmith.check()["change"][0].endswith("But it takes “Rare” further from balance.")
+
+
+def test_a_presets_value_and_a_targets_own_are_told_where_they_would_go(throw):
+    own = throws(name="Own", scenario="throw", set={"needs": 20}, vary="needs=10..12")
+    write_suite(throws(scenario="throw", between=[0.62, 0.68]), own, trials=10_000)
+    preset, own = oddsmith.check()["change"]
+    assert "add needs = 8 to a scenario that extends throw" in preset
+    assert "add needs = 11 to this target's set, in balance.toml" in own
+
+
+@pytest.mark.parametrize("keys", [{"metric": "face", "between": [1, 2]}, {"between": [0.25, 0.9]}], ids=str)
+def test_a_miss_with_nothing_to_vary_and_a_close_call_still_get_a_chart(command, harder, keys):
+    write_suite(throws(**keys), max_trials=300)
+    assert command("report").code == 0
+    (row,) = json.loads(Path("report/results.json").read_text("utf-8"))["targets"]
+    assert row["verdict"] != "pass" and not row["mend"]
+    assert Path("report/pictures/throw-target-1.png").exists()
