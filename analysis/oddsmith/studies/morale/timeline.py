@@ -4,6 +4,7 @@ import textwrap
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from oddsmith_sim.engine import Replay
@@ -38,10 +39,15 @@ LETTERS = dict(zip(CAUSES, "FAOCTRL½XSP", strict=True))
 """Why a unit gives way is a letter inside its mark, where no arrow or other name can cross it."""
 GIVING_WAY_ROOM = 2.5
 """Against that of any other mark."""
+BENDS = (0.15, -0.15, 0.3, -0.3, 0.45, -0.45)
+CLEAR = 0.17
+"""Inches between an arrow and the middle of a mark."""
 ARROWS: dict[str, tuple[str, dict[str, Any]]] = {
     "run_through_by": ("runs through it", {"color": "0.05", "linewidth": 1.7}),
     "disheartened_by": ("costs it the morale to pass", {"color": "0.35", "linewidth": 1, "ls": "--"}),
 }
+
+Place = tuple[float, float]
 
 
 class Timeline(View[Morale]):
@@ -190,19 +196,36 @@ def _name_causes(frame: pd.DataFrame, ax: Axes) -> None:
         ax.plot([], [], "k", marker=letter, linestyle="", markersize=8, mew=0, label=CAUSES[cause])
 
 
+def _bend(start: Place, end: Place, marks: list[Place], inches: Place) -> float:
+    """The least that takes an arrow clear of the other marks, so that it does not seem to stop at one."""
+    first, last, *others = (
+        complex(x * inches[0], y * inches[1]) for x, y in (start, end, *set(marks) - {start, end})
+    )
+    along = np.linspace(0, 1, 40)[:, None]
+
+    def room(bend: float) -> float:
+        path = first + (last - first) * (along - 2j * bend * along * (1 - along))
+        return float(np.abs(path - np.array(others)).min(initial=CLEAR))
+
+    return max(BENDS, key=room)
+
+
 def _draw_arrows(frame: pd.DataFrame, scale: float, ax: Axes) -> None:
     """Only along those runs, so that each mark has one arrow into it at the most."""
     from matplotlib.patches import FancyArrowPatch
 
     places = dict(zip(frame["step"], zip(frame["x"], frame["y"], strict=True), strict=True))
     links = {row["step"]: (cause["step"], row) for chain in _routs(frame) for cause, row in pairwise(chain)}
+    marks = [places[step] for step in frame.loc[frame["event"].isin(GIVING_WAY), "step"]]
+    inches = 8 / (frame["x"].max() + 1), -6 / (frame["y"].max() + 1)  # of a step along each axis, roughly
     for column, (label, style) in ARROWS.items():
         pairs = [(cause, step) for step, (cause, row) in links.items() if str(cause) in row[column].split()]
         every = max(1, -(-len(pairs) // MOST_ARROWS))
         thinned = style | {"linewidth": style["linewidth"] * scale**0.4}
         for cause, step in pairs[::every]:
+            bend = _bend(places[cause], places[step], marks, inches) if scale == 1 else BENDS[0]
             arrow = FancyArrowPatch(
-                places[cause], places[step], arrowstyle="-|>", connectionstyle="arc3,rad=0.15",
+                places[cause], places[step], arrowstyle="-|>", connectionstyle=f"arc3,rad={bend}",
                 mutation_scale=11 * scale**0.4, shrinkA=5 * scale, shrinkB=7 * scale, zorder=4, **thinned,
             )  # fmt: skip
             arrow.set_in_layout(False)

@@ -61,7 +61,8 @@ class Champion(View[RuneQuest]):
         curve(ax, wins, "levies", VERMILION, marker="o", label=WINS["champion"])
         curve(ax, losses, "levies", BLUE, marker="s", label=WINS["levies"])
         ahead = int((wins["mean"].to_numpy() > losses["mean"].to_numpy()).sum())
-        call_out(ax, wins.iloc[max(0, ahead - 1) : max(2, ahead + 1)], "levies", falling=True)
+        turning = wins["levies"].iloc[max(0, ahead - 1) : max(2, ahead + 1)]
+        call_out(ax, frame[frame["levies"].isin(turning)], "levies", falling=True)
         chance_axes(ax)
         counts = frame["levies"].unique().tolist()
         if counts[-1] > 12:
