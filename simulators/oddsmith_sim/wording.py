@@ -22,7 +22,7 @@ def plural(name: str) -> str:
 
 
 def singular(name: str) -> str:
-    return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", name))
+    return re.sub(r"(?<![su])s$|(?<=tch|nch|rch)es$|(?<=sh|ss|ox)es$", "", re.sub(r"ies$", "y", name))
 
 
 def capitalised(text: str) -> str:

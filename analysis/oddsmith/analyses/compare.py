@@ -1,14 +1,14 @@
 """`compare`: before and after, on the same dice."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
-import numpy as np
 import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario
-from oddsmith_sim.wording import capitalised, counted, listed
+from oddsmith_sim.wording import capitalised, listed
 
 from ..errors import located
 from ..execution.differences import changes_in_words, idle_changes, values_of
@@ -19,30 +19,33 @@ from ..render.charts import (
     BLUE,
     GREY,
     INK,
+    SKY,
     VERMILION,
-    annotate_rows,
     as_percent,
-    canvas,
-    entitle,
+    entitle_above,
     errors,
     label,
+    panels,
+    round_ticks,
+    small_print,
 )
+from ..render.metrics import metric_in_words
 from ..render.tables import TextTable
 from ..render.wording import in_words
-from ..stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNCHANGED, UNSEEN, shown
+from ..stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNSEEN, shown
 from .across import SHARE, Retried, SkipReadings, across
 from .conclusions import Conclusion
 from .definition import Argument, Asked, Playing, Trials, analysis, named
-from .estimates import STRICTER, change_cells, moved, paired, quoted, track
+from .estimates import STRICTER, Row, change_cells, is_unmoved, moved, paired, subject_of, track
 from .lab import Lab
 from .results import Tracked
-from .tactics.adapting import ADAPT, adapted_alike, how_they_adapt
+from .tactics.adapting import ADAPT, NOT_AGAIN, adapted_alike, adapted_paths, how_they_adapt
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-CHARTED_ROWS = 30
-LOOKS = {RISES: (BLUE, "^"), FALLS: (VERMILION, "v")}
+CHARTED = 12
+LOOKS = {RISES: BLUE, FALLS: VERMILION}
 
 
 @dataclass(kw_only=True)
@@ -51,10 +54,16 @@ class Comparison(Retried):
     small_print = STRICTER
 
     def tables(self, everything: bool) -> list[TextTable]:
-        rows = [(row["label"], *change_cells(row), row["metric"]) for row in self.records()]
-        return [
-            TextTable(["", "before", "after", "change", "likely range", "verdict", "metric"], rows, (1, 2, 3))
+        first, *rest = self.records()
+        same = [] if everything else [row["label"] for row in rest if is_unmoved(row)]
+        rows = [
+            (row["label"], *change_cells(row))
+            for row in (first, *rest)
+            if row is first or row["label"] not in same
         ]
+        header = ["", "before", "after", "change", "likely range", "verdict"]
+        note = f"The same in all {self.noun}: {listed(same, 12)}." * bool(same)
+        return [TextTable(header, rows, (1, 2, 3), note=note)]
 
     def json_results(self) -> dict[str, Any]:
         metrics = self.frame.set_index("metric")[["before", "after", "difference", "low", "high", "verdict"]]
@@ -67,36 +76,53 @@ class Comparison(Retried):
 
     def tracked(self) -> Iterator[Tracked]:
         for row in self.records():
-            yield from track(row, f"the change in {row['label']}")
+            yield from track(row, f"the change in {self.key_of(row)}", f"the change in {subject_of(row)}")
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        """Metrics have units of their own, so each change is drawn as a share."""
-        frame = self.frame
-        is_moved = ~frame["verdict"].isin([UNSEEN, UNCHANGED])
-        rows = (frame[is_moved] if is_moved.any() else frame).head(CHARTED_ROWS)
-        axes = canvas(ax, (9.0, 1.7 + 0.34 * max(len(rows), 2)))
-        size = rows[["before", "after"]].abs().max(axis=1).replace(0, 1)
-        middle, low, high = ((rows[end] / size).to_numpy() for end in ("difference", "low", "high"))
-        texts = []
-        for place, row in enumerate(rows.to_dict("records")):
-            colour, marker = LOOKS.get(row["verdict"], (GREY, "o"))
-            bars = errors(middle[[place]], low[[place]], high[[place]])
-            axes.errorbar(middle[place], place, xerr=bars, fmt=marker, color=colour, ms=7, capsize=3)
-            before, after, *_, verdict = change_cells(row)
-            texts.append(f"{before} → {after}: {verdict}")
-        # One rare event's wide interval must not squash the rest.
-        reach = 1.1 * min(max(-low.min(), high.max()), 2 * np.abs(middle).max() or 1) or 0.01
-        axes.axvline(0, color=INK, lw=0.8)
-        axes.set_yticks(range(len(rows)), [label(name, 36) for name in rows["label"]])
-        annotate_rows(axes, texts)
-        why = "with no change" if is_moved.sum() <= CHARTED_ROWS else "more"
-        rest = f"\nNot shown: {counted(len(frame) - len(rows), 'metric')} {why}" * (len(rows) < len(frame))
-        axes.set(xlim=(-reach, reach), ylim=(len(rows) - 0.4, -0.6))
-        axes.set_xlabel(f"change as a share of the larger value, with its 95% interval{rest}")
-        axes.grid(axis="both")
-        as_percent(axes.xaxis)
-        entitle(axes, self.title, ax is None)
-        return axes
+        """Metrics have units of their own, so each that moved has a panel. It returns the first, or `ax`."""
+        first, *rest = self.records()
+        rows = [first, *(row for row in rest if not is_unmoved(row))]
+        shown = sorted(rows[:CHARTED], key=lambda row: row is not first and row["verdict"] not in LOOKS)
+        columns = 2 if len(shown) in (2, 4) else 3
+        size = (7.0, 1.9) if len(shown) == 1 else (3.6, 1.6)
+        axes = panels(ax, len(shown), columns, size, label(self.title, 500) * (ax is None))
+        for panel, row in zip(axes, shown, strict=True):
+            _before_and_after(panel, row)
+        if ax is not None:
+            entitle_above(axes[0], label(self.title, 70))
+        notes = ["Each thin line, and each range in brackets, is a likely range."]
+        if left_out := len(self.frame) - len(shown):
+            why = (
+                "more results"
+                if rows[CHARTED:]
+                else f"{'results' if left_out > 1 else 'result'} with no change"
+            )
+            notes.append(f"Not shown: {left_out} {why}.")
+        if ax is None:
+            small_print(axes[0], [" ".join(notes)], own_figure=True)
+        return ax or axes[0]
+
+
+def _before_and_after(ax: "Axes", row: Row) -> None:
+    *texts, change, likely, verdict = change_cells(row)
+    for place, (end, colour) in enumerate((("before", GREY), ("after", LOOKS.get(row["verdict"], SKY)))):
+        mean, low, high = row[end], row[f"{end}_low"], row[f"{end}_high"]
+        bars = [[each] for each in errors(mean, low, high)]
+        ax.barh(place, mean, 0.7, xerr=bars, color=colour, error_kw={"ecolor": INK, "lw": 0.9})
+        edge = max(0, high if math.isfinite(high) else mean)
+        ax.annotate(texts[place], (edge, place), (4, 0), textcoords="offset points", va="center", size=9)
+    ax.set_yticks((0, 1), ("before", "after"), size=9)
+    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="x", labelsize=8)
+    ax.margins(x=0.3)
+    ax.set_ylim(1.6, -0.6)
+    ax.set_title(label(capitalised(row["label"]), 36), size=10, pad=18)
+    said = verdict if is_unmoved(row) else f"{verdict}: {change} ({likely})"
+    ax.annotate(said, (0, 1), (0, 4), "axes fraction", "offset points", size=8.5, in_layout=False)
+    round_ticks(ax.xaxis, whole=False, nbins=5)
+    if row["is_chance"]:
+        as_percent(ax.xaxis)
+        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1, ax.get_xlim()[1])])
 
 
 @analysis(Comparison, "What did my change do? Plays before and after on the same dice, 100,000 trials each.")
@@ -157,16 +183,21 @@ def compare(
     rows = [paired(sample, name, len(names)) for name in names]
     findings = _findings(sample, before, after, {row["metric"]: shown(row) for row in rows})
     if adapt:
-        findings += [
-            how_they_adapt(before, first, "Before the change"),
-            how_they_adapt(after, second, "After it"),
-        ]
+        old, new = (
+            how_they_adapt(given, played, lab.seed, lab.workers)
+            for given, played in ((before, first), (after, second))
+        )
+        both = [f"Before the change and after it, {old}"]
+        findings += both if old == new else [f"Before the change, {old}", f"After it, {new}"]
     title = f"Before and after: {changes_in_words(before, after)}" + ", as the players adapt" * adapt
     result = Comparison(frame=pd.DataFrame(rows), **lab.facts(title, findings))
     if not (skip_readings or before == after or rows[0]["verdict"] == TIMED_OUT):
         found = sample.change(names[0])
         conclusion = Conclusion.of_change(first, second, found, found.lean(len(names)))
-        result.tell(across([conclusion], SHARE * 2 * sample.trials, lab.seed, lab.workers), len(names) > 1)
+        conclusion = conclusion.about(asked=adapted_paths(before) if adapt else ())
+        tried = across([conclusion], SHARE * 2 * sample.trials, lab.seed, lab.workers)
+        result.tell(tried, len(names) > 1)
+        result.across_in_words += NOT_AGAIN * bool(adapt and tried.tried)
     return result
 
 
@@ -183,7 +214,7 @@ def _findings(sample: Sample, before: Scenario, after: Scenario, verdicts: Mappi
     if sample.plays_alike:
         return [f"No change: {_why_alike(before, after)}, so every difference is exactly 0."]
     first, *rest = verdicts
-    subject, verdict, change = quoted(sample.metrics[first]), verdicts[first], sample.change(first)
+    subject, verdict, change = metric_in_words(sample.metrics[first]), verdicts[first], sample.change(first)
     by = in_words(change.estimate(), change.after.metric.is_chance, signed=True)
     trials = f"{sample.trials:,} {noun_of(sample.scenario)}"
     if verdict == UNSEEN:
@@ -193,9 +224,9 @@ def _findings(sample: Sample, before: Scenario, after: Scenario, verdicts: Mappi
     elif verdict == TOO_CLOSE:
         findings = [f"Too close to call: {subject} changes by {by}, which luck could explain."]
     elif verdict in (RISES, FALLS):
-        findings = [f"{subject} {verdict} {moved(change)}."]
+        findings = [f"{capitalised(subject)} {verdict} {moved(change)}."]
     else:
-        findings = [f"{subject} {verdict}: it changes by {by}. More trials may settle it."]
+        findings = [f"{capitalised(subject)} {verdict}: it changes by {by}. More trials may settle it."]
     headings = {RISES: "Rising", FALLS: "Falling", TIMED_OUT: "No verdict, for the time-outs"}
     for kind in dict.fromkeys([RISES, FALLS, *(each for each in verdicts.values() if each != UNSEEN)]):
         if labels := [sample.metrics[name].label for name in rest if verdicts[name] == kind]:

@@ -9,6 +9,7 @@ from oddsmith_sim.rules import Metric
 
 from ..execution.sampling import Sample
 from ..render.charts import as_percent
+from ..render.metrics import label_in_words
 from ..render.wording import figures, in_words
 from ..stats.intervals import Estimate
 from ..stats.verdicts import TIMED_OUT, UNCHANGED, UNSEEN, Change, shown
@@ -16,7 +17,7 @@ from .results import Tracked
 
 Row = Mapping[Any, Any]
 
-STRICTER = "Verdicts are stricter: the chance that any of them is false is at most 1%."
+STRICTER = "Nothing is said to rise or fall unless luck is all but ruled out."
 
 
 def measured(sample: Sample, name: str) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def paired(sample: Sample, name: str, claims: int) -> dict[str, Any]:
 
 
 def quoted(metric: Metric) -> str:
-    """A metric as the subject of a sentence. A label can be any phrase, so it is quoted."""
+    """A metric's label as a heading has it. The subject of a sentence is `metric_in_words`."""
     return f"'{metric.label}'"
 
 
@@ -86,6 +87,8 @@ def mean_in(row: Row) -> Estimate:
 def mean_cells(row: Row) -> tuple[str, str]:
     """A row's mean, and its likely range."""
     mean, low, high = figures(mean_in(row), row["is_chance"])
+    if not row["mean"]:
+        mean, low = "0", low if row["low"] else "0"
     return mean + "%" * row["is_chance"], f"{low} to {high}" + ", timed out" * row["capped"]
 
 
@@ -93,7 +96,12 @@ def change_cells(row: Row) -> tuple[str, str, str, str, str]:
     """A row's before, after, change, the change's likely range, and its verdict."""
     before, after = beside(change_in(row), row["is_chance"], row["before"], row["after"])
     change, low, high = figures(change_in(row), row["is_chance"], signed=True)
-    return before, after, change + " points" * row["is_chance"], f"{low} to {high}", shown(row)
+    before, after = (
+        text if row[end] else "0" + "%" * row["is_chance"]
+        for text, end in ((before, "before"), (after, "after"))
+    )
+    change = change + " points" * row["is_chance"] if row["difference"] else "none"
+    return before, after, change, f"{low} to {high}", shown(row)
 
 
 def is_unmoved(row: Row) -> bool:
@@ -107,10 +115,15 @@ def track(row: Row, key: str, words: str = "") -> Iterator[Tracked]:
         yield Tracked(key, words or key, change_in(row) if signed else mean_in(row), row["is_chance"], signed)
 
 
-def quantity(frame: pd.DataFrame, noun: str) -> str:
+def subject_of(row: Row) -> str:
+    """A row's metric, as the subject of a sentence."""
+    return label_in_words(row["label"], row["is_chance"])
+
+
+def quantity(frame: pd.DataFrame) -> str:
     """The metric of a frame's first row, as the name of an axis."""
-    unit = f"share of {noun}" if frame["is_chance"].iloc[0] else "average"
-    return f"{frame['label'].iloc[0]} ({unit})"
+    first = frame.iloc[0].to_dict()
+    return subject_of(first).removeprefix("the ") + ", on average" * (not first["is_chance"])
 
 
 def scale(axis: Any, frame: pd.DataFrame) -> None:

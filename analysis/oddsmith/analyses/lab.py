@@ -38,6 +38,7 @@ class Facts(TypedDict):
     noun: str
     seed: int
     subject: str
+    formulas: dict[str, str]
     conclusion: Callable[[], Conclusion | None] | None
 
 
@@ -104,6 +105,13 @@ class Lab:
             noun=noun,
             seed=self.seed,
             subject=self.asked.name,
+            formulas={
+                name: measure.formula.words
+                for _, _, played in self._played
+                if isinstance(played, Sample)
+                for name, measure in played.measures.items()
+                if measure.formula
+            },
             conclusion=self._middling_figure if self._played or self._first or self._has_replayed else None,
         )
 

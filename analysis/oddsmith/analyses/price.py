@@ -16,14 +16,15 @@ from oddsmith_sim.wording import capitalised
 from ..execution.differences import out_of_play
 from ..execution.measures import headline, noun_of
 from ..execution.sampling import Sample
-from ..execution.values import nudged, setting_in_words, spelling, step_of, stepped, written
+from ..execution.values import case_in_words, nudged, spelling, step_of, stepped, written
 from ..render.charts import BLUE, INK, VERMILION, canvas, entitle, label, round_ticks
+from ..render.metrics import metric_in_words
 from ..render.tables import TextTable
-from ..render.wording import figures
+from ..render.wording import figures, roughly
 from ..stats.intervals import Estimate
 from ..stats.verdicts import TIMED_OUT, Change
 from .definition import Argument, Asked, OneMetric, Playing, Trials, analysis
-from .estimates import mean_cells, measured, moved, quantity, quoted, scale, track
+from .estimates import mean_cells, measured, moved, quantity, scale, track
 from .lab import Lab
 from .results import Result, Tracked
 
@@ -92,14 +93,15 @@ class Price(Result):
         axes.axhline(target, color=VERMILION, ls="--", label=label(self.added, 45))
         axes.plot(0, row["before"], "o", ms=11, mfc="none", color=INK, label="today")
         if not math.isnan(row["price"]):
+            paid = figures((row["price"], row["low"], row["high"]), chance=False, signed=True)[0]
             low, high = np.clip([row["low"], row["high"]], curve["change"].min(), curve["change"].max())
             axes.axvspan(low, high, color=INK, alpha=0.15, lw=0)
-            axes.axvline(row["price"], color=INK, lw=1, label="the price")
+            axes.axvline(row["price"], color=INK, lw=1, label=f"the price: {paid}")
         round_ticks(axes.xaxis, whole=curve["change"].dtype.kind == "i")
         axes.xaxis.set_major_formatter(lambda change, _: f"{change:+g}" if round(change, 9) else "0")
         axes.set(
-            xlabel=label(f"change in {self.currency or row['in']} (bands are 95% intervals)", 80),
-            ylabel=label(quantity(self.frame, self.noun), 45),
+            xlabel=label(f"change in {self.currency or row['in']} (a band is a likely range)", 80),
+            ylabel=label(quantity(self.frame), 45),
         )
         axes.grid(axis="y")
         scale(axes.yaxis, self.frame)
@@ -209,7 +211,7 @@ class _Curve:
     def at(self, steps: int) -> Sample:
         if steps not in self.samples:
             moved = nudged(self.scenario, self.path, steps)
-            case = f"with {setting_in_words(self.parameter, stepped(self.parameter, steps))}"
+            case = case_in_words([(self.parameter, stepped(self.parameter, steps))])
             self.samples[steps] = self.lab.sample(
                 moved, self.name, case, against=self.target, base_case=self.target_case
             )
@@ -320,16 +322,27 @@ def _verdict(more: str, currency: Parameter, found: Estimate, tried: list[float]
     amount = f"to {currency.label}" if signed else f"{'fewer' if sign < 0 else 'more'} {currency.label}"
     if math.isfinite(high - low):
         mean, least, most = figures(Estimate(sign * found.mean, low, high), chance=False, signed=signed)
-        return f"{subject} is worth {mean} {amount} ({least} to {most})."
+        exact = f"{mean} {amount} ({least} to {most})"
+        if step_of(currency) != 1 or abs(found.mean) < 0.05:
+            return f"{subject} is worth {exact}."
+        about = "about" if high - low < abs(found.mean) else "very roughly"
+        many = currency.label.removeprefix("the number of ")
+        if currency.one:
+            worth = roughly(abs(found.mean), currency.one, many) + " fewer" * (sign < 0)
+        else:
+            worth = (
+                f"{roughly(abs(found.mean), 'point', 'points')} {'on' if found.mean > 0 else 'off'} {many}"
+            )
+        return f"{subject.replace('One more', 'One', 1)} is worth {about} {worth}. The figure is {exact}."
     known = (
         f"at least {math.floor(10 * low) / 10:g}, with no upper end" if math.isfinite(low)
         else f"at most {math.ceil(10 * high) / 10:g}, with no lower end" if math.isfinite(high)
         else "anything, for all that these trials show"
     )  # fmt: skip
-    roughly = format(sign * found.mean, "+.1f" if signed else ".1f")
-    return f"{subject} is worth roughly {roughly} {amount}, but the price is {known}."
+    guess = format(sign * found.mean, "+.1f" if signed else ".1f")
+    return f"{subject} is worth roughly {guess} {amount}, but the price is {known}."
 
 
 def _effect(more: str, effect: Change) -> str:
     unsure = "" if effect.lean(1) or effect.impossible else " It is not proven that it changes at all."
-    return f"With {more}, {quoted(effect.after.metric)} goes {moved(effect)}.{unsure}"
+    return f"With {more}, {metric_in_words(effect.after.metric)} goes {moved(effect)}.{unsure}"

@@ -1,6 +1,6 @@
 """The typed result of an analysis. A user gets its DataFrame, with the other fields as `attrs`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -12,6 +12,7 @@ from oddsmith_sim.wording import capitalised
 
 from ..render.cells import Part, folded, show
 from ..render.tables import TextTable
+from ..render.wording import LIKELY
 from ..stats.intervals import Estimate
 from .conclusions import Conclusion
 
@@ -86,6 +87,8 @@ class Result(Framed):
     replays: Sequence[Replay] = field(default=(), repr=False)
     conclusion: Callable[[], Conclusion | None] | None = field(default=None, repr=False)
     """Gives what it asserts, for a report to try under the other readings. None if it played no trials."""
+    formulas: dict[str, str] = field(default_factory=dict, repr=False)
+    """Each metric that is a formula, written with signs and labels."""
     small_print: ClassVar[str] = ""
     is_mainly_tables: ClassVar[bool] = False
     """If so, a notebook shows those in place of its chart."""
@@ -114,7 +117,7 @@ class Result(Framed):
             return ""
         least, most = self.frame["trials"].min(), self.frame["trials"].max()
         played = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-        told = f"{played} {self.noun} each, seed {self.seed}. A likely range is a 95% interval."
+        told = f"{played} {self.noun} each, seed {self.seed}. {LIKELY}"
         return f"{told} {self.small_print}".strip()
 
     def closing(self) -> str:
@@ -130,6 +133,10 @@ class Result(Framed):
 
     def tracked(self) -> Iterable[Tracked]:
         return ()
+
+    def key_of(self, row: Mapping[Any, Any]) -> str:
+        """A row's metric, as the keys of `tracked` have it."""
+        return self.formulas.get(row["metric"], str(row["label"]))
 
     def exit_code(self) -> int:
         return 0

@@ -13,7 +13,7 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput, Scenario, find, simulator
 
 from ..execution.exact_figures import called
-from ..render.charts import canvas, label, small_print
+from ..render.charts import canvas, entitle_above, label, small_print
 from ..render.tables import TextTable
 from .definition import Argument, Asked, Playing, Trials, analysis
 from .game_tables import readable
@@ -74,7 +74,7 @@ class Shown(Result):
         elif drawn.axison and not drawn.get_title("left"):
             drawn.set_title(title)
         else:
-            _entitle_above(own[0], title)
+            entitle_above(own[0], title)
         if notes := [text for text in (view.note, *_ours(view)) if text]:
             small_print(
                 next((each for each in own if each.get_xlabel()), own[0]), notes, own_figure=ax is None
@@ -196,14 +196,6 @@ def _plain_fields(view: View[Any]) -> dict[str, Any]:
                     f"{type(view).__name__}.{name} must hold only numbers, texts, lists and dicts."
                 ) from None
     return plain
-
-
-def _entitle_above(first: "Axes", title: str) -> None:
-    """Over any title that the first panel has. That makes room for its height, but not for its length."""
-    own = first.get_title("left")
-    placed = first.set_title("\n" * len(title.splitlines()) + own)
-    style: dict[str, Any] = {"va": "top", "size": 12, "weight": "bold", "in_layout": False}
-    first.annotate(title, (0, 1), xycoords=placed, **style)
 
 
 def _fix_colours(drawn: "Axes") -> None:

@@ -10,13 +10,15 @@ from typing import Annotated, Any, NoReturn
 
 from cyclopts import Parameter
 
-from oddsmith_sim.engine import BadInput, metrics_of
+from oddsmith_sim.engine import BadInput, Scenario, metrics_of
 from oddsmith_sim.names import match
 
 from ..analyses import ANALYSES
 from ..analyses.definition import Analysis, Forecast, Kind, Named, definition_of
 from ..analyses.results import Result
 from ..analyses.run.summary import Summary
+from ..analyses.run.unfelt import UNFELT_TRIALS, unfelt_changes
+from ..execution.workers import Workers
 from ..io.loading import load, set_with_sheets
 from ..io.watching import Watch
 from ..render.terminal import print_json, print_table, print_text, say
@@ -72,7 +74,9 @@ def __getattr__(name: str) -> Callable[..., int]:
         call = Call(analysis, given, **shared)
         if watch:
             _watch(call)
-        result = call.answer(call.load(call.source))
+        result = call.answer(arguments := call.load(call.source))
+        if isinstance(result, Summary) and call.source.set and call.scenario and not call.cluster.cluster:
+            _note_the_unfelt(load(call.scenario), arguments, result)
         call.show(result)
         return result.exit_code()
 
@@ -195,6 +199,16 @@ class Call:
             print_text("\n" * (place == 0) + line, "bold" if place == 1 else "")
 
 
+def _note_the_unfelt(before: Scenario, arguments: dict[str, Any], result: Summary) -> None:
+    """A stat may reach the rules, and still be one that nothing in the scenario uses."""
+    if not arguments.get("also"):
+        after, trials = arguments["scenario"].scenario, min(result.trials, UNFELT_TRIALS)
+        for label in unfelt_changes(
+            before, after, trials, result.seed or 0, Workers(arguments.get("threads"))
+        ):
+            say(f"note: changing {label} made no difference in any of {trials:,} {result.noun}.")
+
+
 def _watch(call: Call) -> NoReturn:
     files = Watch(call.source.load_plugins, lambda: call.load(replace(call.source, plugin=[])))
     runs: list[tuple[list[Named], Summary]] = []
@@ -218,7 +232,7 @@ def _watch(call: Call) -> NoReturn:
 
 
 def print_result(result: Result, everything: bool) -> None:
-    """Its parts, with a blank line between each two."""
+    """Its parts, the answer first, with a blank line between each two."""
     gaps = itertools.count()
 
     def begin() -> None:
@@ -228,6 +242,10 @@ def print_result(result: Result, everything: bool) -> None:
     if heading := f"{result.subject}: {lead}" if (lead := result.lead()) else result.heading():
         begin()
         print_text(heading, "bold")
+    if result.sentences():
+        begin()
+    for sentence in result.sentences():
+        print_text(sentence)
     for table in (each for each in result.tables(everything) if each.rows or each.left_out):
         begin()
         if table.title:
@@ -236,15 +254,14 @@ def print_result(result: Result, everything: bool) -> None:
             print_table(table)
         if table.left_out:
             print_text(f"... and {table.left_out}. --all prints them, and --out saves them.", "dim")
+        if table.note:
+            print_text(table.note, "dim")
     for replay in result.replays:
         begin()
         print(printable(str(replay)))
-    if result.to_paste() or result.sentences():
-        begin()
     if result.to_paste():
+        begin()
         print(printable(result.to_paste()))
-    for sentence in result.sentences():
-        print_text(sentence)
     if result.footnote():
         begin()
         print_text(result.footnote(), "dim")

@@ -35,7 +35,7 @@ def params(
     Parameters
     ----------
     match
-        Show only the paths whose name holds this text, or that have this standing.
+        Show only the paths whose name holds this text, or that are of this kind, such as ruling.
     """
     loaded = source.load(scenario)
     found = matching(loaded.parameters(), match)
@@ -50,11 +50,11 @@ def params(
         (p.path, as_typed(p.value), allowed(p), p.standing, f"{p.label}: {p.about}" if p.about else p.label)
         for p in found
     ]
-    print_table(TextTable(["path", "value", "allowed", "standing", "what it is"], rows))
+    print_table(TextTable(["path", "value", "allowed", "kind", "what it is"], rows))
     if not match:
         print_text()
         print_table(
-            TextTable(["metric", "what it counts"], [(m.name, m.label) for m in metrics if not m.detail])
+            TextTable(["result", "what it counts"], [(m.name, m.label) for m in metrics if not m.detail])
         )
 
 

@@ -52,7 +52,7 @@ def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: O
             f"{each:z,.4f}".rstrip("0").rstrip(".") for each in (about["mean"], about["deviation"])
         )
         name = f"{roll}, read as {about['read_as']}" if "read_as" in about else roll
-        print_text(f"{name}: mean {mean}, standard deviation {deviation}, from {least} to {most}", "bold")
+        print_text(f"{name}: average {mean}, give or take {deviation}, from {least} to {most}", "bold")
     print_text()
     _print_odds(odds)
 

@@ -197,10 +197,13 @@ class ConditionReader:
         return self.made(node.text, node, first, second, words=words)
 
     def choice(self, node: Node, sign: str, metric: Metric, other: Node) -> Expression:
+        verb = "is" if node.text == "=" else "is not"
+
         def compared(column: Metric, choice: str, operation: str = "=") -> Expression:
             named = Expression("column", "text", column.label, column=column.name)
             index = constant(column.choices.index(choice))
-            return self.made(operation, node, named, index, words=f"{column.label} {sign} {choice}")
+            found = self.made(operation, node, named, index, words=f"{column.label} {sign} {choice}")
+            return replace(found, phrase=f"{column.label} {verb} {choice.replace('_', ' ')}")
 
         if not node.is_call("=", "<>"):
             raise Unreadable(f"{metric.name} is a name, so it is compared by = or != only.", node.at)
@@ -219,7 +222,8 @@ class ConditionReader:
             raise Unreadable(f"{metric.name} and {second.name} are never the same.", node.at)
         same = self.made("or", node, *ways)
         found = self.made("and" if node.text == "=" else "not", node, same)
-        return replace(found, words=f"{metric.label} {sign} {second.label}")
+        words, phrase = (f"{metric.label} {between} {second.label}" for between in (sign, verb))
+        return replace(found, words=words, phrase=phrase)
 
 
 def is_a_name(node: Node) -> bool:

@@ -20,6 +20,7 @@ from oddsmith_sim.wording import listed, singular
 
 from .conditions import ConditionReader, as_number, constant, is_a_name
 from .expressions import Expression
+from .phrases import phrase_of
 
 _CALL = re.compile(r"(count|total|most)\s*\(", re.IGNORECASE)
 _BRACKET = re.compile(r'"[^"]*"|[()]')
@@ -29,6 +30,7 @@ _FORMS = {
     "most": "most(count(EVENT)) for the most of any actor, or most(count(EVENT), target)",
 }
 _WHO = ("actor", "target")
+_TIES = {"actor": "by", "target": "on"}
 _SPARE_CELLS = 16
 """A table of every key in every trial is quickest, until it has so many cells for each event."""
 _CODE = "code of "
@@ -168,6 +170,13 @@ class _CountingReader(ConditionReader):
         return self.counts[name].metric if name in self.counts else super().column(name)
 
 
+def _qualified(where: Expression) -> str:
+    """To follow "kill events": "by cop where the weapon is axe and amount is at least 3"."""
+    said = phrase_of(where, lambda part: part if re.match("(not )?(by|on) ", part) else f"where {part}")
+    before, word, rest = said.partition("where ")
+    return before.replace(" and ", " ") + word + rest.replace("where ", "") if " or " not in said else said
+
+
 def _closing(text: str, at: int) -> int:
     depth = 0
     for found in _BRACKET.finditer(text, at):
@@ -210,7 +219,7 @@ class _EventReader(ConditionReader):
         if where and not where.columns:
             raise Unreadable("this names nothing of the event, such as its actor.", first.at)
         label = f"{listed((name.replace('_', ' ') for name in self.events), last='or')} events"
-        label += f" where {where.words}" if where else ""
+        label += f" {_qualified(where)}" if where else ""
         if node.text == "count":
             return EventCount(Metric("", label, "int", least=0), tuple(self.events), where)
         if not (others or any("amount" in self.known.details[name] for name in self.events)):
@@ -221,7 +230,7 @@ class _EventReader(ConditionReader):
         if not worth.columns:
             raise Unreadable(f"write it as {_FORMS['total']}.", others[0].at)
         return EventCount(
-            Metric("", f"total {worth.words} of {label}", "float"), tuple(self.events), where, worth
+            Metric("", f"the total {phrase_of(worth)} of {label}", "float"), tuple(self.events), where, worth
         )
 
     def event(self, node: Node) -> str:
@@ -257,7 +266,7 @@ class _EventReader(ConditionReader):
             return super().meaning(node)
         if (name := self.field(node)) in ("event", *_WHO):
             raise Unreadable(f"the {name} is a name. Compare it, as in {name} = NAME.", node.at)
-        return Expression("column", "float", name, column=name)
+        return Expression("column", "float", name.replace("_", " "), column=name)
 
     def comparison(self, node: Node) -> Expression:
         left, right = node.parts
@@ -274,15 +283,18 @@ class _EventReader(ConditionReader):
         def code(field: str) -> Expression:
             return Expression("column", "int", field, column=_CODE + field)
 
-        words = f"{name} {node.text} {right.text}"
+        no, called = "not " * (node.text != "="), right.text.replace("_", " ")
         if other and other in _WHO:
-            return self.made(node.text, node, code(name), code(other), words=words)
+            found = self.made(node.text, node, code(name), code(other))
+            return replace(found, phrase=f"the {name} is {no}the {other}")
         if name in _WHO:
             self.refuse_a_kind(name, right)
             self.refuse_a_wrong_role(name, right)
         codes = (constant(text_word(text) & CODE_BITS) for text in self.spellings(right))
         ways = [self.made(node.text, node, code(name), each) for each in codes]
-        return self.made("or" if node.text == "=" else "and", node, *ways, words=words)
+        phrase = f"{no}{_TIES[name]} {called}" if name in _WHO else f"the {name} is {no}{called}"
+        found = self.made("or" if node.text == "=" else "and", node, *ways, words=phrase)
+        return replace(found, phrase=phrase)
 
     def refuse_a_kind(self, field: str, node: Node) -> None:
         """House rules say `pc`, but no event does, so the count would always be 0."""

@@ -8,8 +8,9 @@ from oddsmith_sim.engine import Misfit, OpenScenario, RuleError, Scenario, finge
 from oddsmith_sim.scenario import Auto, split_path
 from oddsmith_sim.wording import counted, listed
 
-from .values import spoken
+from .values import change_in_words, spoken
 
+ORDER_OF = "the order of "
 NAMED_CHANGES = 3
 MOST_REASONS = 10
 LONG_CHANGE = 70
@@ -54,7 +55,7 @@ def reordered(old: Mapping[str, list[str]], new: Mapping[str, list[str]]) -> Ite
         if was != now:
             first = next(place for place, name in enumerate(was) if name != now[place])
             yield (
-                f"the order of {path}",
+                ORDER_OF + path,
                 f"{was[first]} before {now[first]}",
                 f"{now[first]} before {was[first]}",
             )
@@ -65,7 +66,7 @@ def changes_in_words(before: Scenario, after: Scenario) -> str:
     for key, value in before.fields().items():
         if isinstance(value, Auto) and isinstance(getattr(after, key, None), Auto):
             del old[key], new[key]  # it only follows from the rest
-    labels = {found.path: found.label for each in (before, after) for found in each.parameters()}
+    parameters = {found.path: found for each in (before, after) for found in each.parameters()}
     changes: dict[str, tuple[str, str]] = {}
     known = [{*side, *tables_in(side)} for side in (old, new)]
     for path in (path for path in old | new if old.get(path) != new.get(path)):
@@ -75,19 +76,22 @@ def changes_in_words(before: Scenario, after: Scenario) -> str:
             entry := next((h for h in heads if h not in known[not is_new]), None)
         ):
             what = (after if is_new else before).parameter(entry).label or entry
-            changes[entry] = what, "added" if is_new else "taken out"
+            changes[entry] = what, f"{what} {'added' if is_new else 'taken out'}"
         elif (new if is_new else old)[path] != {} or (path in old) == is_new:  # else its entries tell it
-            was, now = (spoken(_usual(each, side, path)) for each, side in ((before, old), (after, new)))
+            was, now = (_usual(each, side, path) for each, side in ((before, old), (after, new)))
+            label, is_long = parameters[path].label, len(spoken(was) + spoken(now)) > LONG_CHANGE
             changes[path] = (
-                labels[path],
-                "rewritten" if len(was + now) > LONG_CHANGE else f"from {was} to {now}",
+                label,
+                f"{label} rewritten" if is_long else change_in_words(parameters[path], was, now),
             )
-    for what, was, now in reordered(orders(old), orders(new)):
-        changes[what] = what, f"from {was} to {now}"
+    for what, _, now in reordered(orders(old), orders(new)):
+        table = what.removeprefix(ORDER_OF)
+        what = ORDER_OF + (after.parameter(table).label if "." in table else f"the {table.replace('_', ' ')}")
+        changes[table] = what, f"{now.replace('_', ' ')} in {what}"
     if len(changes) > NAMED_CHANGES:
         names = listed((what for what, _ in changes.values()), NAMED_CHANGES)
         return f"{counted(len(changes), 'change')}, to {names}"
-    return "; ".join(map(" ".join, changes.values())) or "no value differs"
+    return "; ".join(said for _, said in changes.values()) or "no value differs"
 
 
 def _usual(scenario: Scenario, values: Mapping[str, Any], path: str) -> Any:
@@ -119,16 +123,13 @@ def out_of_play(path: str, values: Sequence[Any], scenarios: Iterable[Scenario])
     entry = split_path(parameter.path)[:2]
     if "*" not in split_path(path)[:2]:
         if entry[0] == "powers" and entry[1:] and all(_is_idle(each, entry[1]) for each in seen):
+            power = entry[1].replace("_", " ")
             is_off = parameter.path != join_path([*entry, "on"]) and not seen[0].get(
                 join_path([*entry, "on"])
             )
-            return (
-                f"the power {entry[1]} is switched off"
-                if is_off
-                else f"nobody in play has the power {entry[1]}"
-            )
+            return f"the power {power} is switched off" if is_off else f"nobody in play has the power {power}"
         if all(tuple(entry) in unread_entries(each) for each in seen):
-            return f"no {entry[1]} is in play"
+            return f"no {entry[1].replace('_', ' ')} is in play"
     return f"the rules never read {parameter.label}"
 
 

@@ -62,6 +62,8 @@ class Expression:
     text: str = ""
     """The whole formula, of which it is the part `at` a place."""
     at: int = 0
+    phrase: str = ""
+    """How it is said, if its parts would not tell: "the hero's fate is broken"."""
 
     def walk(self) -> Iterator["Expression"]:
         yield self

@@ -13,6 +13,7 @@ from oddsmith_sim.rules import Columns, Metric
 
 from .counts import EventCount, parse_with_counts
 from .expressions import Expression
+from .phrases import phrase_of
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def _metric_of(name: str, formula: Expression, metrics: Mapping[str, Metric]) ->
     read = [metrics[column] for column in formula.columns]
     marks = any(each.detail for each in read), _allows_for_timeouts(formula, metrics)
     if formula.kind == "bool":
-        return Metric(name, formula.words, "bool", (), *marks, 0, 1)
+        return Metric(name, phrase_of(formula), "bool", (), *marks, 0, 1)
     stated = {
         each.name: (
             -math.inf if each.least is None else each.least,
@@ -66,7 +67,7 @@ def _metric_of(name: str, formula: Expression, metrics: Mapping[str, Metric]) ->
     least, most = (float(end) if math.isfinite(end) else None for end in formula.bounds(stated))
     cut_by = next((each.cut_by for each in read if each.cut_by not in ("", *formula.columns)), "")
     # Never "int", which with no bound is taken for a count that stays above 0.
-    return Metric(name, formula.words, "float", (), *marks, least, most, cut_by=cut_by)
+    return Metric(name, phrase_of(formula), "float", (), *marks, least, most, cut_by=cut_by)
 
 
 def _allows_for_timeouts(formula: Expression, metrics: Mapping[str, Metric]) -> bool:

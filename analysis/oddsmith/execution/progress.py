@@ -131,8 +131,8 @@ def _nothing() -> None:
 class Progress:
     """Of one draw of `total` trials."""
 
-    def __init__(self, total: int, cleanup: ExitStack) -> None:
-        self.total = total
+    def __init__(self, total: int, cleanup: ExitStack, noun: str = "trials") -> None:
+        self.total, self.noun = total, noun
         self.done = 0
         self.played = 0
         """What `done` took. It is more if a base scenario is played too."""
@@ -186,7 +186,7 @@ class Progress:
             _stop_the_alarm()
             columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
             bar = progress.Progress(*columns, progress.TimeRemainingColumn(), console=stderr, transient=True)
-            bar.add_task(f"{self.total:,} trials", total=self.total, completed=self._reached)
+            bar.add_task(f"{self.total:,} {self.noun}", total=self.total, completed=self._reached)
             self._bar = self._cleanup.enter_context(bar)
 
     def _say(self, elapsed: float, left: float, is_known: bool) -> None:
@@ -195,12 +195,14 @@ class Progress:
         if is_known and left > LONG_SECONDS:
             was_off = self._finish is not None and not 0.5 < (self._finish - now) / left < 2
             if not pace.has_outlook or pace.is_due(LONG_SECONDS if was_off else AGAIN_SECONDS):
-                pace.say(f"{self.total:,} trials: about {duration(left)} to go")
+                pace.say(f"{self.total:,} {self.noun}: about {duration(left)} to go")
                 pace.has_outlook, self._finish = True, now + left
         elif pace.seconds + elapsed > SILENT_SECONDS and (pace.seconds or not reached) and pace.is_due():
             trials = pace.trials + reached
             pace.say(
-                f"{trials:,} trials so far, and more to go" if trials else f"{self.total:,} trials to go"
+                f"{trials:,} {self.noun} so far, and more to go"
+                if trials
+                else f"{self.total:,} {self.noun} to go"
             )
 
     def _end(self) -> None:
@@ -214,10 +216,10 @@ class Progress:
 
 
 @contextmanager
-def showing_progress(total: int) -> Iterator[Progress]:
+def showing_progress(total: int, noun: str = "trials") -> Iterator[Progress]:
     """Call `advance` as results come. Trials that `Workers` play within the block are shown meanwhile."""
     with ExitStack() as cleanup:
-        progress = Progress(total, cleanup)
+        progress = Progress(total, cleanup, noun)
         cleanup.callback(_current.reset, _current.set(progress))
         yield progress
 

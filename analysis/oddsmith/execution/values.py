@@ -290,6 +290,12 @@ def value_in_words(parameter: Parameter, value: Any) -> str:
     return words or re.sub(r"'([\w ]+)'", r"\1", _named(parameter, value))
 
 
+def values_in_words(parameter: Parameter, values: Iterable[Any]) -> dict[str, str]:
+    """For a result to keep: by how each is `written`, the words of those that are said otherwise."""
+    said = {written(value): value_in_words(parameter, value) for value in values}
+    return {typed: words for typed, words in said.items() if typed != words}
+
+
 def setting_in_words(parameter: Parameter, value: Any) -> str:
     """To follow "with": "12 shamblers", "the hulk's Body at 4", "the ruling that an equal roll fails"."""
     if (meaning := _wording(parameter.means, value)) and not _wording(parameter.called, value):
@@ -318,11 +324,19 @@ def case_in_words(settings: Iterable[tuple[Parameter, Any]]) -> str:
     return ", ".join(f"{word} {rest}" for word, rest in parts.items() if rest)
 
 
+def changed_case(parameter: Parameter, was: Any, now: Any) -> str:
+    """As `case_in_words`, with what it takes the place of."""
+    meaning = _wording(parameter.means, now)
+    return f"if {meaning}" if meaning else f"with {change_in_words(parameter, was, now)}"
+
+
 def change_in_words(parameter: Parameter, was: Any, now: Any) -> str:
     """To follow "with": "14 shamblers in place of 16", "the hulk's Body at 4 in place of 6"."""
     setting = setting_in_words(parameter, now)
     if was is None or isinstance(now, bool) or (_wording(parameter.means, now) and not parameter.called):
         return setting
+    if parameter.kind in ("text", "list", "table") or isinstance(now, Mapping):
+        return f"{parameter.label} changed from {spoken(was)} to {spoken(now)}"
     before = f"in place of {_named(parameter, was)}"
     if setting.endswith(role := f" as {parameter.label}"):
         return f"{setting.removesuffix(role)} {before}{role}"

@@ -5,12 +5,12 @@ matplotlib is imported only as a chart is drawn, since most commands draw none a
 
 import io
 import textwrap
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from ..errors import BadInput
+from .fonts import provide_fonts
 from .wording import printable
 
 if TYPE_CHECKING:
@@ -76,9 +76,9 @@ def styled(chart: Callable[P, R]) -> Callable[P, R]:
         mpl.rcParams.update(STYLE)
         try:
             drawn = chart(*args, **keywords)
-            for axes in drawn if isinstance(drawn, list | tuple) else [drawn]:
-                if isinstance(axes, Axes):
-                    _keep_as_text(axes, theirs)
+            first = drawn[0] if isinstance(drawn, list | tuple) and drawn else drawn
+            if isinstance(first, Axes):
+                _keep_as_text(first, theirs)
             return drawn
         finally:
             mpl.rcParams.update(before)
@@ -87,19 +87,21 @@ def styled(chart: Callable[P, R]) -> Callable[P, R]:
 
 
 def _keep_as_text(axes: "Axes", theirs: Mapping["Text", str]) -> None:
-    """Between two $ signs matplotlib sees a formula. The style forbids that only in texts that are made
-    while it holds, which the ticks and titles of a user's own axes are not."""
+    """Every letter gets a font. And between two $ signs matplotlib sees a formula: the style forbids that
+    only in texts that are made while it holds, which the ticks and titles of a user's own axes are not."""
     from matplotlib.text import Text
     from matplotlib.ticker import FixedLocator
 
-    for each in (axes, *axes.child_axes):
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    for each in (own for panel in figure.axes for own in (panel, *panel.child_axes)):
         for axis in (each.xaxis, each.yaxis):
             if isinstance(axis.get_major_locator(), FixedLocator) or axis.units is not None:
                 axis.get_ticklabels()  # makes them now
-    figure = axes.get_figure(root=True)
-    assert figure is not None
-    for text in [*figure.texts, *axes.findobj(Text)]:
-        if "$" in (words := text.get_text()) and theirs.get(text) != words:
+    ours = [text for text in figure.findobj(Text) if theirs.get(text) != text.get_text()]
+    provide_fonts(figure, ours)
+    for text in ours:
+        if "$" in (words := text.get_text()):
             text.set_parse_math(False)
             if text.get_wrap():  # which measures the lines as formulas, whatever it was told
                 width = int(LETTERS_AN_INCH * figure.get_figwidth())
@@ -163,6 +165,14 @@ def entitle(ax: "Axes", title: str, own_figure: bool, pad: float | None = None) 
         ax.set_title(label(title, 70), pad=pad)
 
 
+def entitle_above(first: "Axes", title: str) -> None:
+    """Over any title that the first panel has. That makes room for its height, but not for its length."""
+    own = first.get_title("left")
+    placed = first.set_title("\n" * len(title.splitlines()) + own)
+    style: dict[str, Any] = {"va": "top", "size": 12, "weight": "bold", "in_layout": False}
+    first.annotate(title, (0, 1), xycoords=placed, **style)
+
+
 def small_print(ax: "Axes", notes: Sequence[str], own_figure: bool) -> None:
     """At the foot of a figure of our own, or else under the label of the x axis."""
     style: dict[str, Any] = {"fontsize": 8.5, "color": "#555555"}
@@ -198,8 +208,6 @@ def as_file(chart: "Axes | Figure | Sequence[Axes]", suffix: str) -> bytes:
     assert figure is not None
     kind, picture = suffix.lower()[1:], io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(picture, format=kind, metadata=undated)
+    figure.savefig(picture, format=kind, metadata=undated)
     pyplot.close(figure)
     return picture.getvalue()

@@ -21,8 +21,8 @@ _THING = re.compile(r"(an?|any|no|at least|at most|more than|fewer than|less tha
 _STATE = re.compile(r"([a-z]{3,}(?<!e)ed|left|still|dead|alive)\b(?! (?!(out|in|by|off|crewless)\b))")
 _CLAUSE = re.compile(rf"(?!(the|no) \w+$)\S.*? ({_VERBS})\b")
 _PLURAL = re.compile(r"(?<![\w'])[\w-]*[^\Wsu]s(?![\w'])")
-_JOINED = re.compile(r" (and|or) |^not\b")
-_SIGNS = re.compile(r" [-+*/^] |^-|\w\(")
+_JOINED = re.compile(r" (and|or) ")
+_SIGNS = re.compile(r" ([-+*/^]|plus|minus|times|divided by|to the power of) |^-|\w\(")
 
 
 def is_plural(label: str) -> bool:
@@ -41,6 +41,10 @@ def label_in_words(label: str, is_chance: bool) -> str:
         return label if re.match(r"(the|an?) |\S+'s? ", label) else f"the {label}"
     if _JOINED.search(label):
         return f"the chance of '{label}'"
+    if label.startswith("anything but "):
+        return f"the chance of {label}"
+    if label.startswith("not "):
+        return label_in_words(label.removeprefix("not "), True).replace(" of ", " of not ", 1)
     if label in _EVENTS:
         return f"the chance of {_EVENTS[label]}"
     if _CLAUSE.match(label) and not (_THING.match(label) and not label.startswith(("a ", "an "))):
@@ -48,6 +52,16 @@ def label_in_words(label: str, is_chance: bool) -> str:
     if _THING.match(label):
         return f"the chance of {label}"
     return f"the chance of being {label}" if _STATE.match(label) else f"the chance of '{label}'"
+
+
+def negated(label: str) -> str:
+    """The label of its opposite: "not wiped out", "no draw", "anything but 'red wins'"."""
+    if not (_JOINED.search(label) or _CLAUSE.match(label)):
+        if _STATE.match(label):
+            return f"not {label}"
+        if found := re.match(r"(an?|any) ", label):
+            return f"no {label[found.end() :]}"
+    return f"anything but '{label}'"
 
 
 def metric_in_words(metric: Metric) -> str:

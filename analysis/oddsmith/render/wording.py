@@ -13,6 +13,12 @@ from ..stats.verdicts import TIMED_OUT
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+SPELLED = "none one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_FRACTIONS = {
+    0.1: "a tenth", 0.2: "a fifth", 0.25: "a quarter", 1 / 3: "a third", 0.5: "half", 2 / 3: "two thirds",
+    0.75: "three quarters",
+}  # fmt: skip
+LIKELY = "A likely range, or a range in brackets, holds the true figure 19 times in 20."
 
 Ends = tuple[float, float, float]
 """A mean, and the low and high ends of its interval."""
@@ -45,6 +51,15 @@ def in_words(estimate: Ends, chance: bool, signed: bool = False) -> str:
 def exactly(value: float, chance: bool) -> str:
     """A figure that was worked out, and so has no interval."""
     return percent(value) if chance else f"{value:z,.6g}"
+
+
+def roughly(amount: float, one: str, many: str) -> str:
+    """As "three shamblers", "one and a half points" or "a third of one hulk"."""
+    if amount < 0.875:
+        return f"{_FRACTIONS[min(_FRACTIONS, key=lambda part: abs(part - amount))]} of one {one}"
+    halves = round(2 * amount) if amount < 2.75 else 2 * round(float(f"{amount:.2g}"))
+    whole = SPELLED[halves // 2] if halves // 2 < len(SPELLED) else f"{halves // 2:,}"
+    return f"{whole}{' and a half' * (halves % 2)} {one if halves == 2 else many}"
 
 
 def row_in_words(row: Mapping[Any, Any]) -> str:

@@ -1,7 +1,6 @@
 """A chart as a small PNG. The page and the Markdown show the same one."""
 
 import io
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -26,9 +25,8 @@ class Picture:
 @styled
 def picture(draw: Callable[[], Axes | Sequence[Axes]], caption: str = "") -> Picture:
     raw, small = io.BytesIO(), io.BytesIO()
-    with pyplot.ioff(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        chart = draw()
+    with pyplot.ioff():
+        chart = styled(draw)()
         figure = (chart if isinstance(chart, Axes) else chart[0]).get_figure(root=True)
         assert figure is not None
         try:

@@ -8,6 +8,10 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from ..wording import plural, singular
 
 _PREFIXES = {"rulings": "the ruling on {name}", "assumed": "the assumed {name}"}
+_PLAIN = ("{} {name}", "{}'s {name}")
+
+Holds = Literal["fields", "values", "counts"]
+"""What the entries of a table are."""
 
 
 class Naming(TypedDict, total=False):
@@ -43,21 +47,27 @@ class Label(NamedTuple):
     key: str = ""
     naming: Naming = {}
 
-    def field(self, key: str, naming: Naming) -> "Label":
-        words = _fill(naming.get("label", self.fields), self.words, _spaced(key))
+    def field(self, key: str, naming: Naming, is_switch: bool = False) -> "Label":
+        """The name of a switch can be any phrase, as "twelve loses" is, so it is quoted."""
+        is_quoted = is_switch and self.fields in _PLAIN and "means" not in naming
+        name = f"'{_spaced(key)}'" if is_quoted else _spaced(key)
+        words = _fill(naming.get("label", self.fields), self.words, name)
         if key in _PREFIXES and not self.key:
             return Label("", fields=_PREFIXES[key], key=key)
-        one = _fill(naming.get("one", ""), self.words, "")
+        counted = re.fullmatch(r"the number of (\w+s)", words)
+        one = _fill(naming.get("one", singular(counted[1]) if counted else ""), self.words, "")
         return Label(words, one, naming.get("fields", "{} {name}"), self.words, key, naming)
 
     def of_values(self, keyword: Literal["means", "called"]) -> tuple[tuple[Any, str], ...]:
         wordings = self.naming.get(keyword, {})
         return tuple((value, _fill(words, self.owner, "")) for value, words in wordings.items())
 
-    def entry(self, name: str | None, position: int, count: int) -> "Label":
+    def entry(self, name: str | None, position: int, count: int, holds: Holds = "fields") -> "Label":
         """Of a table or a list. A name of "*" stands for all."""
         noun = self.naming.get("noun") or singular(_spaced(self.key))
-        if each := self.naming.get("each"):
+        whole = self.words if self.owner or self.words.startswith("the ") else f"the {self.words}"
+        usual = {"counts": f"{{names}} in {whole}", "values": f"{{name}} in {whole}"}.get(holds)
+        if each := self.naming.get("each", usual):
             unnamed = f"{self.naming.get('noun', '')} {position}".strip()
             called = f"every {noun}" if name == "*" else _spaced(name or unnamed)
             one = _fill(each.replace("{names}", "{name}"), self.owner, called) * ("{names}" in each)

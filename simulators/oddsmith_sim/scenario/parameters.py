@@ -14,7 +14,7 @@ from ..errors import Misfit, join_path
 from ..names import find, fold, match
 from ..rules import choices_of, unwrap
 from .edges import ENDS, FROM, Edges
-from .labels import Label, Naming
+from .labels import Holds, Label, Naming
 from .lookups import Among, name_of
 from .model import Between, Model, positions
 from .paths import split_path
@@ -205,7 +205,7 @@ def _part(place: _Place, key: Any) -> _Place:
         return _Place((*place.keys, key), named, type(named), label=place.label.field(key, {}))
     if isinstance(value, Model):
         f = type(value).model_fields[key]
-        label = place.label.field(key, cast(Naming, f.json_schema_extra or {}))
+        label = place.label.field(key, cast(Naming, f.json_schema_extra or {}), f.annotation is bool)
         about = f.description or ""
         return _Place(
             (*place.keys, key),
@@ -223,8 +223,17 @@ def _part(place: _Place, key: Any) -> _Place:
 
 
 def _entry(table: _Place, name: str | None, position: int, value: Any, annotation: Any) -> _Place:
-    label = table.label.entry(name, position, len(table.value))
+    label = table.label.entry(name, position, len(table.value), _holds(table))
     return _Place((*table.keys, name or str(position)), value, annotation, (), table.about, label)
+
+
+def _holds(table: _Place) -> Holds:
+    """Whole numbers or dice, under names from another table, are counts of those."""
+    kinds = get_args(unwrap(table.annotation)[0])
+    if not (isinstance(table.value, Mapping) and len(kinds) == 2 and unwrap(kinds[1])[0] in _KINDS):
+        return "fields"
+    is_among = any(isinstance(mark, Among) for mark in unwrap(kinds[0])[1])
+    return "counts" if is_among and unwrap(kinds[1])[0] in (int, Dice) else "values"
 
 
 def _leaves(place: _Place) -> Iterator[_Place]:
@@ -248,7 +257,7 @@ def _step(scenario: Parameters, place: _Place, key: str, as_one: bool) -> list[_
         parts = [_part(place, each) for each in keys]
         if isinstance(place.value, Model) or not as_one:
             return parts
-        label = place.label.entry("*", 0, len(keys))
+        label = place.label.entry("*", 0, len(keys), _holds(place))
         return [part._replace(label=label) for part in parts]
     if isinstance(place.value, list | tuple):
         return [_part(place, index) for index in positions(place.value, key)]

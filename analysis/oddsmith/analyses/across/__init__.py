@@ -8,10 +8,11 @@ from oddsmith_sim.engine import RuleError
 from oddsmith_sim.wording import capitalised, counted, listed
 
 from ...execution.workers import Workers
+from ...render.metrics import metric_in_words
 from ...render.wording import exactly, figures, in_words
 from ..conclusions import Conclusion
 from ..definition import Argument
-from ..estimates import brief, quoted
+from ..estimates import brief
 from ..results import Result
 from .retrials import Retrial, Retrials, precedence
 
@@ -112,10 +113,10 @@ class Across:
         if not held:
             return []
         if self.where(False):
-            return [f"It holds under {len(held)} of the {count} readings."]
+            return [f"It holds under {len(held)} of the {count} other readings of the rules."]
         share = f"{len(held)} of the {count}" if len(held) < count else f"all {count}"
         readings = {1: "the one other reading", 2: "both other readings"}.get(count * (len(held) == count))
-        readings = readings or f"{share} readings"
+        readings = readings or f"{share} other readings of the rules"
         return [f"{capitalised(subject)} holds under {readings}{self._range(names_the_metric)}."]
 
     def _range(self, names_the_metric: bool) -> str:
@@ -138,8 +139,9 @@ class Across:
             ends = (exactly(each.estimate.mean, metric.is_chance) for each in (held[0], held[-1]))
         span = " to ".join(dict.fromkeys(ends))
         if signed:
-            return f", by {span}{' points' * metric.is_chance}{f' in {quoted(metric)}' * names_the_metric}"
-        return f", with {quoted(metric)} at {span}"
+            what = metric_in_words(metric) if names_the_metric else "it"
+            return f": {what} changes by {span}{' points' * metric.is_chance}"
+        return f", with {metric_in_words(metric)} at {span}"
 
     def _open(self) -> list[str]:
         cases: dict[str, list[Retrial]] = {}
@@ -151,8 +153,8 @@ class Across:
                 told.append(f"Too many trials time out to tell {_conditions(some)}.")
             elif why:
                 told.append(
-                    f"It cannot show {_conditions(some)}, where {quoted(some[0].conclusion.metric)} is {why} "
-                    "either way."
+                    f"It cannot show {_conditions(some)}, where {metric_in_words(some[0].conclusion.metric)} "
+                    f"is {why} either way."
                 )
             else:
                 told.append(f"It is too close to tell {_conditions(some)}; more trials may settle that.")
@@ -205,7 +207,7 @@ def across(
 
 def _then(retrial: Retrial) -> str:
     conclusion, metric = retrial.conclusion, retrial.conclusion.metric
-    subject = " ".join(filter(None, [quoted(metric), conclusion.name]))
+    subject = " ".join(filter(None, [metric_in_words(metric), conclusion.name]))
     if not conclusion.is_change:
         found, usual, chance = retrial.estimate, conclusion.found.estimate(), metric.is_chance
         if conclusion.figure:

@@ -17,12 +17,19 @@ from oddsmith_sim.wording import capitalised, listed
 
 from ...errors import located
 from ...execution.differences import values_of
-from ...execution.values import Varied, axes_for, settings_as_typed, settings_in_words, vary_options, written
+from ...execution.values import (
+    Varied,
+    axes_for,
+    settings_as_typed,
+    settings_in_words,
+    value_in_words,
+    vary_options,
+)
 from ...io.printed_pages import claim_page, save_page
 from ...render.pages import PagePart, Paragraph, RulesPage
 from ...render.powers import spaced
 from ...render.tables import TextTable
-from ...render.wording import in_words
+from ...render.wording import LIKELY, in_words
 from ...stats.intervals import Estimate, Tally
 from ...stats.timeouts import Timeouts
 from ...stats.verdicts import Mean
@@ -68,7 +75,7 @@ class Budget(Result):
     def limit_table(self, with_ranges: bool) -> TextTable:
         cells = []
         for row in self.rows:
-            texts, last = [written(value) for value in row["set"].values()], 0
+            texts, last = list(row["values"]), 0
             for band, limit in row["up_to"].items():
                 is_empty = last is None or limit == last
                 texts.append("-" if is_empty else "any" if limit is None else printed(limit))
@@ -91,7 +98,9 @@ class Budget(Result):
         ]
 
     def tables(self, everything: bool) -> list[TextTable]:
-        costs = [(name, printed(points)) for name, points in sorted(self.costs.items(), key=lambda e: e[1])]
+        costs = [
+            (spaced(name), printed(points)) for name, points in sorted(self.costs.items(), key=lambda e: e[1])
+        ]
         tables = [self.limit_table(with_ranges=True), TextTable(["name", "points"], costs, [1], "Costs")]
         for row in self.rows if everything else [self.rows[self.shown]]:
             title = "Examples" + f", with {row['setting']}" * bool(row["set"])
@@ -99,9 +108,7 @@ class Budget(Result):
         return tables
 
     def footnote(self) -> str:
-        return (
-            f"{self.played}, seed {self.seed}. A likely range is a 95% interval of a limit, at these costs."
-        )
+        return f"{self.played}, seed {self.seed}. {LIKELY}"
 
     def json_results(self) -> dict[str, Any]:
         return {
@@ -200,6 +207,7 @@ def budget(
             {
                 "set": cell,
                 "setting": setting or "as it is",
+                "values": [value_in_words(lab.scenario.parameter(path), to) for path, to in cell.items()],
                 "up_to": dict(zip(bands.limits, up_to, strict=True)),
             }
             | {
@@ -217,7 +225,12 @@ def budget(
     rule = bands_in_words(bands, arena.metric, sign)
     if any(stage.bands(other, sign).limits != bands.limits for other in arenas):
         rule += " Those are for the scenario as it is. In each row they shift with the most that it can be."
-    findings = [rule, _tested_in_words(tested, noun), *_worst(itertools.chain(*placed.values()), names)]
+    findings = [
+        _answer(rows[is_own.index(True) if any(is_own) else 0], bands.last),
+        rule,
+        _tested_in_words(tested, noun),
+        *_worst(itertools.chain(*placed.values()), names),
+    ]
     findings += [*_gaps(rows, noun), *filter(None, [arena.market.keeps])]
     result = Budget(
         frame=_frame(rows),
@@ -323,6 +336,18 @@ def _frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
+def _answer(row: Mapping[str, Any], hardest: str) -> str:
+    parts, last = [], 0
+    for band, limit in row["up_to"].items():
+        if limit is None:
+            hardest = band
+            break
+        if limit != last:
+            parts.append(f"{band} up to {printed(last := limit)}{' points' * (not parts)}")
+    parts.append(f"{hardest} {'beyond that' if parts else 'at any cost'}")
+    return capitalised(f"with {row['setting']}, " * bool(row["set"]) + f"a scene is {listed(parts)}.")
+
+
 def _tested(misses: Any) -> dict[str, float]:
     right = Mean(Metric("", "", "bool", least=0, most=1), Tally.of(misses == 0), Timeouts()).estimate()
     return {"forces": len(misses), "right": right.mean, "low": right.low, "high": right.high} | {
@@ -366,7 +391,7 @@ def _page(result: Budget, arena: Battlefield, family: str) -> RulesPage:
     header = [*table.header[: len(result.labels)], *map(capitalised, result.bands)]
     examples = [
         [
-            *map(written, row["set"].values()),
+            *row["values"],
             *(
                 "; or ".join(
                     f"{force_in_words(each['force'])} ({printed(each['points'])})"

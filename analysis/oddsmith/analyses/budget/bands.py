@@ -9,6 +9,8 @@ from oddsmith_sim.engine import BadInput, Bands, Scenario, fold
 from oddsmith_sim.names import match
 from oddsmith_sim.rules import Metric
 
+from ...render.metrics import metric_in_words
+
 USUAL = {"easy": 1 / 16, "fair": 1 / 4, "hard": 5 / 8}
 """As shares of the way from the harmless end of a metric to the other."""
 MAX_BANDS = 12
@@ -112,7 +114,7 @@ def _check(bands: Bands, metric: Metric, sign: int) -> None:
 
 
 def measured(bands: Bands, metric: Metric) -> str:
-    return bands.words or f"'{metric.label}'"
+    return bands.words or metric_in_words(metric)
 
 
 def limit_in_words(bands: Bands, metric: Metric, limit: float) -> str:

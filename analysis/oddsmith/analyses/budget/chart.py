@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ...execution.values import written
 from ...render.charts import INK, canvas, entitle, errors, label
 from ..costs.points import printed
 
@@ -43,10 +42,9 @@ def draw(
         axes.errorbar(
             known["up_to"], [place + 0.26] * len(known), xerr=reach, fmt="none", color=INK, lw=1, capsize=2
         )
-    ticks = [", ".join(written(rows[path].iloc[0]) for path in labels) for _, rows in settings]
+    ticks = [str(setting) if labels else "" for setting, _ in settings]
     axes.set_yticks(range(len(settings)), [label(each, 40) for each in ticks])
-    axes.set_ylabel(label(", then ".join(labels.values()), 18 + 4 * len(settings)))
-    axes.set(ylim=(len(settings) - 0.5, -0.5), xlim=(0, end), xlabel="points, with each limit's 95% interval")
+    axes.set(ylim=(len(settings) - 0.5, -0.5), xlim=(0, end), xlabel="points, with each limit's likely range")
     axes.tick_params(axis="y", length=0)
     axes.legend(keys.values(), map(label, keys), loc="lower left", bbox_to_anchor=(0, 1), ncols=6)
     entitle(axes, title, ax is None, 28)

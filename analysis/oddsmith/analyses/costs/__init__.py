@@ -15,10 +15,11 @@ from ...execution.measures import noun_of
 from ...execution.workers import whole
 from ...io.printed_pages import claim_page, save_page
 from ...io.sheets.costs import read_costs
+from ...render.metrics import label_in_words, metric_in_words
 from ...render.pages import PagePart, Paragraph, RulesPage
 from ...render.powers import spaced
 from ...render.tables import TextTable
-from ...render.wording import figures
+from ...render.wording import LIKELY, figures
 from ...stats.intervals import Estimate
 from ..definition import Argument, Asked, OneMetric, Playing, analysis
 from ..lab import Lab
@@ -76,7 +77,12 @@ class CostList(Result):
         has_likes, has_own, rows = bool(self.frame["like"].any()), "own" in self.frame, []
         for row in self.records():
             points, low, high = figures((row["points"], row["low"], row["high"]), False)
-            cells = [row["option"], points, f"{low} to {high}" * (low != high), printed(row["printed"])]
+            cells = [
+                spaced(row["option"]),
+                points,
+                f"{low} to {high}" * (low != high),
+                printed(row["printed"]),
+            ]
             if has_own:
                 worth, low, high = figures((row["worth"], row["worth_low"], row["worth_high"]), False)
                 own = printed(row["own"]) * bool(row["verdict"])
@@ -92,12 +98,17 @@ class CostList(Result):
             missed[-1].append(f"{low} to {high}")
         return [
             TextTable(header, rows, [place + has_likes for place in (1, 3, 4, 5)]),
-            TextTable(["force", "predicted", self.label, "likely range"], missed, [1, 2], "Predicted worst"),
+            TextTable(
+                ["force", "the points say", self.label, "likely range"],
+                missed,
+                [1, 2],
+                "Where the points miss by most",
+            ),
         ]
 
     def footnote(self) -> str:
-        doubts = "which allows for the dice and for which forces were drawn"
-        return f"{self.played}, seed {self.seed}. A likely range is a 95% interval, {doubts}."
+        doubts = "It allows for the dice, and for which forces were drawn"
+        return f"{self.played}, seed {self.seed}. {LIKELY} {doubts}."
 
     def json_results(self) -> dict[str, Any]:
         costs = {row.pop("option"): row for row in self.records()}
@@ -186,7 +197,9 @@ def costs(
     what = " and ".join(sorts) if len(sorts) == 2 and all(sorts) else spaced(family)
     result = CostList(
         frame=pd.DataFrame(rows),
-        **lab.facts(f"{capitalised(what)} in points ({in_units}), by '{arena.metric.label}'", findings),
+        **lab.facts(
+            f"{capitalised(what)} in points ({in_units}), by {metric_in_words(arena.metric)}", findings
+        ),
         family=family,
         unit=in_units,
         metric=arena.name,
@@ -217,7 +230,7 @@ def _rows(found: Fitted, pricing: Pricing, own: Mapping[str, float] | None) -> l
 
 def _basis(found: Fitted, pricing: Pricing) -> list[str]:
     """What the points mean."""
-    market, label = found.arena.market, found.arena.metric.label
+    market, label = found.arena.market, metric_in_words(found.arena.metric)
     notes = [market.keeps] * bool(market.keeps)
     if not found.kept.all():
         notes.append("Each cost is for forces without the pairs that differ together.")
@@ -227,7 +240,7 @@ def _basis(found: Fitted, pricing: Pricing) -> list[str]:
         notes.append("No place can be empty, so the weakest is free, and the rest cost what they add to it.")
     if is_kit(market) and all(force.least for force in market.forces):
         way, other = ("raise", "low") if found.scale.sign > 0 else ("lower", "high")
-        notes.append(f"A dearer one is taken to {way} '{label}'. If that is backwards, add --best {other}.")
+        notes.append(f"A dearer one is taken to {way} {label}. If that is backwards, add --best {other}.")
     return notes
 
 
@@ -246,9 +259,8 @@ def _page(result: CostList, found: Fitted, what: str) -> RulesPage:
     odd = [Paragraph("", pair_in_words(pair, with_range=False)) for pair in result.pairs]
     for row in result.prediction["worst"][:3] if result.prediction else ():
         found_at, expected = (_brief(row[key], result.is_chance) for key in ("mean", "predicted"))
-        told = (
-            f"{capitalised(row['force'])}: '{result.label}' is {found_at}, where the points say {expected}."
-        )
+        subject = label_in_words(result.label, result.is_chance)
+        told = f"{capitalised(row['force'])}: {subject} is {found_at}, where the points say {expected}."
         odd.append(Paragraph("", told))
     notes = [prediction_in_words(result.prediction, found), *keeps, f"{result.played}, seed {result.seed}."]
     return RulesPage(

@@ -30,9 +30,9 @@ def draw(frame: pd.DataFrame, title: str, ax: "Axes | None") -> "Axes":
         annotate_rows(axes, [each * (each in (BARGAIN, TRAP)) for each in rows["verdict"]])
     for place in np.flatnonzero(rows["like"].to_numpy()[1:] != rows["like"].to_numpy()[:-1]):
         axes.axhline(place + 0.5, color=INK, lw=0.8)
-    axes.set_yticks(places, [label(name, 40) for name in rows["option"]])
+    axes.set_yticks(places, [label(name.replace("_", " "), 40) for name in rows["option"]])
     scale = "your points" if has_own else "points"
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label(f"{scale}, with 95% intervals", 80))
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label(f"{scale}, with likely ranges", 80))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
     entitle(axes, title + f": {len(rows)} of {len(frame)}" * (len(rows) < len(frame)), ax is None)

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from oddsmith_sim.wording import counted, listed
 
+from ...render.metrics import metric_in_words
 from ...render.powers import spaced
 from ...render.wording import figures, in_words
 from ...stats.verdicts import sure_level
@@ -71,16 +72,17 @@ def prediction(found: Fitted) -> Prediction | None:
 def prediction_in_words(tested: Prediction | None, found: Fitted) -> str:
     metric, noun = found.arena.metric, found.arena.market.noun
     if tested is None:
-        return f"There are too few {noun} to test the costs on any that they were not fitted to."
+        return f"There are too few {noun} to test the costs on any that they were not worked out from."
     ends = tested["miss"], tested["low"], tested["high"]
     miss, low, high = figures(ends, metric.is_chance)
     others = tested["nine_in_ten"], tested["by_dice"], tested["without_costs"]
     usual, dice, blind = (figures((each, *ends[1:]), metric.is_chance)[0] for each in others)
     unit = " percentage points" * metric.is_chance
     return (
-        f"Tested on {tested['forces']:,} {noun} that were left out of the fit, the costs miss "
-        f"'{metric.label}' by {miss}{unit} on average ({low} to {high}), and by under {usual} nine times in "
-        f"ten. The dice alone would miss by {dice}, and a guess with no costs by {blind}."
+        f"Tried on {tested['forces']:,} {noun} that they were not worked out from, the costs miss "
+        f"{metric_in_words(metric)} by {miss}{unit} on average ({low} to {high}), and by "
+        f"under {usual} nine times in ten. The dice alone would miss by {dice}, and a guess with no costs "
+        f"by {blind}."
     )
 
 
@@ -104,7 +106,9 @@ def order_in_words(found: Fitted) -> list[str]:
                 f"{in_words(each.estimate(), arena.metric.is_chance)} with {arena.in_words(each.lineup)}"
                 for each in (one, other)
             )
-            return [f"The order of a force matters: '{arena.metric.label}' is {first}, but {second}."]
+            return [
+                f"The order of a force matters: {metric_in_words(arena.metric)} is {first}, but {second}."
+            ]
     return []
 
 

@@ -10,6 +10,7 @@ from oddsmith_sim.rules import Metric
 from oddsmith_sim.wording import capitalised, counted, listed
 
 from ...io.sheets.playtests import Games
+from ...render.metrics import metric_in_words
 from ...render.wording import percent
 from ...stats.agreement import ALARM
 from ...stats.likelihood import Numbers
@@ -48,10 +49,10 @@ def on_the_games(
     for at, (column, metric) in enumerate(zip(columns, games.metrics, strict=True)):
         if column["verdict"] in ("higher", "lower"):
             yours, model = (average_in_words(column, each) for each in (column["yours"], column["mean"]))
-            told = f"{quoted(metric)} is {column['verdict']} at your table"
+            told = f"{capitalised(metric_in_words(metric))} is {column['verdict']} at your table"
             yield f"{told}: {yours}, against the model's {model}."
         elif column["verdict"] == "differs":
-            yield f"{quoted(metric)} is spread otherwise at your table than in the model."
+            yield f"At your table, {metric_in_words(metric)} is spread otherwise than in the model."
         zeros = (verdict.trials.values[:, at] == 0).mean()
         has_none = column["noted"] < len(games.rows) and not (games.values[:, at] == 0).any()
         if column["verdict"] == "higher" and has_none and zeros > 0.2:
@@ -150,13 +151,13 @@ def on_what_could_hide(metric: Metric, model: Numbers, count: int) -> str:
         counts = np.append(count, np.geomspace(count + 1, 1e7, 300).round())
         lows, highs = _unnoticed(mean, counts)
         ends = " to ".join(percent(float(each[0]), 0) for each in (lows, highs))
-        told = f"The chance of {quoted(metric)} at your table could be anything from {ends}"
+        told = f"{capitalised(metric_in_words(metric))} at your table could be anything from {ends}"
         errors = np.maximum(mean - lows, highs - mean)
         hidden, enough = errors[0], counts[(errors <= small).argmax()]
         error = counted(max(1, round(100 * small)), "point") if small >= 0.01 else f"{100 * small:g} points"
     else:
         hidden, small = TO_SHOW * spread / math.sqrt(count), float(f"{spread / 4:.1g}")
-        told = f"The average of {quoted(metric)} could be out by {float(f'{hidden:.2g}'):,g}"
+        told = f"On average, {metric_in_words(metric)} could be out by {float(f'{hidden:.2g}'):,g}"
         enough, error = (TO_SHOW * spread / small) ** 2, f"{small:,g}"
     more = f" About {about(enough)} games would show an error of {error}." * bool(hidden > 1.2 * small)
     return f"Agreeing is no proof. {told}, and {counted(count, 'game')} might not show it.{more}"

@@ -163,7 +163,7 @@ class Playtested(Result):
         if others := len(rows) - len(shown):
             shown.append([f"{counted(others, 'other')}, which --all lists", "", "", ""])
         first = "reading" if self.agrees or self.best_agrees else "nearest reading, though none fits"
-        return TextTable([first, "chance", "games to tell from the first", "setting"], shown, (1, 2))
+        return TextTable([first, "chance", "games to tell from the first", "to type"], shown, (1, 2))
 
     def footnote(self) -> str:
         share = (

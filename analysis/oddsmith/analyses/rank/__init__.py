@@ -10,21 +10,34 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Option, Scenario, find, metrics_of
 from oddsmith_sim.rules import Metric
-from oddsmith_sim.wording import listed
+from oddsmith_sim.wording import counted, listed
 
 from ...execution.expressions import Expression
-from ...execution.measures import Measure, headline, measures_of, noun_of
+from ...execution.measures import Measure, headline, measures_of
 from ...execution.sampling import Sample
+from ...render.metrics import metric_in_words
 from ...render.tables import TextTable
-from ...render.wording import words
-from ...stats.verdicts import TIMED_OUT, UNCHANGED, UNSEEN, pairs
+from ...stats.verdicts import pairs
 from ..conclusions import Conclusion
 from ..definition import Argument, Asked, OneMetric, Playing, Trials, analysis, named
-from ..estimates import mean_cells, measured, quoted, track
+from ..estimates import mean_cells, measured, subject_of, track
 from ..lab import Lab
 from ..results import Result, Tracked
 from .chart import draw
-from .tiers import Beats, Numbers, beats, dominators, excerpt, left_out, places, reaches, spanning, tiers
+from .findings import chooser, dominance, leaders
+from .tiers import (
+    Ranking,
+    Rivals,
+    beats,
+    dominators,
+    excerpt,
+    grade,
+    left_out,
+    places,
+    reaches,
+    spoken_option,
+    tiers,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,30 +50,10 @@ MAX_ENTRIES = 50_000
 STANDING = ("tier", "last_tier", "place", "last_place")
 
 
-@dataclass
-class Rivals:
-    """Options that are ranked against each other: those of one kind, in one scenario."""
-
-    scenario: str
-    like: str
-    samples: dict[str, Sample]
-
-
-@dataclass
-class Ranking:
-    field: Rivals
-    options: list[str]
-    """The best first, and without those that mostly timed out."""
-    scores: Numbers
-    """Their means, turned so that high is good."""
-    beats: Beats
-    claims: int
-
-
 @dataclass(kw_only=True)
 class TierList(Result):
     columns = ("option", "tier")
-    small_print = "Options that share no tier surely differ. Within a tier, only places that lie apart do."
+    small_print = "Grade A is the best. Two options with no grade in common surely differ."
     family: str = ""
     best: str = "high"
 
@@ -69,21 +62,26 @@ class TierList(Result):
         header = [
             "scenario",
             "kind",
-            "tier",
+            "grade",
             "option",
             frame["label"].iloc[0],
             "likely range",
-            "place",
-            "dominated by",
+            "surely beaten by",
+            "never better than",
         ]
         for _, options in frame.groupby(["scenario", "like"], sort=False):
             shown = options if everything else excerpt(options, SHOWN_OPTIONS)
             hidden += len(options) - len(shown)
             for row, skipped in zip(shown.to_dict("records"), left_out(options, shown), strict=True):
                 rows += [["", "", "", f"... {skipped:,} more", "", "", "", ""]] * (skipped > 0)
-                tier, place = (spanning(row[name], row[f"last_{name}"]) for name in ("tier", "place"))
-                cells = row["scenario"], row["like"], tier, row["option"], *mean_cells(row), place
-                rows.append([*cells, row["dominated_by"] or ""])
+                above = (
+                    counted(row["place"] - 1, "other")
+                    if (row["place"] or 0) > 1
+                    else "none" * (not row["capped"])
+                )
+                about = row["scenario"], row["like"], grade(row["tier"], row["last_tier"])
+                better = spoken_option(row["dominated_by"] or "")
+                rows.append([*about, spoken_option(row["option"]), *mean_cells(row), above, better])
         several = frame["scenario"].nunique() > 1
         used = [several, bool(frame["like"].any()), *[True] * 5, several]
         header, *rows = (list(compress(row, used)) for row in (header, *rows))
@@ -95,11 +93,12 @@ class TierList(Result):
     def tracked(self) -> Iterator[Tracked]:
         several = self.frame["scenario"].nunique() > 1
         for row in self.records():
-            yield from track(row, f"{row['label']} with {row['option']}" + f" in {row['scenario']}" * several)
+            case = f"with {row['option']}" + f" in {row['scenario']}" * several
+            yield from track(row, f"{self.key_of(row)} {case}", f"{subject_of(row)} {spoken_option(case)}")
 
     def chart(self, ax: "Axes | None" = None, most: int = SHOWN_OPTIONS) -> "Axes":
         """Of more than `most` options it shows the best, the worst and some between."""
-        return draw(self.frame, self.title, self.noun, self.best == "low", most, ax)
+        return draw(self.frame, self.title, self.best == "low", most, ax)
 
 
 def _family(scenario: Scenario, family: str | None) -> str:
@@ -183,12 +182,13 @@ def rank(
     for column in ("dominated_by", *STANDING):  # left to itself, pandas would turn None into NaN
         if column == "dominated_by" or frame["capped"].any():
             frame[column] = pd.Series([row[column] for row in rows], dtype=object)
+    whose = f" for {chooser(first, who, next(iter(fields[0].changes.values())))}" if who else ""
     title = (
-        f"{family.replace('_', ' ').capitalize()}{f' for {who}' if who else ''} by {quoted(measure.metric)}, "
+        f"{spoken_option(family).capitalize()}{whose}, by {metric_in_words(measure.metric)}: "
         f"the {'highest' if sign > 0 else 'lowest'} first"
     )
-    findings = [text for each in rankings for text in _leaders(each, frame, len(scenarios) > 1)]
-    findings += [*_dominance(frame, beaten, suspects), *kept]
+    findings = dominance(frame, beaten, suspects)
+    findings += [*(text for each in rankings for text in leaders(each, frame, len(scenarios) > 1)), *kept]
     result = TierList(frame=frame, **lab.facts(title, findings), family=family, best=end)
     result.conclusion = lambda: _lead(rankings[0], name, sign)
     return result
@@ -201,7 +201,7 @@ def _lead(ranking: Ranking, name: str, sign: int) -> Conclusion | None:
     leader, follower = ranking.options[0], ranking.options[int(ranking.beats[0].argmax())]
     after, before = (ranking.field.samples[option] for option in (leader, follower))
     made = Conclusion.of_change(before.scenario, after.scenario, after.mean(name) - before.mean(name), sign)
-    return made.about(f"with {leader} in place of {follower}")
+    return made.about(spoken_option(f"with {leader} in place of {follower}"))
 
 
 def _scenarios(sources: Sequence[Any], names: Sequence[str] | None) -> dict[str, Scenario]:
@@ -271,11 +271,12 @@ def _fields(
             like, keeps = (changes.like, changes.keeps) if isinstance(changes, Option) else ("", "")
             kept[keeps] = None
             try:
-                case = f"with {option}" + f" in {label}" * (len(scenarios) > 1)
+                case = f"with {spoken_option(option)}" + f" in {label}" * (len(scenarios) > 1)
                 sample = lab.sample(scenarios[label].set(changes), name, case)
             except BadInput as error:
                 raise BadInput(f"{label}, with {option}: {error}") from None
-            fields.setdefault((label, like), Rivals(label, like, {})).samples[option] = sample
+            field = fields.setdefault((label, like), Rivals(label, like, {}, {}))
+            field.samples[option], field.changes[option] = sample, changes
     return list(fields.values()), list(filter(None, kept))
 
 
@@ -334,51 +335,3 @@ def _kind(sample: Sample, name: str) -> Hashable:
     """Options are equal if the rules cannot tell them apart, or if all their trials had one result."""
     tally = sample.tallies[name]
     return tally.smallest if tally.smallest == tally.largest else sample.fingerprint()
-
-
-def _leaders(ranking: Ranking, frame: pd.DataFrame, several: bool) -> list[str]:
-    field = ranking.field
-    where = f" of the {field.like}" * bool(field.like) + f" in {field.scenario}" * several
-    rows = frame[(frame["scenario"] == field.scenario) & (frame["like"] == field.like)]
-    capped, rows = list(rows.loc[rows["capped"], "option"]), rows[~rows["capped"]]
-    noun = noun_of(next(iter(field.samples.values())).scenario)
-
-    def holders(end: str, tied: pd.DataFrame) -> str:
-        first, options = tied.iloc[0], list(tied["option"])
-        figure = f"with '{first['label']}' at {words(first)}"
-        if len(options) == 1:
-            return f"The {end}{where}: {first['option']}, {figure}."
-        leader, *rest = (field.samples[each].mean(first["metric"]) for each in options)
-        verdicts = {(each - leader).verdict(ranking.claims) for each in rest}
-        if verdicts <= {UNCHANGED, UNSEEN}:
-            return f"The {end}{where}: {listed(options, 4)}, which came out the same, {figure}."
-        if TIMED_OUT in verdicts:
-            return f"Too many time-outs to call the {end}{where}: {listed(options, 4)}."
-        if len(tied) == len(rows):
-            return f"No order{where}: these {noun} cannot tell the {len(rows):,} options apart."
-        return f"Too close to call for the {end}{where}: {listed(options, 4)}."
-
-    findings = [holders("best", rows[rows["place"] == 1])] if len(rows) else []
-    if ranking.beats.any() and not several:
-        findings.append(holders("worst", rows[rows["last_place"] == len(rows)][::-1]))
-    if capped:
-        findings.append(
-            f"Not ranked{f' in {field.scenario}' * several}, since most {noun} timed out: "
-            f"{listed(capped, 4)}."
-        )
-    return findings
-
-
-def _dominance(frame: pd.DataFrame, beaten: Mapping[str, str], suspects: Sequence[str]) -> list[str]:
-    count, findings = frame["scenario"].nunique(), []
-    if count > 1 and beaten:
-        weakest, share = next(iter(beaten)), f"{len(beaten):,} of {frame['option'].nunique():,}"
-        findings.append(
-            f"Dominated across the {count} scenarios ({share}): {listed(list(beaten), 6)}. "
-            f"For one, {beaten[weakest]} is never worse than {weakest}."
-        )
-    elif count > 1:
-        findings.append(f"No option is shown to be dominated across the {count} scenarios.")
-    if suspects:
-        findings.append(f"Perhaps dominated, but somewhere too close to call: {listed(suspects, 6)}.")
-    return findings

@@ -9,26 +9,24 @@ import pandas as pd
 
 from ...render.charts import BLUE, GREY, INK, MARKERS, PALETTE, annotate_rows, canvas, entitle, errors, label
 from ..estimates import quantity, scale
-from .tiers import excerpt, left_out, spanning
+from .tiers import excerpt, grade, left_out, spoken_option
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def draw(
-    frame: pd.DataFrame, title: str, noun: str, low_is_best: bool, most: int, ax: "Axes | None"
-) -> "Axes":
+def draw(frame: pd.DataFrame, title: str, low_is_best: bool, most: int, ax: "Axes | None") -> "Axes":
     count, scenarios = frame["option"].nunique(), frame["scenario"].nunique()
     row_height = 0.26 if scenarios == 1 else min(0.5, 0.16 + 0.07 * scenarios)
     axes = canvas(ax, (9.5, 1.8 + row_height * max(3, min(count, most))))
     shown = (_tier_list if scenarios == 1 else _side_by_side)(axes, frame, low_is_best, most)
-    axes.set_yticks(range(len(shown)), [label(option, 60) for option in shown], size=9)
-    axes.set(ylim=(len(shown) - 0.5, -0.5), xlabel=label(f"{quantity(frame, noun)}, with 95% intervals", 70))
+    axes.set_yticks(range(len(shown)), [label(spoken_option(option), 60) for option in shown], size=9)
+    axes.set(ylim=(len(shown) - 0.5, -0.5), xlabel=label(f"{quantity(frame)}, with likely ranges", 70))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
     scale(axes.xaxis, frame)
     pad = None if scenarios == 1 else 14 + 14 * math.ceil(scenarios / 3)  # room for the key
-    entitle(axes, title + f": {len(shown)} of {count:,}" * (len(shown) < count), ax is None, pad)
+    entitle(axes, title + f" ({len(shown)} of {count:,})" * (len(shown) < count), ax is None, pad)
     return axes
 
 
@@ -42,20 +40,21 @@ def _tier_list(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int) ->
         ax.errorbar(some["mean"], places, xerr=bars, fmt=marker, color=colour, ms=5, capsize=2)
     texts: list[str] = []
     likes = list(rows.get("like", [""] * len(rows)))
-    runs = itertools.groupby(zip(likes, map(spanning, rows["tier"], rows["last_tier"]), strict=True))
+    runs = itertools.groupby(zip(likes, map(grade, rows["tier"], rows["last_tier"]), strict=True))
     for index, ((like, tier), run) in enumerate(runs):
         size, first = len(list(run)), len(texts) == likes.index(like)
         if index % 2 == 0:
             ax.axhspan(len(texts) - 0.5, len(texts) + size - 0.5, color="#F0F0F0", lw=0, zorder=0)
         if first and texts:
             ax.axhline(len(texts) - 0.5, color=INK, lw=1)
-        text = f"tier {tier}" if tier else "timed out"
+        text = f"grade {tier}" if tier else "timed out"
         texts += [text + f" of the {label(like, 40)}" * (first and bool(like)), *[""] * (size - 1)]
     for place, skipped in enumerate(left_out(frame, rows)):
         if skipped:
             ax.axhline(place - 0.5, color=GREY, ls=":", lw=1)
             style: dict[str, Any] = {"size": 8, "color": GREY, "va": "center", "backgroundcolor": "white"}
-            side = 0.02 if low_is_best else 0.86
+            is_high = rows["mean"].iloc[place] > (rows["mean"].min() + rows["mean"].max()) / 2
+            side = 0.02 if is_high else 0.86
             ax.text(side, place - 0.5, f"{skipped:,} more", transform=ax.get_yaxis_transform(), **style)
     annotate_rows(ax, texts)
     return list(rows["option"])
@@ -86,7 +85,7 @@ def _side_by_side(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int)
         keys.append(ax.errorbar(mean, places, xerr=bars, fmt=marker, color=colour, ms=4.5, lw=1))
     for place in range(0, len(options), 2):
         ax.axhspan(place - 0.5, place + 0.5, color="#F4F4F4", lw=0, zorder=0)
-    annotate_rows(ax, ["dominated" * bool(standing.loc[option, "beaten"]) for option in options])
+    annotate_rows(ax, ["never worth taking" * bool(standing.loc[option, "beaten"]) for option in options])
     ax.legend(
         keys,
         [label(name, 30) for name, _ in scenarios],

@@ -1,12 +1,15 @@
 """Orders options on their shared dice, and claims no more than those show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ...execution.sampling import Sample
 from ...stats.verdicts import Mean
 
 Numbers = NDArray[np.float64]
@@ -17,6 +20,27 @@ BANDS = 6
 MAX_TIERS = 8
 HOPELESS = 2.0
 """A gap of fewer standard errors than this is never sure, and need not be tried."""
+
+
+@dataclass
+class Rivals:
+    """Options that are ranked against each other: those of one kind, in one scenario."""
+
+    scenario: str
+    like: str
+    samples: dict[str, Sample]
+    changes: dict[str, Mapping[str, Any]]
+
+
+@dataclass
+class Ranking:
+    field: Rivals
+    options: list[str]
+    """The best first, and without those that mostly timed out."""
+    scores: Numbers
+    """Their means, turned so that high is good."""
+    beats: Beats
+    claims: int
 
 
 def beats(means: Sequence[Mean], sign: int, claims: int) -> Beats:
@@ -106,6 +130,13 @@ def left_out(options: pd.DataFrame, shown: pd.DataFrame) -> list[int]:
     return [int(step) - 1 for step in np.diff(options.index.get_indexer(shown.index), prepend=-1)]
 
 
-def spanning(first: int | None, last: int | None) -> str:
-    """Tiers or places, as `2` or `2 to 3`. With a dash, a spreadsheet would take it for a date."""
-    return "" if first is None else str(first) if first == last else f"{first} to {last}"
+def grade(first: int | None, last: int | None) -> str:
+    """The tiers that an option may be in, as `A`, `A or B` or `A to C`."""
+    if first is None or last is None:
+        return ""
+    best, worst = (chr(ord("A") + int(tier) - 1) for tier in (first, last))
+    return best if first == last else f"{best} {'or' if last - first == 1 else 'to'} {worst}"
+
+
+def spoken_option(name: str) -> str:
+    return name.replace("_", " ")

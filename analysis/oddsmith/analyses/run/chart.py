@@ -36,7 +36,7 @@ MAX_CHANCES = 12
 
 def _title(what: str, system: str, trials: int, noun: str) -> str:
     game, played = f"{system.capitalize()}: " * bool(system), f" in {trials:,} {noun}" * bool(trials)
-    return f"{game}{what}{played}, with 95% intervals"
+    return f"{game}{what}{played}, with likely ranges"
 
 
 def _errors(frame: pd.DataFrame, middle: str) -> list[Any]:
@@ -156,7 +156,7 @@ def side_by_side_chart(
         texts = [in_short(row) for row in found.values()]
         if rows["is_chance"].iloc[0]:
             panel.barh(range(len(rows)), rows["mean"], 0.6, xerr=_errors(rows, "mean"), color=VERMILION)
-            panel.set(xlim=(0, 1), xlabel="chance, with its 95% interval")
+            panel.set(xlim=(0, 1), xlabel="chance, with its likely range")
             as_percent(panel.xaxis)
             annotate_rows(panel, texts)
         elif all(map(is_lumpy, rows["shares"])):

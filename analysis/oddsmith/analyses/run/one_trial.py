@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from oddsmith_sim.rules import Metric
 
-from ...render.wording import in_words, percent
+from ...render.wording import SPELLED, in_words, percent
 from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
 from ...stats.verdicts import Mean
@@ -16,7 +16,6 @@ HIGHLIGHTS = 4
 LUMPS = 7
 """A count with no more values than this is given value by value."""
 RARE, NEARLY_ALL, STANDS_OUT = 0.005, 0.97, 0.25
-_NUMBERS = "none one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
 class Share(TypedDict):
@@ -60,12 +59,12 @@ def number_in_words(value: float) -> str:
 
 
 def can_be_spelled(values: Collection[float]) -> bool:
-    return all(value in range(len(_NUMBERS)) for value in values)
+    return all(value in range(len(SPELLED)) for value in values)
 
 
 def value_in_words(value: float, among: Collection[float]) -> str:
     """Spelled out, since a share stands beside it; but only if they all can be."""
-    return _NUMBERS[int(value)] if can_be_spelled(among) else number_in_words(value)
+    return SPELLED[int(value)] if can_be_spelled(among) else number_in_words(value)
 
 
 def share_of(value: float, shares: Sequence[Share]) -> str:

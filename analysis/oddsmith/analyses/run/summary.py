@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 import pandas as pd
 
+from oddsmith_sim.wording import listed
+
 from ...render.tables import TextTable
 from ...render.wording import in_words
 from ...stats.intervals import Tally
 from ...stats.timeouts import Timeouts
 from ..distributions import distributions
-from ..estimates import mean_cells, mean_in
+from ..estimates import mean_cells, mean_in, subject_of
 from ..results import Result
 from .chart import Distributions, side_by_side_chart, summary_chart
 from .one_trial import Share, in_short, is_lumpy, range_in, share_of, told, value_in_words
@@ -58,11 +60,11 @@ class Summary(Result):
         metric, row = next(iter(self.by_metric().items()))
         label, (mean, interval) = row["label"], mean_cells(row)
         if metric in self.capped:
-            return f"most {self.noun} timed out, so there is no answer for '{label}'"
+            return f"most {self.noun} timed out, so there is no answer for {subject_of(row)}"
         is_late = self._late.share >= STRIKING and not self.capped
         but = f", but {self._late.in_words(self.noun).lower()}" * is_late
         if row["is_chance"]:
-            return f"{label} in {mean} of {self.noun}, {interval}{but}"
+            return f"{label} in {mean} of {self.noun} ({interval}){but}"
         return f"{label}: {range_in(row)} in nine {self.noun} of ten, and {mean} on average ({interval}){but}"
 
     def tables(self, everything: bool) -> list[TextTable]:
@@ -73,22 +75,30 @@ class Summary(Result):
             for name in self.highlights
             if name in rows and (name != first or rows[name]["shares"])  # the lead has said the rest
         ]
+        never = [
+            name
+            for name, row in rows.items()
+            if not (
+                everything or name in self.highlights or row["mean"] or row["usual_low"] or row["usual_high"]
+            )
+        ]
         averages = [
             (row["label"], "" if row["is_chance"] else range_in(row), *mean_cells(row), str(name))
             for name, row in rows.items()
+            if name not in never
         ]
-        header = ["", f"9 {self.noun} in 10", "average", "the average's likely range", "metric"]
+        header = ["every result", f"9 {self.noun} in 10", "average", "likely range", "name to type"]
+        note = f"Never came up: {listed(rows[name]['label'] for name in never)}." * bool(never)
         expected = [(row["label"], told(row, self.noun)) for row in shown if not row["capped"]]
         lumps = [TextTable(["", "what to expect"], expected)] * bool(expected)
-        return [*lumps, TextTable(header, averages, [2])]
+        return [*lumps, TextTable(header, averages, [2], note=note)]
 
     def footnote(self) -> str:
         seed = f", seed {self.seed}" * (self.seed is not None)
         doubt = 100 * Tally.of_hits(self.trials // 2, self.trials).estimate(0, 1).half_width
         return (
-            f"{self.trials:,} {self.noun}{seed}. A likely range is a 95% interval: it says how well the "
-            f"average is known, and single {self.noun} differ far more. "
-            f"A share of the time is good to within {doubt:.2g} points."
+            f"{self.trials:,} {self.noun}{seed}. A likely range holds the true average 19 times in 20; "
+            f"single {self.noun} differ far more. A share of the time is good to within {doubt:.2g} points."
         )
 
     def json(self) -> dict[str, Any]:
@@ -180,7 +190,7 @@ class SideBySide(Summary):
             averages.append([*line(next(iter(rows.values()))["label"], cells), str(metric)])
         return [
             TextTable(["", *names], expected),
-            TextTable(["", *names, "metric"], averages, title="Averages, each with its likely range"),
+            TextTable(["", *names, "name to type"], averages, title="Averages, each with its likely range"),
         ]
 
     def footnote(self) -> str:

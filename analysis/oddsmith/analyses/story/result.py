@@ -13,7 +13,7 @@ from oddsmith_sim.wording import capitalised, plural, singular
 
 from ...render.cells import Part
 from ...render.tables import TextTable
-from ...render.wording import figures, percent
+from ...render.wording import LIKELY, figures, percent
 from ...stats.intervals import Estimate
 from ..results import Result, Tracked
 from .chart import all_charts, one_chart, rows_of
@@ -91,7 +91,7 @@ class Tale(Result):
         return TextTable(header, cells, [1], chart["title"])
 
     def footnote(self) -> str:
-        told = f"{self.trials:,} {self.noun}, seed {self.seed}. A range in brackets is a 95% interval."
+        told = f"{self.trials:,} {self.noun}, seed {self.seed}. {LIKELY}"
         if self.followed:
             told += (
                 f" {self.followed['comeback']:,} of them were played on with fresh dice to find comebacks, "

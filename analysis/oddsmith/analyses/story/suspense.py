@@ -156,7 +156,7 @@ def suspense_of(
                 found.add(result)
                 progress.advance(result.playouts)
 
-    with showing_progress(playouts) as progress:
+    with showing_progress(playouts, "other endings") as progress:
         first = min(trials, _PILOT, 2 + playouts // 2000)
         follow((*span, True) for span in batches(0, first, 2))
         each = 1 + found.playouts // first

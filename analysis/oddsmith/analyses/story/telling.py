@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsmith_sim.wording import capitalised, listed, plural, singular
 
+from ...render.metrics import label_in_words
 from ...render.wording import figures, in_words
 from ...stats.histograms import Histogram
 from ...stats.intervals import Estimate, Tally
@@ -117,7 +118,7 @@ class Teller:
         told += f", and {low:g} to {high:g} in nine {self.noun} of ten." if low < high else "."
         if costs:
             told += (
-                f" On average: {listed(f'{label} {in_words(each, False)}' for label, each in costs.items())}."
+                f" On average: {listed(f'{in_words(each, False)} {label}' for label, each in costs.items())}."
             )
         self.chart(SCENES, "turns", "how long it lasts", told, "still going")
 
@@ -271,7 +272,7 @@ class Teller:
             f"{1 - COMEBACK:.0%} in {in_words(found['collapse'], True)}."
         )
         title = (
-            f"the chance that {winning}" if winning == self.story.winning else f"the chance of '{winning}'"
+            f"the chance that {winning}" if winning == self.story.winning else label_in_words(winning, True)
         )
         self.chart(SUSPENSE, "turns", title, told, "chance", line=COMEBACK)
         lengths = suspense.histograms["length"]

@@ -9,17 +9,25 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.scenario import Parameter
-from oddsmith_sim.wording import listed
+from oddsmith_sim.wording import capitalised, listed
 
 from ...execution.measures import headline, measures_of
 from ...execution.sampling import Sample
-from ...execution.values import Varied, axes_for, settings_as_typed, settings_in_words, vary_options, written
+from ...execution.values import (
+    Varied,
+    axes_for,
+    case_in_words,
+    settings_as_typed,
+    values_in_words,
+    vary_options,
+)
+from ...render.metrics import metric_in_words
 from ...render.tables import TextTable
 from ..definition import Argument, Asked, Forecast, Playing, Trials, analysis
-from ..estimates import mean_cells, measured, quoted, track
+from ..estimates import mean_cells, measured, subject_of, track
 from ..lab import Lab
 from ..results import Result, Tracked
-from .chart import GridChart, SweptPath, check_grid
+from .chart import GridChart, SweptPath, check_grid, said
 from .findings import Feature, Surface
 
 if TYPE_CHECKING:
@@ -44,7 +52,7 @@ class Sweep(Result):
         records = self.frame.head(len(labels) * (cells if everything else PRINTED_CELLS)).to_dict("records")
         rows = [
             [
-                *(written(records[first][axis["path"]]) for axis in self.axes),
+                *(said(axis, records[first][axis["path"]]) for axis in self.axes),
                 *(text for row in records[first : first + len(labels)] for text in mean_cells(row)),
             ]
             for first in range(0, len(records), len(labels))
@@ -57,12 +65,12 @@ class Sweep(Result):
     def tracked(self) -> Iterator[Tracked]:
         for row in self.records():
             typed = settings_as_typed({axis["path"]: row[axis["path"]] for axis in self.axes})
-            words = listed(f"{axis['label']} at {written(row[axis['path']])}" for axis in self.axes)
-            yield from track(row, f"{row['label']} at {typed}", f"{row['label']} with {words}")
+            words = listed(f"{axis['label']} at {said(axis, row[axis['path']])}" for axis in self.axes)
+            yield from track(row, f"{self.key_of(row)} at {typed}", f"{subject_of(row)} with {words}")
 
     def chart(self, ax: "Axes | None" = None) -> "Axes | Sequence[Axes]":
         """With several metrics, or more than two paths, it returns its panels."""
-        return GridChart(self.title, self.noun, self.axes, self.features).draw(self.frame, ax)
+        return GridChart(self.title, self.axes, self.features).draw(self.frame, ax)
 
 
 def _forecast(scenario: Scenario, arguments: Mapping[str, Any], saved: bool, charted: bool) -> Forecast:
@@ -123,12 +131,12 @@ def sweep(
         Surface(scenario, axes, samples, measure.metric, frame[frame["metric"] == name])
         for name, measure in measures.items()
     ]
-    subjects = listed((quoted(measure.metric) for measure in measures.values()), 4)
-    title = f"{subjects} by {listed((each.label for each in parameters), 4)}"
+    subjects = listed((metric_in_words(measure.metric) for measure in measures.values()), 4)
+    title = f"{capitalised(subjects)}, by {listed((each.label for each in parameters), 4)}"
     return Sweep(
         frame=frame,
         **lab.facts(title, [sentence for each in surfaces for sentence in each.findings()]),
-        axes=[_about(scenario, path) for path in axes],
+        axes=[_about(scenario, path, values) for path, values in axes.items()],
         features=[feature for each in surfaces for feature in each.features()],
     )
 
@@ -146,17 +154,19 @@ def _grid_of(scenario: Scenario, vary: Varied) -> dict[str, list[Any]]:
 def _sample(
     lab: Lab, parameters: Sequence[Parameter], cell: Mapping[str, Any], names: Sequence[str]
 ) -> Sample:
-    case = f"with {settings_in_words(zip(parameters, cell.values(), strict=True))}"
+    case = case_in_words(zip(parameters, cell.values(), strict=True))
     try:
         return lab.sample(lab.scenario.set(cell), names, case)
     except BadInput as error:
         raise BadInput(f"at {settings_as_typed(cell)}: {error}") from None
 
 
-def _about(scenario: Scenario, path: str) -> SweptPath:
+def _about(scenario: Scenario, path: str, values: Sequence[Any]) -> SweptPath:
     """Values that a `*` picks have a value `now` only if they agree."""
     parameter, now = scenario.parameter(path), scenario.get(path)
     about = SweptPath(path=path, label=parameter.label, about=parameter.about)
+    if words := values_in_words(parameter, values):
+        about["words"] = words
     if now == parameter.value or all(value == parameter.value for value in now):
         about["now"] = parameter.value
     return about

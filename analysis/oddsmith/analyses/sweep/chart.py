@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from oddsmith_sim.wording import capitalised
+
 from ...execution.values import written
 from ...render.charts import (
     BLUE,
@@ -50,12 +52,17 @@ class SweptPath(TypedDict):
     label: str
     about: str
     now: NotRequired[Any]
+    words: NotRequired[dict[str, str]]
+    """Of each value that is not said as it is typed."""
+
+
+def said(axis: SweptPath, value: Any) -> str:
+    return axis.get("words", {}).get(written(value), written(value))
 
 
 @dataclass(frozen=True)
 class GridChart:
     title: str
-    noun: str
     axes: Sequence[SweptPath]
     features: Sequence[Feature]
 
@@ -83,10 +90,10 @@ class GridChart:
                 self._heat_map(panel, rows, paths[0], paths[1], frame[frame["metric"] == metric])
             if len(parts) > 1:
                 name = ", ".join(
-                    f"{self._about(path)['label']} at {value}"
+                    f"{self._about(path)['label']}: {said(self._about(path), value)}"
                     for path, value in zip(paths[2:], setting, strict=True)
                 )
-                panel.set_title(label(name or rows["label"].iloc[0], 45), size=10)
+                panel.set_title(label(capitalised(name or rows["label"].iloc[0]), 45), size=10)
         return axes[0] if len(axes) == 1 else axes
 
     def _about(self, path: str) -> SweptPath:
@@ -105,15 +112,15 @@ class GridChart:
         mean, low, high = (rows[end].mask(capped) for end in ("mean", "low", "high"))
         if along:
             places = rows[path].to_numpy(float)
-            ax.fill_between(places, low, high, color=BLUE, alpha=0.25, lw=0, label="95% interval")
+            ax.fill_between(places, low, high, color=BLUE, alpha=0.25, lw=0, label="likely range")
             ax.plot(places, mean, color=BLUE, marker="o" if len(rows) <= 40 else "", ms=4)
             round_ticks(ax.xaxis, whole=rows[path].dtype.kind != "f")
         else:
             places = np.arange(len(rows), dtype=float)
             ax.errorbar(
-                places, mean, errors(mean, low, high), fmt="o", color=BLUE, capsize=4, label="95% interval"
+                places, mean, errors(mean, low, high), fmt="o", color=BLUE, capsize=4, label="likely range"
             )
-            _ticks(ax.xaxis, [written(value) for value in rows[path]], slant=True)
+            _ticks(ax.xaxis, [said(self._about(path), value) for value in rows[path]], slant=True)
             ax.set_xlim(-0.5, len(rows) - 0.5)
         if capped.any():
             ax.plot(places[capped], rows["mean"][capped], "x", color=GREY, label="most timed out: no answer")
@@ -131,7 +138,7 @@ class GridChart:
         handles, names = ax.get_legend_handles_labels()
         once = dict(zip(names, handles, strict=True))
         ax.legend(once.values(), once.keys(), fontsize=9, frameon=True, framealpha=0.9, edgecolor="none")
-        ax.set(xlabel=self._axis_name(path), ylabel=label(quantity(rows, self.noun), 40))
+        ax.set(xlabel=self._axis_name(path), ylabel=label(quantity(rows), 40))
         if rows["low"].min() >= 0:  # or a small rise would fill the chart like a cliff
             ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
         ax.grid(axis="y")
@@ -175,11 +182,11 @@ class GridChart:
             today = "\n(the boxed cell is today's)"
         today += "\n(in a blank cell most timed out)" * bool(_capped(rows).any())
         bar = ax.figure.colorbar(image, ax=ax)
-        sure = f"\n95% intervals: ±{widest:.2g}{' points' if unit else ''} at most"
-        bar.set_label(label(quantity(rows, self.noun), 36) + sure, size=9)
+        sure = f"\neach is good to within {widest:.2g}{' points' if unit else ''}"
+        bar.set_label(label(quantity(rows), 36) + sure, size=9)
         scale(bar.ax.yaxis, rows)
-        _ticks(ax.xaxis, xs, slant=True)
-        _ticks(ax.yaxis, ys)
+        _ticks(ax.xaxis, [said(self._about(across), each) for each in xs], slant=True)
+        _ticks(ax.yaxis, [said(self._about(up), each) for each in ys])
         ax.set(xlabel=self._axis_name(across, 50) + today, ylabel=self._axis_name(up, 36))
 
 
@@ -190,8 +197,9 @@ def _in_order(column: "pd.Series[Any]") -> list[str]:
 
 def _ticks(axis: Any, names: Sequence[str], slant: bool = False) -> None:
     every = math.ceil(len(names) / MAX_TICKS)
-    shown = [label(name, 24) for name in names[::every]]
-    crowded = slant and len(shown) * max(map(len, shown)) > 60
+    width = min(24, max(14, 50 // len(names))) if slant and len(names) < 6 else 24
+    shown = [label(name, width) for name in names[::every]]
+    crowded = slant and len(shown) * max(len(line) for name in shown for line in name.split("\n")) > 75
     turned = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axis.set_ticks(range(0, len(names), every), shown, **turned)
 

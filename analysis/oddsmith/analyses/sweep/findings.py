@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 
 from oddsmith_sim.engine import Scenario
 from oddsmith_sim.rules import Metric
+from oddsmith_sim.scenario import Parameter
+from oddsmith_sim.wording import capitalised
 
 from ...execution.differences import out_of_play
 from ...execution.measures import noun_of
 from ...execution.sampling import Sample
-from ...execution.values import NUMBERS, settings_in_words, spoken
+from ...execution.values import NUMBERS, case_in_words, size_of_value, spoken
+from ...render.metrics import metric_in_words
 from ...render.wording import figures, in_words
 from ...stats.intervals import Estimate
 from ...stats.verdicts import FALLS, RISES, TIMED_OUT, Change, pairs
-from ..estimates import brief, moved, quoted
+from ..estimates import brief, moved
 
 STEEP = 2.0
 """A cliff is so many times as steep as its line is on each side of it."""
@@ -110,7 +113,7 @@ class Surface:
     def _setting(self, cell: Any, but: str | None = None) -> str:
         places = np.unravel_index(cell, [len(values) for values in self._grid.values()])
         pairs = zip(self._grid.items(), places, strict=True)
-        return settings_in_words(
+        return case_in_words(
             (self._parameters[path], values[place]) for (path, values), place in pairs if path != but
         )
 
@@ -140,46 +143,62 @@ class Surface:
         return self._at_least(*self._ends(self._cells)) if len(self._cells) else 0.0
 
     def _overview(self) -> str:
-        subject, noun = quoted(self._metric), noun_of(self._samples[0].scenario)
+        subject, noun = metric_in_words(self._metric), noun_of(self._samples[0].scenario)
         if not len(self._cells):
             return f"No answer for {subject}: at every setting, most {noun} timed out."
-        aside = "Leaving out the settings at which most timed out, " * bool(self._capped.any())
+        aside = "leaving out the settings at which most timed out, " * bool(self._capped.any())
+        return capitalised(aside + self._course(subject, noun))
+
+    def _course(self, subject: str, noun: str) -> str:
         ends = self._ends(self._cells)
-        first, last = (f"{in_words(self._estimate(c), self._chance)} with {self._setting(c)}" for c in ends)
+        first, last = (in_words(self._estimate(cell), self._chance) for cell in ends)
         if len(self._cells) == 1:
-            return f"{aside}{subject} is {first}."
-        change = self._change(*ends)
-        by = in_words(change.estimate(), self._chance, signed=True)
+            return f"{subject} is {first} {self._setting(ends[0])}."
+        change, varied = self._change(*ends), [self._parameters[axis.path] for axis in self._axes]
         if (verdict := change.verdict(self._claims)) in (RISES, FALLS):
-            runs = f"{aside}{subject} runs from {first} to {last}: it {verdict}, a change of {by}."
-            return runs + self._against(verdict)
-        lies = f"{aside}{subject} lies between {self._band(self._cells)}"
+            against, by = self._against(verdict), in_words(change.estimate(), self._chance, signed=True)
+            if self._is_one_line and not against and varied[0].kind in NUMBERS:
+                start, end = (self._grid[self._axes[0].path][cell] for cell in ends)
+                cause, at = _cause(varied[0], size_of_value(start) < size_of_value(end))
+                course = f"from {first} {at} {spoken(start)} to {last} {at} {spoken(end)}"
+                return f"{subject} {verdict} {cause}: {course}, a change of {by}."
+            cause = varied[0].label if len(varied) == 1 else "the setting"
+            return (
+                f"{subject} depends on {cause}: it {verdict} from {first} to {last}, a change of {by}. "
+                f"The first is {self._setting(ends[0])}. The second is {self._setting(ends[1])}.{against}"
+            )
+        lies = f"{subject} lies between {self._band(self._cells)}"
         # Neighbours share more of their luck, so a smaller step may be sure where the largest is not.
         for step in (step for axis in self._axes for line in axis.cells.T for step in pairwise(line)):
-            if (way := self._change(*step).verdict(self._claims)) in (RISES, FALLS):
-                where = " to ".join(map(self._setting, step))
-                return f"{lies}. From {where} it {way} {moved(self._change(*step))}."
+            if self._change(*step).verdict(self._claims) in (RISES, FALLS):
+                return f"{lies}. {capitalised(self._step(*step))}."
         changes = [self._change(ends[0], cell) for cell in self._cells]
         if all(each.impossible for each in changes):
-            return f"{lies}, whatever the setting."
+            return f"it makes no difference: {lies}, whatever the setting."
         if all(each.unchanged for each in changes):
             return (
-                f"{lies}. No change was seen in any of the {noun}, though more of them might show a rare one."
+                f"no change was seen in any of the {noun}, though more of them might show a rare one: {lies}."
             )
         if verdict == TIMED_OUT:
-            return f"{lies}. Too many {noun} timed out to tell whether it changes."
-        return f"{lies}. These {noun} cannot tell whether it changes: more may."
+            return f"too many {noun} timed out to tell whether it matters: {lies}."
+        return f"these {noun} cannot tell whether it matters, though more may: {lies}."
+
+    @property
+    def _is_one_line(self) -> bool:
+        return len(self._axes) == 1 and self._axes[0].places is not None
+
+    def _step(self, first: Any, last: Any) -> str:
+        change = self._change(first, last)
+        where = f"{self._setting(last)} rather than {self._setting(first)}"
+        return f"{where}, it {change.verdict(self._claims)} {moved(change)}"
 
     def _against(self, verdict: str) -> str:
         """The largest sure step the other way, along the only path."""
-        is_one_line = len(self._axes) == 1 and self._axes[0].places is not None
-        way, steps = FALLS if verdict == RISES else RISES, pairwise(self._cells if is_one_line else ())
+        way, steps = FALLS if verdict == RISES else RISES, pairwise(self._cells if self._is_one_line else ())
         against = [step for step in steps if self._change(*step).verdict(self._claims) == way]
         if not against:
             return ""
-        step = max(against, key=lambda step: self._at_least(*step))
-        where = " to ".join(map(self._setting, step))
-        return f" But not steadily: from {where} it {way} {moved(self._change(*step))}."
+        return f" But not steadily: {self._step(*max(against, key=lambda step: self._at_least(*step)))}."
 
     @cached_property
     def _features(self) -> list[Found]:
@@ -233,7 +252,7 @@ class Surface:
         others = self._setting(line[first], but=axis.path)
         sentence = (
             f"A cliff: with {self._parameters[axis.path].label} going from {spoken(axis.values[first])} to "
-            f"{spoken(axis.values[last])}{f' and {others}' if others else ''}, {quoted(self._metric)} "
+            f"{spoken(axis.values[last])}{f', {others}' if others else ''}, {metric_in_words(self._metric)} "
             f"{'rises' if end.mean > start.mean else 'falls'} from {brief(start, self._chance)} "
             f"to {brief(end, self._chance)}."
         )
@@ -300,8 +319,15 @@ class Surface:
             where, proof = ("", reason) if reason else (where, proof)
         does = "nothing" if same else "next to nothing"
         name = self._parameters[axis.path].label
-        sentence = f"Changing {name}{where} does {does} to {quoted(self._metric)}: {proof}."
+        sentence = f"Changing {name}{where} does {does} to {metric_in_words(self._metric)}: {proof}."
         return self._feature("flat", axis, first, last), sentence
+
+
+def _cause(parameter: Parameter, is_up: bool) -> tuple[str, str]:
+    """With the word that comes before each of its values."""
+    if parameter.one:
+        return f"with {'more' if is_up else 'fewer'} {parameter.label.removeprefix('the number of ')}", "with"
+    return f"as you {'raise' if is_up else 'lower'} {parameter.label}", "at"
 
 
 def _runs(steps: int, least: float, together: Callable[[int, int], bool]) -> Iterator[tuple[int, int]]:

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from oddsmith_sim.engine import Misfit, Scenario, TacticalScenario
-from oddsmith_sim.wording import listed
+from oddsmith_sim.engine import Misfit, Scenario, TacticalScenario, join_path
+from oddsmith_sim.wording import capitalised, listed
 
 from ...errors import located
 from ...execution.sampling import Sample, draw
 from ...execution.workers import Workers
 from ..definition import Argument
+from .advice import advice_on
 from .aims import Aim, own_aim, sides_named, tactical
 from .layers import changes_between, layered, taken_back
 from .search import SEARCH_DICE, Searcher
 
 SWAP_TRIALS = 20_000
 ADAPT = Argument("Let the players adapt: search for their tactics in each case, as `tactics` does.", "flag")
+NOT_AGAIN = " Under each reading, the players keep the tactics that were found above."
 
 
 def players_of(scenario: Scenario) -> list[Aim]:
@@ -56,14 +58,25 @@ def adapted_alike(before: Scenario, after: Scenario, seed: int, workers: Workers
     )
 
 
-def how_they_adapt(given: Scenario, played: Scenario, when: str) -> str:
+def adapted_paths(scenario: Scenario) -> list[str]:
+    """The search chooses these, so another choice of them is no other reading."""
+    return [join_path(["tactics", aim.side.name]) for aim in players_of(scenario)]
+
+
+def how_they_adapt(given: Scenario, played: Scenario, seed: int, workers: Workers) -> str:
     old, new = tactical(given), tactical(played)
-    changed = [side.words for side in new.sides if new.tactics[side.name] != old.tactics.get(side.name)]
-    if changed:
-        return (
-            f"{when}, the search found a better tactic for {listed(changed)}, and the figures are for that."
-        )
-    return f"{when}, the search found no better tactic."
+    aims = [aim for aim in players_of(new) if new.tactics[aim.side.name] != old.tactics.get(aim.side.name)]
+    if not aims:
+        return "the search found no better tactic."
+    before, after = (Searcher(seed, workers).watch(each, aims).decisions for each in (old, new))
+    told = []
+    for aim in aims:
+        usual = {each.choice.name: advice_on(each).rules for each in before[aim.side]}
+        rules = ((each.choice, advice_on(each).rules) for each in after[aim.side])
+        told += [f"{capitalised(c.about)}: {' '.join(own)}" for c, own in rules if own != usual.get(c.name)]
+    sides = listed(aim.side.words for aim in aims)
+    what = " ".join(told) or "It follows the same rules of thumb, and differs only in close calls."
+    return f"the search found a better tactic for {sides}, and the figures are for that. {what}"
 
 
 def _or_borrowed(

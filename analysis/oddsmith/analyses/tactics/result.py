@@ -21,7 +21,7 @@ from ...render.charts import (
 )
 from ...render.tables import TextTable
 from ...render.wording import figures, in_words
-from ..estimates import STRICTER, Row, brief, mean_in, track
+from ..estimates import STRICTER, Row, brief, mean_in, subject_of, track
 from ..results import Result, Tracked
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class TacticsFound(Result):
             tables.append(TextTable([f"{self._called(side)} plays", *ways], rows, title=self._against(side)))
             if worths := self._rows(side, *WORTHS):
                 cells = [[row["words"], WORTHS[row["kind"]], *_worth_cells(row)] for row in worths]
-                title = f"What {self._called(side)} loses, in '{worths[0]['label']}'"
+                title = f"What {self._called(side)} loses, in {subject_of(worths[0])}"
                 tables.append(
                     TextTable(["decision or option", "if it is", "loss", "likely range"], cells, (2,), title)
                 )
@@ -90,8 +90,10 @@ class TacticsFound(Result):
     def tracked(self) -> Iterator[Tracked]:
         for row in self.records():
             if row["kind"] == "tactic":
-                key = f"{row['side']} playing {row['name']}: {row['label']}"
-                yield from track(row, key)
+                key = f"{row['side']} playing {row['name']}: {self.key_of(row)}"
+                yield from track(
+                    row, key, f"{subject_of(row)} with {self._called(row['side'])} playing {row['words']}"
+                )
 
     def chart(self, ax: "Axes | None" = None) -> Sequence["Axes"]:
         """For each side, how each way of playing fares, and what its decisions are worth."""
@@ -146,6 +148,6 @@ def _bars(axes: "Axes", rows: Sequence[Row], side: str, noun: str) -> None:
     heading = f"What {side} loses without each decision" if is_worth else f"How {side} fares"
     axes.set_title(label(heading, 70))
     unit = "the loss" if is_worth else f"share of {noun}" if is_chance else "average"
-    axes.set_xlabel(label(f"{first['label']} ({unit}, with its 95% interval)", 80))
+    axes.set_xlabel(label(f"{first['label']} ({unit}, with its likely range)", 80))
     if is_chance:
         as_percent(axes.xaxis)

@@ -11,10 +11,11 @@ from oddsmith_sim.wording import capitalised, counted, listed
 from ...execution.measures import headline
 from ...execution.sampling import Sample
 from ...io.shells import quoted as typed
+from ...render.metrics import metric_in_words
 from ...render.wording import in_words
 from ...stats.intervals import Estimate
 from ...stats.verdicts import Change
-from ..estimates import brief, measured, quoted
+from ..estimates import beside, brief, measured
 from ..lab import Lab
 from .advice import Advice, advice_on
 from .aims import Aim
@@ -89,7 +90,7 @@ class Appraisal:
         self.found = self._sample(best, f"with the {FOUND} play of {side.words}")
         named = dict.fromkeys([RANDOM, side.careless, *Playbook(self.given).named(side)[:MOST_NAMED]])
         self.ways = {
-            name: self._sample(playing(best, side, name), f"when {side.words} plays {name}")
+            name: self._sample(playing(best, side, name), f"when {side.words} plays {spoken(name)}")
             for name in named
             if name and name != self.today
         }
@@ -204,29 +205,36 @@ class Appraisal:
     def _span(self, first: Sample, second: Sample, metric: str) -> str:
         is_chance = first.metrics[metric].is_chance
         before, after = (brief(each.estimate(metric), is_chance) for each in (first, second))
+        if before == after:  # on shared dice their gap is known better than either
+            means = first.mean(metric), second.mean(metric)
+            before, after = beside(
+                (means[1] - means[0]).estimate(), is_chance, *(m.tally.mean for m in means)
+            )
         is_score = self.aim.is_score and metric == self.aim.name
-        return f"{'the score' if is_score else quoted(first.metrics[metric])} from {before} to {after}"
+        subject = "the score" if is_score else metric_in_words(first.metrics[metric])
+        return f"{subject} from {before} to {after}" if before != after else ""
 
     def _spans(self, first: Sample, second: Sample) -> str:
-        return listed(self._span(first, second, each) for each in self.metrics)
+        spans = filter(None, (self._span(first, second, each) for each in self.metrics))
+        return listed(spans) or "the figures nowhere"
 
     def answer(self, claims: int) -> str:
         side, today = self.aim.side.words, _named(self.today)
         if not self.is_changed:
             return f"nothing better than {today} was found for {side}"
-        can = "can" if self.gain.lean(claims) > 0 else "may"
+        if self.gain.lean(claims) <= 0:
+            return f"nothing surely better than {today} was found for {side}"
         if self.sides[1:]:  # its figures are against the others' new play, and would not match `run`
-            return f"{side} {can} do better than {today}"
-        if self.aim.is_score:  # the game's headline says more, so it leads
-            spans = [self._span(self.before, self.found, each) for each in self.metrics[::-1]]
-            moved = listed(spans).replace("the score", f"the score ({self._sum})", 1)
-        else:
-            moved = self._span(self.before, self.found, self.aim.name)
-        return f"{side} {can} do better than {today}: the best play found takes {moved}"
+            return f"{side} can do better than {today}"
+        # Beside a score, the game's headline says more, so it leads.
+        metrics = self.metrics[::-1] if self.aim.is_score else [self.aim.name]
+        moved = listed(filter(None, (self._span(self.before, self.found, each) for each in metrics)))
+        moved = moved.replace("the score", f"the score ({self._sum})", 1)
+        return f"{side} can do better than {today}" + f": the best play found takes {moved}" * bool(moved)
 
     @property
     def _sum(self) -> str:
-        return self.aim.measure.metric.label.replace(" + ", " plus ").replace(" - ", " minus ")
+        return self.aim.measure.metric.label
 
     def findings(self, claims: int) -> Iterator[str]:
         side, metric, is_high = self.aim.side, self.aim.measure.metric, self.aim.sign > 0
@@ -234,7 +242,7 @@ class Appraisal:
         if self.aim.is_score:
             wants += f"a score, which is {self._sum}."
         else:
-            wants += f"{'the chance of ' * metric.is_chance}{quoted(metric)}."
+            wants += f"{metric_in_words(metric)}."
         if not self.decisions:
             yield f"{wants} It has no choice to make here."
             return

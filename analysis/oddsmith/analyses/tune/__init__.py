@@ -3,10 +3,11 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine import BadInput, Scenario, TacticalScenario
 
 from ...execution.exact_figures import target_on
 from ...execution.sampling import Effort
@@ -18,7 +19,7 @@ from ..across import SHARE, Across, SkipReadings
 from ..across import across as try_across
 from ..definition import Argument, Asked, Threads, analysis, named
 from ..saving import Destination, Encounter
-from ..tactics.adapting import ADAPT, adapter
+from ..tactics.adapting import ADAPT, NOT_AGAIN, adapted_paths, adapter, how_they_adapt
 from ..tactics.layers import changes_between
 from .answer import answer_of
 from .cases import Cases, conclusions, fit_readings
@@ -200,17 +201,22 @@ def tune(
         tuner, tried = fit_readings(tuner, cases.readings)
     else:
         tuner.run()
+    is_tactical = main is not None and isinstance(main.scenario, TacticalScenario)
     answer, best = answer_of(tuner, title, given, left_out)
     if answer.fits and not skip_readings and cases.readings is not None:
-        first = conclusions(fresh, goals, best)
-        tried = try_across(list(first), SHARE * answer.trials, seed, workers, known=tried)
+        chosen = adapted_paths(main.scenario) if adapt and main and is_tactical else []
+        first = [replace(each, asked=(*each.asked, *chosen)) for each in conclusions(fresh, goals, best)]
+        tried = try_across(first, SHARE * answer.trials, seed, workers, known=tried)
     # That it is still the best under another reading is not tried, so the line must not seem to say so.
     part = f"the fit to the target{'s' * (given > 1)}" if given else "the gain over today"
     answer.tell(tried if answer.fits else Across(), subject=part if goals[0].seek else "")
-    if adapt:
-        answer.findings.append(
-            "The players adapt to each setting. `oddsmith tactics` with that setting shows how they play."
-        )
+    if as_played:
+        answer.findings.append("The players adapt to each setting.")
+        answer.across_in_words += NOT_AGAIN * bool(answer.across)
+        if main and is_tactical and answer.fits:
+            given_to = space.apply(space.changes(best, main), main)
+            how = how_they_adapt(given_to, as_played(given_to), seed, workers)
+            answer.findings[-1] += f" With the answer, {how}"
     if place and answer.fits:
         changes, edited = answer.solutions[0]["changes"], place.searched.edited()
         tactics = {}

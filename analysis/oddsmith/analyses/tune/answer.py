@@ -1,18 +1,22 @@
 """Turns what a search found into its result."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
-from oddsmith_sim.engine import join_path
-from oddsmith_sim.scenario import parameters_at, split_path
+from oddsmith_sim.engine import BadInput, join_path
+from oddsmith_sim.scenario import Auto, parameters_at, split_path
 from oddsmith_sim.wording import counted
 
+from ...execution.differences import values_of
 from ...execution.measures import noun_of
-from ...execution.values import settings_in_words
+from ...execution.values import case_in_words, change_in_words, values_in_words, written
+from ...io.sources import Sources
+from ...render.metrics import metric_in_words
 from ...stats import timeouts
-from ..estimates import moved, quoted
+from ..estimates import moved
 from .goals import Goal
 from .result import Solution, Tuning
 from .search import Tuner
@@ -29,7 +33,7 @@ def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tupl
     names = {path: parameter.label for path, parameter in parameters.items()}
 
     def in_words(settings: Mapping[str, Any]) -> str:
-        return settings_in_words((parameters[path], value) for path, value in settings.items())
+        return case_in_words((parameters[path], value) for path, value in settings.items())
 
     sought = next((goal for goal in fresh.goals if goal.seek), None)
     fitting = list(filter(tuner.fits, tuner.answers))
@@ -68,7 +72,7 @@ def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tupl
         (point for point, result in tuner.results.items() if result == "timed out"), key=space.order
     )
     played = {
-        f"with {in_words(changes)}" if (changes := point and space.changes(point)) else "as it is": max(
+        in_words(changes) if (changes := point and space.changes(point)) else "as it is": max(
             (fresh.mean(point, goal).timeouts for goal in fresh.goals), key=lambda each: each.share
         )
         for point in [None, *points]
@@ -79,7 +83,15 @@ def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tupl
         findings += _gains(tuner)
     if late:
         count, example = counted(len(late), "setting"), in_words(space.settings(late[0]))
-        findings.append(f"{count} timed out too often to be an answer, as it did with {example}.")
+        findings.append(f"{count} timed out too often to be an answer, as it did {example}.")
+    too_close = [space.changes(point) for point in sorted(close, key=space.order)[:MOST_CLOSE_CALLS]]
+    shown = [*(each["changes"] for each in settings), *too_close]
+    words, values = {}, {}
+    for axis in space.axes:
+        parameter, tried = parameters[axis.path], [each[axis.path] for each in shown if axis.path in each]
+        was = None if axis.today is AS_IT_IS else axis.today
+        words[axis.path] = {written(to): change_in_words(parameter, was, to) for to in tried}
+        values[axis.path] = values_in_words(parameter, [*tried, *[was] * (was is not None)])
     answer = Tuning(
         frame=pd.DataFrame(rows),
         title=title,
@@ -96,7 +108,10 @@ def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tupl
             "targets": [_figures(tuner, None, goal) for goal in fresh.goals],
         },
         names=names,
-        too_close=[space.changes(point) for point in sorted(close, key=space.order)[:MOST_CLOSE_CALLS]],
+        words=words,
+        values=values,
+        edits=_edits(space, points[0]) if fitting else [],
+        too_close=too_close,
         out_of_reach=[goal.name for goal in fresh.goals if goal not in tuner.racing.goals],
         out_of_play=list(idle),
         left_out=left_out,
@@ -112,6 +127,19 @@ def answer_of(tuner: Tuner, title: str, given: int, left_out: list[str]) -> tupl
         trials=tuner.racing.trials + fresh.trials,
     )
     return answer, points[0]
+
+
+def _edits(space: Space, point: Point) -> list[str]:
+    edits = []
+    for encounter in dict.fromkeys(each for axis in space.axes for each in axis.reach if each.source):
+        old, tuned = values_of(encounter.scenario), space.apply(space.changes(point, encounter), encounter)
+        follows = {key for key, value in tuned.fields().items() if isinstance(value, Auto)}
+        with suppress(BadInput):  # as when the file has been broken meanwhile
+            sources = Sources(encounter.source or "", encounter.folder)
+            for path, value in values_of(tuned).items():
+                if old.get(path) != value and path not in follows:
+                    edits += [spot.edit(value) for spot in sources.of(path)]
+    return sorted(set(filter(None, edits)), key=edits.index)
 
 
 def _varies(tuner: Tuner, goal: Goal) -> bool:
@@ -142,7 +170,9 @@ def _gains(seeker: Seeker) -> list[str]:
     if not (others or goal.figure):
         gain = fresh.mean(best, goal) - fresh.mean(None, goal)
         if lean := gain.lean(1):
-            told.append(f"With it, {quoted(goal.metric)} {'rises' if lean > 0 else 'falls'} {moved(gain)}.")
+            told.append(
+                f"With it, {metric_in_words(goal.metric)} {'rises' if lean > 0 else 'falls'} {moved(gain)}."
+            )
     if level:
         doubt = "" if goal.figure else ", as far as these trials can tell"
         told.append(f"Other settings do as well{doubt}. This is the smallest change of them.")

@@ -11,9 +11,9 @@ from oddsmith_sim.names import nearest
 from oddsmith_sim.scenario import split_path
 
 from ...errors import located
-from ...execution.values import Varied, axes_for, settings_in_words, vary_options
+from ...execution.values import Varied, axes_for, case_in_words, vary_options
 from ..across import Across, across
-from ..across.readings import condition, open_questions, overlap
+from ..across.readings import open_questions, overlap
 from ..conclusions import Conclusion
 from ..saving import Encounter
 from .goals import Goal
@@ -71,10 +71,7 @@ class Cases:
 
 
 def _in_words(scenario: Scenario, case: Mapping[str, Any]) -> str:
-    settings = [(scenario.parameter(path), value) for path, value in case.items()]
-    if any(parameter.choices for parameter, _ in settings):
-        return " and ".join(condition(*each) for each in settings)
-    return f"with {settings_in_words(settings)}"
+    return case_in_words((scenario.parameter(path), value) for path, value in case.items())
 
 
 def _has_readings(encounters: Sequence[Encounter], path: str, varied: Sequence[str]) -> bool:

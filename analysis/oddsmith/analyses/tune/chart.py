@@ -59,7 +59,7 @@ def _target(ax: "Axes", rows: Sequence[Row]) -> None:
     ax.set(xlim=(left, right), ylim=(len(rows) - 0.5, -0.75))
     name = label(target_in_words(today), 44)
     ax.set_title(name)
-    what = f"{'chance' if chance else 'average'}, with 95% interval" if today["trials"] else "exact"
+    what = f"{'chance' if chance else 'average'}, with its likely range" if today["trials"] else "exact"
     ax.set_xlabel(what + f"; shaded: the target, {band_of(today)}" * (not is_sought(today)), size=9)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from oddsmith_sim.wording import listed
 
-from ...execution.values import spoken
+from ...execution.values import spoken, written
 from ...io.shells import quoted
 from ...render.tables import TextTable
-from ...render.wording import row_in_words
+from ...render.wording import LIKELY, row_in_words
 from ...suites.commands import as_typed, assignments
 from ..across import Retried
-from ..estimates import Row
+from ..estimates import Row, subject_of
 from .chart import band_of, draw, is_sought, target_in_words
 
 if TYPE_CHECKING:
@@ -43,6 +43,12 @@ class Tuning(Retried):
     today: Today
     names: dict[str, str] = field(default_factory=dict)
     """Of the paths, in the game's words."""
+    words: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By path, and by the value as it is typed: "the hulk's Body at 4 in place of 6"."""
+    values: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Likewise, for a table, each value that is not said as it is typed."""
+    edits: list[str] = field(default_factory=list)
+    """What to do to which file or cell, to have the first answer."""
     too_close: list[dict[str, Any]]
     out_of_reach: list[str]
     out_of_play: list[str]
@@ -67,10 +73,13 @@ class Tuning(Retried):
         return [(every[rows["solution"].iloc[0] - 1], list(rows.to_dict("records"))) for _, rows in groups]
 
     def _moves(self, changes: dict[str, Any]) -> list[str]:
-        now = self.today["set"]
         return [
-            f"{self.names.get(path, path)} {spoken(now[path])} → {spoken(to)}" for path, to in changes.items()
+            self.words.get(path, {}).get(written(to)) or f"{self.names.get(path, path)} at {spoken(to)}"
+            for path, to in changes.items()
         ]
+
+    def _value(self, path: str, value: Any) -> str:
+        return self.values.get(path, {}).get(written(value)) or as_typed(value)
 
     def heading(self) -> str:
         return f"Tuning {self.title}"
@@ -89,10 +98,11 @@ class Tuning(Retried):
             among = " and ".join(
                 ["were followed up"] * (not self.thorough) + [f"meet {targets}"] * bool(count)
             )
+            subject = subject_of(next(filter(is_sought, self.today["targets"])))
             is_worst = len(self.today["targets"]) - count > 1
             return (
                 f"of the settings that {among}, " * bool(among)
-                + f"'{self.sought['label']}'{' in its worst case' * is_worst} is {end} "
+                + f"{subject}{' in its worst case' * is_worst} is {end} "
                 + (f"with {listed(moves)}" if moves else "as it is")
             )
         if not (moves := self._moves(self.solutions[0]["changes"])):
@@ -107,15 +117,14 @@ class Tuning(Retried):
             [
                 self.names[path],
                 "",
-                as_typed(now),
-                *(as_typed(each["changes"].get(path, "same")) for each in solutions),
+                self._value(path, now),
+                *(self._value(path, each["changes"].get(path, "same")) for each in solutions),
             ]
             for path, now in self.today["set"].items()
             if everything
             or len(self.names) <= MOST_UNMOVED
             or any(path in each["changes"] for each in solutions)
         ]
-        rows.append(["size of the change", "", "", *(f"{each['change']:.2f}" for each in solutions)])
         for today, *others in zip(self.today["targets"], *found, strict=True):
             cells = (row_in_words(row) + MARKS[row["verdict"]] for row in (today, *others))
             rows.append([target_in_words(today), band_of(today), *cells])
@@ -130,14 +139,15 @@ class Tuning(Retried):
         return "To try it: " + " ".join(map(quoted, assignments("--set", changes))) if changes else ""
 
     def sentences(self) -> list[str]:
-        told = list(self.findings)
+        told = [f"To keep it, {'; '.join(self.edits)}."] * bool(self.edits and not self.written)
+        told += self.findings
         if self.too_close:
             close = "; ".join(listed(self._moves(changes)) or "no change" for changes in self.too_close)
             told.append(
                 f"Too near the edge of a band to call, though a finer --precision may settle it: {close}."
             )
-        missed = (row["target"] for row in self.today["targets"] if row["verdict"] != "pass")
-        stuck = [name for name in missed if name in self.out_of_reach]
+        missed = (row for row in self.today["targets"] if row["verdict"] != "pass")
+        stuck = [target_in_words(row) for row in missed if row["target"] in self.out_of_reach]
         told += [
             f"No varied stat is in the scenario of '{name}', so no setting can mend it." for name in stuck
         ]
@@ -157,8 +167,7 @@ class Tuning(Retried):
         if not self.trials:
             return f"{tried}. The figures are exact."
         return (
-            f"{tried} in {self.trials:,} trials. "
-            f"The figures are from fresh dice, seed {self.seed}, with 95% intervals."
+            f"{tried} in {self.trials:,} trials. The figures are from fresh dice, seed {self.seed}. {LIKELY}"
         )
 
     def json(self) -> dict[str, Any]:

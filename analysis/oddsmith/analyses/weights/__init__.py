@@ -1,7 +1,7 @@
 """`weights` and `rulings`: what one small change to each value is worth."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 import pandas as pd
@@ -9,18 +9,19 @@ import pandas as pd
 from oddsmith_sim.engine import BadInput, fingerprint
 from oddsmith_sim.rules import Metric
 from oddsmith_sim.scenario import Parameter, split_path
-from oddsmith_sim.wording import counted, listed
+from oddsmith_sim.wording import capitalised, counted, listed
 
 from ...execution.differences import unread_entries
 from ...execution.measures import headline, measures_of
 from ...execution.sampling import Sample, draw
-from ...execution.values import NUMBERS, setting_in_words, spoken, today, written
+from ...execution.values import NUMBERS, case_in_words, changed_case, spoken, today, written
+from ...render.metrics import metric_in_words
 from ...render.tables import TextTable
 from ...render.wording import in_words
 from ...stats.verdicts import FALLS, RISES, TIMED_OUT, TOO_CLOSE, UNCHANGED, UNSEEN, shown
 from ..conclusions import Conclusion
 from ..definition import Argument, Asked, OneMetric, Playing, Trials, analysis
-from ..estimates import STRICTER, change_cells, change_in, is_unmoved, moved, paired, quoted, track
+from ..estimates import STRICTER, Row, change_cells, change_in, is_unmoved, moved, paired, subject_of, track
 from ..lab import Lab
 from ..results import Result, Tracked
 from .chart import tornado
@@ -47,6 +48,13 @@ class Weighing(Result):
     small_print = STRICTER
     chosen: bool = False
     """Whether the user named the paths, and so wants to see them all."""
+    cases: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By path, and by the value as it is typed: "with 17 shamblers in place of 16"."""
+
+    def case(self, row: Row) -> str:
+        return self.cases.get(row["path"], {}).get(
+            written(row["to"]), f"with {row['name']} at {spoken(row['to'])}"
+        )
 
     def moving(self) -> list[str]:
         """The paths that changed the metric in some trial, the weightiest first."""
@@ -58,24 +66,21 @@ class Weighing(Result):
             if everything or self.chosen or row["path"] in printed:
                 _, after, *change = change_cells(row)
                 # A change that did nothing had fewer trials, so its mean would seem to differ from today's.
-                cells = written(row["value"]), written(row["to"]), "same" if is_unmoved(row) else after
-                rows.append((row["name"], *cells, *change, row["path"]))
-        header = ["", "from", "to", self.frame["label"].iloc[0], "change", "likely range", "verdict", "path"]
-        return [TextTable(header, rows, (3, 4), more_rows=len(self.frame) - len(rows))]
+                typed = f"{row['path']}={written(row['to'])}"
+                rows.append((self.case(row), "same" if is_unmoved(row) else after, *change, typed))
+        header = ["", self.frame["label"].iloc[0], "change", "likely range", "verdict", "to type"]
+        return [TextTable(header, rows, (1, 2), more_rows=len(self.frame) - len(rows))]
 
     def tracked(self) -> Iterator[Tracked]:
         for row in self.records():
             step = written(row["to"]) if row["step"] == "other" else row["step"]
-            start = f"the change in {row['label']} with"
-            yield from track(
-                row, f"{start} {row['path']} {step}", f"{start} {row['name']} at {spoken(row['to'])}"
-            )
+            key = f"the change in {self.key_of(row)} with {row['path']} {step}"
+            yield from track(row, key, f"the change in {subject_of(row)} {self.case(row)}")
 
     def chart(self, ax: "Axes | None" = None, most: int = CHARTED_PATHS) -> "Axes":
         """The `most` weightiest, up and down apart."""
-        return tornado(
-            self.frame, (self.moving() or list(self.frame["path"].unique()))[:most], self.title, ax
-        )
+        paths = (self.moving() or list(self.frame["path"].unique()))[:most]
+        return tornado(self.frame, paths, self.case, self.title, ax)
 
 
 @analysis(Weighing, "What is one point of each stat worth? Plays 20,000 trials for each step up and down.")
@@ -108,10 +113,11 @@ def weights(
     if not nudges:
         raise BadInput("no stat there is in play and free to move. `oddsmith params` lists them all.")
     frame, samples = _weigh(lab, nudges, measure.name)
-    findings = _findings(frame, samples, measure, "stat") + _lopsided(frame, samples, measure)
-    title = f"What one point of each stat does to {quoted(measure)}"
-    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
-    result.conclusion = lambda: _weightiest(frame, samples)
+    cases = _cases(nudges)
+    findings = _findings(frame, samples, cases, measure, "stat") + _lopsided(frame, samples, measure)
+    title = f"What one point of each stat does to {metric_in_words(measure)}"
+    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only), cases=cases)
+    result.conclusion = lambda: _weightiest(result, samples)
     return result
 
 
@@ -138,19 +144,28 @@ def rulings(
     if not nudges:
         raise BadInput(f"{scenario.system} has no ruling or assumed value {'there ' * bool(only)}to vary.")
     frame, samples = _weigh(lab, nudges, measure.name)
-    findings = _findings(frame, samples, measure, "value")
+    cases = _cases(nudges)
+    findings = _findings(frame, samples, cases, measure, "value")
     if stuck := [found.label for found in unclear if not options[found.path]]:
         findings.append(
             f"Not tried, being unset or having no next value: {listed(stuck, 4)}. `compare` takes any value."
         )
     kinds = "ruling" if set(frame["standing"]) == {"ruling"} else "ruling and assumed value"
-    title = f"What each {kinds} does to {quoted(measure)}"
-    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only))
+    title = f"What each {kinds} does to {metric_in_words(measure)}"
+    result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only), cases=cases)
     result.conclusion = None  # the readings are its subject
     return result
 
 
-def _weightiest(frame: pd.DataFrame, samples: Sequence[Sample]) -> Conclusion | None:
+def _cases(nudges: Sequence[Nudge]) -> dict[str, dict[str, str]]:
+    cases: dict[str, dict[str, str]] = {}
+    for parameter, _, to, _ in nudges:
+        cases.setdefault(parameter.path, {})[written(to)] = changed_case(parameter, parameter.value, to)
+    return cases
+
+
+def _weightiest(result: Weighing, samples: Sequence[Sample]) -> Conclusion | None:
+    frame = result.frame
     sizes = frame.loc[frame["verdict"].isin([RISES, FALLS]), "difference"].abs()
     if sizes.empty:
         return None
@@ -159,11 +174,11 @@ def _weightiest(frame: pd.DataFrame, samples: Sequence[Sample]) -> Conclusion | 
     assert sample.base
     lean = 1 if row["verdict"] == RISES else -1
     made = Conclusion.of_change(sample.base.scenario, sample.scenario, sample.change(row["metric"]), lean)
-    return made.about(f"with {row['name']} at {spoken(row['to'])}")
+    return made.about(result.case(row.to_dict()))
 
 
 def _sample(lab: Lab, nudge: Nudge, metrics: Sequence[str]) -> Sample:
-    case = f"with {setting_in_words(nudge.parameter, nudge.to)}"
+    case = case_in_words([(nudge.parameter, nudge.to)])
     return lab.sample(nudge.scenario, metrics, case, against=lab.scenario)
 
 
@@ -206,17 +221,24 @@ def _screen(lab: Lab, nudges: Sequence[Nudge], name: str) -> dict[int, Sample]:
     }
 
 
-def _findings(frame: pd.DataFrame, samples: Sequence[Sample], metric: Metric, what: str) -> list[str]:
+def _findings(
+    frame: pd.DataFrame,
+    samples: Sequence[Sample],
+    cases: Mapping[str, Mapping[str, str]],
+    metric: Metric,
+    what: str,
+) -> list[str]:
     sure = frame[frame["verdict"].isin([RISES, FALLS])]
-    findings = []
+    findings: list[str] = []
     for place in sure["difference"].abs().groupby(sure["path"], sort=False).idxmax().head(NAMED):
         row = frame.loc[place]
-        findings.append(
-            f"With {row['name']} at {spoken(row['to'])} in place of {spoken(row['value'])}, "
-            f"{quoted(metric)} {row['verdict']} {moved(samples[place].change(metric.name))}."
+        told = (
+            f"{cases[row['path']][written(row['to'])]}, {metric_in_words(metric)} {row['verdict']} "
+            f"{moved(samples[place].change(metric.name))}."
         )
+        findings.append(("" if findings else _foremost(frame, samples, place)) + capitalised(told))
     if sure.empty:
-        findings.append(f"These trials cannot tell whether any {what} moves {quoted(metric)}.")
+        findings.append(f"These trials cannot tell whether any {what} moves {metric_in_words(metric)}.")
     rest = frame[~frame["path"].isin(sure["path"])]
     leaning = [shown(row) != row["verdict"] for row in frame.to_dict("records")]
     for heading, fits in (
@@ -230,6 +252,18 @@ def _findings(frame: pd.DataFrame, samples: Sequence[Sample], metric: Metric, wh
     if idle := list(rest.drop_duplicates("path")["name"]):
         findings.append(f"No change seen for {counted(len(idle), what)}: {listed(idle, 4)}.")
     return findings
+
+
+def _foremost(frame: pd.DataFrame, samples: Sequence[Sample], first: int) -> str:
+    """What matters most, and any that may matter as much."""
+    if frame["path"].nunique() == 1:
+        return ""
+    ends = [each.change(frame["metric"].iloc[0]).sure(len(frame))[1:] for each in samples]
+    least = min(map(abs, ends[first]))
+    rivals = frame[[max(map(abs, each)) >= least for each in ends]].drop_duplicates("path")["name"]
+    if len(rivals) > NAMED:
+        return f"No one thing clearly matters most, but the largest change seen is from {rivals.iloc[0]}. "
+    return f"What matters most is {listed(rivals, last='or')}. "
 
 
 def _lopsided(frame: pd.DataFrame, samples: Sequence[Sample], metric: Metric) -> list[str]:

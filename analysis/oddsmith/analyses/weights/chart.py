@@ -1,13 +1,15 @@
 """The tornado charts of `weights` and `rulings`: a bar for each change, the weightiest on top."""
 
+import textwrap
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ...execution.values import written
 from ...render.charts import BLUE, GREEN, INK, VERMILION, canvas, entitle, errors, label
+from ...render.wording import figures, printable
 from ...stats.verdicts import FALLS, RISES, TIMED_OUT
-from ..estimates import brief, change_in
+from ..estimates import Row, brief, change_in, subject_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,46 +19,47 @@ MAX_BARS = 6
 STEPS = {"up": (BLUE, "a step up"), "down": (VERMILION, "a step down"), "other": (GREEN, "another reading")}
 
 
-def tornado(frame: pd.DataFrame, paths: list[str], title: str, given: "Axes | None") -> "Axes":
-
+def tornado(
+    frame: pd.DataFrame, paths: list[str], case: Callable[[Row], str], title: str, given: "Axes | None"
+) -> "Axes":
     from matplotlib.patches import Patch
 
     every = frame["path"].nunique()
     groups = [_largest(frame[frame["path"] == path]) for path in paths]
-    heights = [max(len(rows), 2) + 0.8 for rows in groups]
-    ax = canvas(given, (9.0, 1.9 + 0.155 * max(sum(heights), 8)))
+    heights = [len(rows) + 0.6 for rows in groups]
+    ax = canvas(given, (10.0, 1.9 + 0.2 * max(sum(heights), 6)))
     first = frame.iloc[0]
     times = 100 if first["is_chance"] else 1
-    top, middles, pale = 0.0, [], False
+    top, ticks, pale = 0.0, {}, False
     for index, (rows, height) in enumerate(zip(groups, heights, strict=True)):
-        middles.append(top + height / 2)
         if index % 2 == 0:
             ax.axhspan(top, top + height, color="#F4F4F4", lw=0, zorder=0)
         for place, row in enumerate(rows.to_dict("records")):
-            y = middles[-1] + place - (len(rows) - 1) / 2
+            y = top + 0.8 + place
+            ticks[y] = textwrap.shorten(printable(case(row).removeprefix("with ")), 75, placeholder="...")
             change, low, high = (times * end for end in change_in(row))
             sure = row["verdict"] in (RISES, FALLS)
             pale |= not sure
             ax.barh(y, change, 0.9, color=STEPS[row["step"]][0], alpha=1 if sure else 0.3)
             ax.errorbar(change, y, xerr=[[bar] for bar in errors(change, low, high)], color=INK, lw=0.9)
+            figure = figures(change_in(row), row["is_chance"], signed=True)[0]
             way = -1 if change < 0 else 1
             ax.annotate(
-                f"to {label(written(row['to']), 200)[:28]}" + ", timed out" * (row["verdict"] == TIMED_OUT),
+                figure + ", timed out" * (row["verdict"] == TIMED_OUT),
                 (high if way > 0 else low, y), (4 * way, 0),
                 textcoords="offset points", ha="left" if way > 0 else "right", va="center", size=8,
             )  # fmt: skip
         top += height
-    names = [
-        f"{rows.get('name', rows['path']).iloc[0]} ({written(rows['value'].iloc[0])})" for rows in groups
-    ]
-    ax.set_yticks(middles, [label(name, 44) for name in names], size=9)
+    ax.set_yticks(list(ticks), list(ticks.values()), size=9)
     ax.tick_params(axis="y", length=0)
     ax.axvline(0, color=INK, lw=0.8)
     ax.use_sticky_edges = False
-    ax.margins(x=0.2)
+    ax.margins(x=0.14)
     today = brief(change_in(first.to_dict())._replace(mean=first["before"]), first["is_chance"])
     unit = ", in points" if first["is_chance"] else ""
-    ax.set_xlabel(label(f"change in '{first['label']}' from {today} today{unit}, with 95% intervals", 75))
+    ax.set_xlabel(
+        label(f"change in {subject_of(first.to_dict())} from {today} today{unit}, with likely ranges", 60)
+    )
     ax.set_ylim(top, 0)
     ax.grid(axis="x")
     steps = {step for rows in groups for step in rows["step"]}
