@@ -40,7 +40,7 @@ class Odds(Framed):
         """The chance of each total, and of at least each total."""
         rolls = {str(roll): rows for roll, rows in self.frame.groupby("roll", sort=False)}
         means = {roll: round((rows["total"] * rows["chance"]).sum(), 2) for roll, rows in rolls.items()}
-        names = {roll: label(f"{roll} (mean {mean:z,.10g})", 90) for roll, mean in means.items()}
+        names = {roll: label(f"{roll} (average {mean:z,.10g})", 90) for roll, mean in means.items()}
         title = f"Exact odds of {next(iter(names.values())) if len(rolls) == 1 else f'{len(rolls)} rolls'}"
         exactly, at_least = panels(ax, 2, 2, (4.8, 3.4), title)
         for place, (roll, every) in enumerate(rolls.items()):

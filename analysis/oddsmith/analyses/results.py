@@ -177,6 +177,7 @@ class Result(Framed):
             parts += [f"<p><b>{escape(table.title)}</b></p>"] * bool(table.title)
             parts.append(html_table(table.header, table.rows))
             parts += [f"<p>... and {table.left_out}</p>"] * bool(table.left_out)
+            parts += [f"<p>{escape(table.note)}</p>"] * bool(table.note)
         return "".join(parts)
 
     def _foot_html(self) -> str:

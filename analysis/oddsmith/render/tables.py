@@ -12,10 +12,6 @@ from .wording import percent
 if TYPE_CHECKING:
     import pandas as pd
 
-HEADINGS = {"low": "likely from", "high": "likely up to"}
-PLAINER = {"mean": "average", "metric": "result", "capped": "most timed out"}
-TO_TYPE = ("view", "path")
-
 
 @dataclass(frozen=True)
 class TextTable:
@@ -32,25 +28,17 @@ class TextTable:
     @classmethod
     def of(cls, frame: "pd.DataFrame", chances: Collection[str] = (), most: int | None = None) -> "TextTable":
         """Of a frame whose columns we do not know. Those named in `chances` are in per cent."""
-        headings = HEADINGS if {"low", "high"} <= set(frame) else {}
 
         def cell(column: Any, value: Any) -> str:
             if value is None or (isinstance(value, float) and math.isnan(value)):
                 return ""
             if column in chances:
                 return percent(value, 2)
-            if isinstance(value, bool):
-                return "yes" if value else "no"
-            if isinstance(value, str) and value.isidentifier() and column not in TO_TYPE:
-                return value.replace("_", " ")
             return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1e4 else str(value)
 
         rows = [list(map(cell, frame, row)) for row in frame.iloc[:most].itertuples(index=False)]
         numbers = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
-        if "mean" in chances:
-            headings = headings | {"mean": "chance"}
-        header = [(PLAINER | headings).get(name, str(name).replace("_", " ")) for name in frame]
-        return cls(header, rows, numbers, more_rows=len(frame) - len(rows))
+        return cls([str(name) for name in frame], rows, numbers, more_rows=len(frame) - len(rows))
 
     def cut(self, rows: int, columns: int = 24) -> "TextTable":
         return replace(

@@ -52,14 +52,18 @@ def test_a_planted_dependence_is_flagged_and_nothing_else(omen):
         read = omen.set(each["set"])
         assert each["difference"] == pytest.approx(odds(read.set(CHARM)) - odds(read), abs=0.03)
     line = frame.attrs["across_in_words"]
-    assert line.startswith("It does not hold if charms are cursed: 'a hit' changes by -")
-    assert line.endswith("Nor if the ruling on charm is 'is ignored'. It holds under 5 of the 7 readings.")
+    assert line.startswith("It does not hold if charms are cursed: the chance of a hit changes by -")
+    assert line.endswith(
+        "Nor with 'is ignored' as the ruling on charm. It holds under 5 of the 7 other readings of the rules."
+    )
 
 
 def test_none_is_claimed_where_there_is_none(omen):
     frame = compared(omen.set({"plain": True}))
     assert set(verdicts(frame).values()) == {True}
-    assert frame.attrs["across_in_words"].startswith("This holds under all 7 readings, by +")
+    assert frame.attrs["across_in_words"].startswith(
+        "This holds under all 7 other readings of the rules: it changes by +"
+    )
 
 
 @pytest.mark.parametrize("start, change", [({}, CHARM), (CHARM, {"charms": 0})])
@@ -77,11 +81,12 @@ def test_a_reading_can_bring_an_idle_change_into_play(omen):
     frame = compared(omen.set({"rulings.charm": "is_ignored"}))
     changed = {to for (_, to), holds in verdicts(frame).items() if holds is False}
     assert changed == {"helps_more", "helps", "harms"}
-    assert frame.attrs["across_in_words"].startswith("It does make a difference if ")
+    assert frame.attrs["across_in_words"].startswith("It does make a difference with ")
 
 
 @pytest.mark.parametrize(
-    "gloom, words", [("hopeless", "where 'a hit' is near 0% either way"), ("endless", "time out to tell if")]
+    "gloom, words",
+    [("hopeless", "where the chance of a hit is near 0% either way"), ("endless", "time out to tell with")],
 )
 def test_a_floor_or_a_cap_says_nothing_against_an_answer(omen, gloom, words):
     frame = compared(omen.set({"plain": True, "under_gloom": gloom}))
@@ -153,7 +158,9 @@ def test_tune_can_demand_every_reading(omen):
     )
     assert [each["changes"] for each in frame.attrs["solutions"]] == [{"skill": 16}, {"skill": 20}]
     assert set(verdicts(frame).values()) == {True}
-    assert frame.attrs["across_in_words"].startswith("This holds under all 7 readings, with 'a hit' at 5")
+    assert frame.attrs["across_in_words"].startswith(
+        "This holds under all 7 other readings of the rules, with the chance of a hit at 5"
+    )
     narrow = oddsmith.tune(omen, "hit=0.5..0.54", "skill=0..20:4", across="readings")
     assert not narrow.attrs["fits"] and narrow["target"].nunique() > 1
 
@@ -258,7 +265,7 @@ def test_the_report_marks_what_rests_on_a_reading(omen, command):
         Page(Path("report/index.html").read_text("utf-8")).text,
         Path("report/report.md").read_text("utf-8"),
     ):
-        assert text.count("If charms are cursed, 'a hit'") == 5
+        assert text.count("If charms are cursed, the chance of a hit") == 5
 
 
 def test_an_exact_table_rests_on_the_rulings_that_change_it(command):

@@ -24,7 +24,7 @@ def test_a_command_prints_its_findings_and_saves_its_table_and_chart(raid, comma
     assert result.code == 0, result.err
     assert all(text in result.out for text in [saved.attrs["title"], *saved.attrs["findings"], "seed 4"])
     assert (saved["low"] <= saved["high"]).all()
-    assert "95%" in (tmp_path / "c.svg").read_text()
+    assert "likely range" in (tmp_path / "c.svg").read_text()
     assert command(*arguments, "--json").json["findings"] == saved.attrs["findings"]
 
 
@@ -108,14 +108,14 @@ def test_a_line_has_the_means_a_band_and_its_cliff(raid, ax):
     frame = oddsmith.sweep(raid, {"wall": "6..2"}, trials=500)
     assert oddsmith.charts.sweep(frame, ax=ax) is ax
     assert ax.lines[0].get_xydata().tolist() == frame[["wall", "mean"]].to_numpy()[::-1].tolist()
-    assert {"95% interval", "cliff"} <= {text.get_text() for text in ax.get_legend().get_texts()}
-    assert ax.get_ylabel() == "lost (share of raids)"
+    assert {"likely range", "cliff"} <= {text.get_text() for text in ax.get_legend().get_texts()}
+    assert ax.get_ylabel() == "chance of losing"
 
 
 def test_a_heat_map_has_each_figure_in_its_cell_and_a_third_path_makes_panels(raid, ax):
     frame = oddsmith.sweep(raid, {"cap": [100, 0], "power": [0, 20], "armour": [0, 20]}, trials=100)
     strong, weak = oddsmith.charts.sweep(frame, ax=ax)
-    assert (strong.get_title("left"), weak.get_title("left")) == ("armour at 0", "armour at 20")
+    assert (strong.get_title("left"), weak.get_title("left")) == ("Armour: 0", "Armour: 20")
     figures = {text.get_position(): text.get_text() for text in strong.texts}
     assert figures[0, 0] == figures[0, 1] == "0%"
     assert figures[1, 1] == f"{frame['mean'].max():.0%}"
@@ -127,7 +127,9 @@ def test_a_tornado_has_up_and_down_apart(raid, ax):
     bars = [container[0] for container in ax.containers if hasattr(container, "patches")]
     assert [bar.get_width() for bar in bars] == pytest.approx(list(100 * frame["difference"][:2]))
     assert bars[0].get_facecolor() != bars[1].get_facecolor()
-    assert [text.get_text() for text in ax.get_yticklabels()] == ["armour (5)"]
+    assert [text.get_text() for text in ax.get_yticklabels()] == [
+        f"armour at {to} in place of 5" for to in (6, 4)
+    ]
 
 
 @pytest.mark.parametrize("trials", [1, 40])

@@ -17,8 +17,8 @@ def test_before_and_after_are_the_rows_of_the_same_trials(raid):
         2 * 1.96 * paired_error, rel=0.1
     )
     assert list(frame.loc[["lost", "cost", "gold"], "verdict"]) == ["falls", "falls", "no change seen"]
-    assert frame.attrs["title"] == "Before and after: armour from 5 to 6"
-    assert frame.attrs["findings"][0].startswith("'lost' falls from ")
+    assert frame.attrs["title"] == "Before and after: armour at 6 in place of 5"
+    assert frame.attrs["findings"][0].startswith("The chance of losing falls from ")
 
 
 @pytest.mark.parametrize("change", [{}, {"armour": 5}, {"foes.dragon.might": 99}])

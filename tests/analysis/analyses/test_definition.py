@@ -36,7 +36,7 @@ def test_it_is_a_command(nudge, command):
     assert "The number to move." in command("nudge", "--help").out
     line = "nudge", "zombies", "--path", BODY, "--trials", 2000, "--seed", 3
     result = command(*line, "--out", "rows.csv", "--chart", "chart.png")
-    assert result.out.startswith("What the shambler's Body does to 'wiped out'\n")
+    assert result.out.startswith("What the shambler's Body does to the chance of being wiped out\n")
     assert "A step up, it goes from" in result.out and "2,000 fights each, seed 3" in result.out
     assert list(pd.read_csv("rows.csv")["verdict"]) == ["falls", "rises"]
     assert Path("chart.png").stat().st_size > 5000

@@ -167,7 +167,7 @@ def test_formulas_and_switches_are_varied_and_changed_as_text(command):
         row["mean"] for row in next(v for v in swept.values() if isinstance(v, list) and "mean" in v[0])
     ] == [4, 2]
     done = command("compare", "thorns.toml", "--change", "formulas.blow==4", "--trials", 3)
-    assert "the formula for blow from d6 + might + bonus to 4" in done.out
+    assert "the formula for blow changed from d6 + might + bonus to 4" in done.out
     plain, off = (
         command("run", *given, "--trials", 20, "--json").json["metrics"]
         for given in (["brawl"], ["thorns.toml", "--set", "powers.thorns.on=false"])
@@ -178,12 +178,12 @@ def test_formulas_and_switches_are_varied_and_changed_as_text(command):
 
 def test_a_difference_is_worded_briefly(thorns):
     plain = oddsmith.load("brawl")
-    assert changes_in_words(plain, thorns) == "the ann's powers from [] to [thorns]; thorns added"
+    assert changes_in_words(plain, thorns) == "the ann's powers changed from none to 'thorns'; thorns added"
     assert "thorns taken out" in changes_in_words(thorns, plain)
     long = plain.set({"formulas.blow": " + ".join(["might"] * 12)})
     assert changes_in_words(plain, long) == "the formula for blow rewritten"
     stacking = thorns.set({"powers.thorns.stacks": True})
-    assert changes_in_words(thorns, stacking) == "the stacking of thorns from false to true"
+    assert changes_in_words(thorns, stacking) == "the stacking of thorns switched on"
 
 
 @pytest.mark.slow

@@ -30,7 +30,9 @@ def test_a_price_is_what_the_rules_say(raid, add, in_, metric, exact):
 
 
 def test_a_price_in_words(raid):
-    assert priced(raid, "armour", "power")[-1] == "+1 to armour is worth -2.000 to power (-2.004 to -1.996)."
+    assert priced(raid, "armour", "power")[-1] == (
+        "+1 to armour is worth about two points off power. The figure is -2.000 to power (-2.004 to -1.996)."
+    )
 
 
 def test_no_amount_may_be_enough(raid):

@@ -15,8 +15,8 @@ def test_equals_share_a_tier_and_the_rest_do_not(raid):
     assert list(frame.loc["mail", ["place", "last_place"]]) == [2, 4]
     best, worst = (oddsmith.words(frame.iloc[end]) for end in (0, -1))
     assert frame.attrs["findings"] == [
-        f"The best: plate, with 'lost' at {best}.",
-        f"The worst: rags, with 'lost' at {worst}.",
+        f"The clear best is plate: with it, the chance of losing is {best}.",
+        f"The clear worst is rags: with it, the chance of losing is {worst}.",
     ]
 
 
@@ -49,14 +49,16 @@ def test_an_option_that_wins_somewhere_is_not_dominated(raid):
     beaten = frame.dropna(subset="dominated_by")
     assert set(beaten["option"]) == {"mail", "scale", "rags"}
     assert set(beaten["dominated_by"]) <= {"plate", "ward"}
-    assert frame.attrs["findings"][1].startswith("The best in lair: ward, with 'lost' at 31.7%")
-    assert "Dominated across the 3 scenarios (3 of 5): rags, " in frame.attrs["findings"][-1]
+    assert frame.attrs["findings"][2].startswith(
+        "The clear best in lair is ward: with it, the chance of losing is 31.7%"
+    )
+    assert "Never worth taking in these 3 scenarios (3 of 5): rags, " in frame.attrs["findings"][0]
 
 
 def test_a_close_call_leaves_an_option_only_suspected(raid):
     frame = oddsmith.rank([raid, raid.set({"cap": 21})], "kits", trials=300)
     assert frame["dominated_by"].isna().all()
-    assert frame.attrs["findings"][-1].startswith("Perhaps dominated")
+    assert frame.attrs["findings"][1].startswith("Perhaps never worth taking")
 
 
 @given(

@@ -26,7 +26,7 @@ def test_the_usual_range_is_of_trials_and_not_of_their_average(raid, command):
     assert (metrics["lost"]["usual"], metrics["ruined"]["usual"]) == ([0, 1], [0, 0])
     out = command("run", "raid", "--metric", "gold").out
     assert out.startswith("raid: gold: 3 to 11 in nine raids of ten, and 7.0")
-    assert "the average's likely range" in out
+    assert "A likely range holds the true average" in out
 
 
 def test_a_lumpy_count_is_given_value_by_value(raid, command):

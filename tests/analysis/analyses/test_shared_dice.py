@@ -34,7 +34,10 @@ def test_a_sweep_finds_the_bikers_point_of_shoot(command):
         "zombies", change={"party.biker.shoot": 2}, metric="wipe", trials=10_000, skip_readings=True
     )
     found = command("sweep", "zombies", "--vary", "party.biker.shoot=1..2", "--json").json
-    assert f"it falls, a change of {oddsmith.words(compared.iloc[0])}" in found["findings"][0]
+    assert found["findings"][0].startswith(
+        "The chance of being wiped out falls as you raise the biker's Shoot"
+    )
+    assert f"a change of {oddsmith.words(compared.iloc[0])}" in found["findings"][0]
 
 
 @pytest.mark.parametrize("trials", [200, 500, 700, 1000, 3000])
@@ -62,7 +65,7 @@ def test_like_is_ranked_with_like(command, curve):
     ]
     assert dict(frame.dropna().set_index("option")["dominated_by"]) == {"x0": "x2", "x1": "x3"}
     out = command("rank", "curve", "--family", "kinds", "--chart", "kinds.png").out
-    assert "The best of the odd ones: x3" in out and out.count("The hat stays on.") == 1
+    assert "The clear best of the odd ones is x3" in out and out.count("The hat stays on.") == 1
 
 
 def test_a_baseline_finds_the_bikers_point_of_shoot(command):
@@ -104,7 +107,7 @@ def test_what_never_came_up_is_not_said_to_be_unchanged(curve):
 
 def test_a_printed_verdict_never_contradicts_its_range(command, curve):
     lines = [
-        command("compare", "curve", "--change", "x=1", "--trials", trials).out.splitlines()[3]
+        command("compare", "curve", "--change", "x=1", "--trials", trials).out.splitlines()[5]
         for trials in range(200, 2500, 200)
     ]
     for line in lines:
@@ -175,7 +178,8 @@ def test_the_order_of_a_horde_is_a_difference(command):
     Path("a.toml").write_text(horde("shambler", "chaser"))
     Path("b.toml").write_text(horde("chaser", "shambler"))
     order = "the order of scenes.1.horde from shambler before chaser to chaser before shambler"
-    assert command("compare", "a.toml", "b.toml", "--trials", 100, "--json").json["title"].endswith(order)
+    title = command("compare", "a.toml", "b.toml", "--trials", 100, "--json").json["title"]
+    assert title == "Before and after: chaser before shambler in the order of the horde"
     write_suite(target(scenario="a.toml", between=[0, 1]))
     oddsmith.report(out="old")
     Path("b.toml").replace("a.toml")

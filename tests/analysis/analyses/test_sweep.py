@@ -37,8 +37,8 @@ def test_precision_gives_each_cell_the_trials_that_it_needs(raid):
 def test_a_cliff_and_the_flat_ranges_beside_it(raid):
     frame = oddsmith.sweep(raid, {"wall": "10..0"})
     assert features(frame) == [("cliff", "wall", 4, 5), ("flat", "wall", 5, 10), ("flat", "wall", 0, 4)]
-    assert "A cliff: with wall going from 4 to 5, 'lost' rises" in frame.attrs["findings"][1]
-    assert "Changing wall from 5 to 10 does nothing to 'lost'" in frame.attrs["findings"][2]
+    assert "A cliff: with wall going from 4 to 5, the chance of losing rises" in frame.attrs["findings"][1]
+    assert "Changing wall from 5 to 10 does nothing to the chance of losing" in frame.attrs["findings"][2]
 
 
 @pytest.mark.parametrize("values", ["0..20", "0,1,2,20"])
@@ -50,13 +50,13 @@ def test_a_sure_step_the_other_way_is_told(curve):
     steady, zigzag = (oddsmith.sweep(curve.set({"shape": s}), "x=0..10") for s in ("square", "zigzag"))
     assert "steadily" not in steady.attrs["findings"][0]
     assert "it rises" in zigzag.attrs["findings"][0]
-    assert "But not steadily: from x at 5 to x at 6 it falls" in zigzag.attrs["findings"][0]
+    assert "But not steadily: with x at 6 rather than with x at 5, it falls" in zigzag.attrs["findings"][0]
 
 
 def test_noise_is_no_cliff(raid):
     frame = oddsmith.sweep(raid, {"salt": "0..100"}, trials=100)
     assert not any(kind == "cliff" for kind, *_ in features(frame))
-    assert "cannot tell whether it changes" in frame.attrs["findings"][0]
+    assert "cannot tell whether it matters" in frame.attrs["findings"][0]
 
 
 def test_a_range_is_flat_only_if_it_is_so_across_the_grid(raid):
@@ -66,13 +66,13 @@ def test_a_range_is_flat_only_if_it_is_so_across_the_grid(raid):
 
 def test_a_range_can_be_nearly_flat(raid):
     frame = oddsmith.sweep(raid, {"disaster": [0, 0.001, 0.002, 0.003, 0.4, 0.8]}, "ruined")
-    assert "from 0 to 0.003 does next to nothing to 'ruined'" in frame.attrs["findings"][-1]
+    assert "from 0 to 0.003 does next to nothing to the chance of being ruined" in frame.attrs["findings"][-1]
 
 
 def test_timeouts_are_pointed_out(raid):
     frame = oddsmith.sweep(raid, {"stalls": None}, trials=500)
     assert list(frame["timed_out"]) == [0, 500]
-    assert "100.0% of raids timed out with stalls at true" in frame.attrs["findings"][-1]
+    assert "100.0% of raids timed out with 'stalls' switched on" in frame.attrs["findings"][-1]
 
 
 def test_a_path_may_have_the_name_of_a_column(raid):

@@ -39,7 +39,9 @@ def of_tactics(paths):
 def test_rulings_ranks_careless_play_first():
     frame = oddsmith.rulings("zombies", only=["tactics", "rulings.ties"], trials=300)
     assert frame[["path", "value", "to"]].values.tolist()[0] == ["tactics.party", "sensible", "nearest"]
-    assert frame.attrs["findings"][0].startswith("With the party's tactic at 'nearest' in place of ")
+    assert frame.attrs["findings"][0].startswith(
+        "What matters most is the party's tactic. With 'nearest' in place of "
+    )
 
 
 def test_rulings_weighs_a_written_tactic_as_a_whole(mine):
@@ -83,7 +85,7 @@ def test_tune_may_keep_a_written_tactic_and_sees_what_each_name_brings_into_play
 def test_writing_a_tactic_out_is_one_change():
     named = oddsmith.load("zombies")
     said = changes_in_words(named, named.set({"tactics.party.retreat": "hp < 3"}))
-    assert said == "the party's tactic from 'sensible' to {like = sensible, retreat = hp < 3}"
+    assert said == "the party's tactic changed from 'sensible' to {like = sensible, retreat = hp < 3}"
 
 
 def test_the_report_lists_the_tactics_that_it_rests_on(mine):

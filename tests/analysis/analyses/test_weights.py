@@ -17,7 +17,9 @@ def test_each_step_is_worth_what_the_rules_say(raid):
         exact = means(raid.set({row["path"]: row["to"]}))["lost"] - 0.4
         assert row["difference"] == pytest.approx(exact, abs=row["high"] - row["low"]), row
     assert list(frame["path"].unique()[:1]) == ["foes.imp.might"]
-    assert frame.attrs["findings"][0].startswith("With the imp's might at ")
+    assert frame.attrs["findings"][0].startswith(
+        "What matters most is the imp's might. With the imp's might at "
+    )
     assert frame.set_index(["path", "step"]).loc[("loot", "up"), "to"] == "2d6+1"
 
 

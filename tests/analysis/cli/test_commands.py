@@ -36,7 +36,7 @@ def test_params_as_a_frame():
 
 def test_run_says_it_in_words(command):
     said = command("run", "zombies", *SET_FIRST_EDITION).out
-    assert said.startswith("zombies: wiped out in 43.0% of fights, 42.7 to 43.4\n")
+    assert said.startswith("zombies: wiped out in 43.0% of fights (42.7 to 43.4)\n")
 
 
 def test_json_has_every_column_and_agrees_with_the_data_set(command):
@@ -65,7 +65,7 @@ def test_precision(command):
 def test_a_fight_in_which_nobody_can_be_hurt_is_a_time_out(command):
     out = command("run", "zombies/duel", *HARMLESS, "--trials", 200).out
     assert "200 of the 200 fights timed out" in out
-    assert "there is no answer for 'wiped out'" in out
+    assert "there is no answer for the chance of being wiped out" in out
 
 
 def test_an_unusual_build_is_pointed_out(command):

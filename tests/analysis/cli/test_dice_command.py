@@ -32,7 +32,7 @@ def test_it_needs_a_roll(command):
 def test_saving(command, tmp_path):
     assert command("dice", "d4", "--out", "d.csv", "--chart", "d.svg").code == 0
     assert pd.read_csv("d.csv")["at_least"].tolist() == [1, 0.75, 0.5, 0.25]
-    assert "Exact odds of d4 (mean 2.5)" in (tmp_path / "d.svg").read_text()
+    assert "Exact odds of d4 (average 2.5)" in (tmp_path / "d.svg").read_text()
 
 
 def test_the_chart_draws_the_frame_in_the_given_axes():
@@ -40,4 +40,4 @@ def test_the_chart_draws_the_frame_in_the_given_axes():
     exactly, at_least = oddsmith.charts.dice(oddsmith.dice("d4", "2d2", 3), ax=figure.add_subplot())
     assert exactly.figure is figure
     assert exactly.lines[1].get_xydata().tolist() == [[2, 0.25], [3, 0.5], [4, 0.25]]
-    assert [text.get_text() for text in at_least.get_legend().texts][1] == "2d2 (mean 3)"
+    assert [text.get_text() for text in at_least.get_legend().texts][1] == "2d2 (average 3)"

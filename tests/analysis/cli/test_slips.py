@@ -74,11 +74,12 @@ def test_set_and_change_take_a_sheet(command, folder):
         == 5
     )
     assert (
-        "the shambler's Body from 3 to 5"
+        "the shambler's Body at 5 in place of 3"
         in command("compare", "zombies", "--change", "bestiary=new.csv", "--trials", 9).out
     )
     assert (
-        "from 3 to 5" in oddsmith.compare("zombies", change={"bestiary": "new.csv"}, trials=9).attrs["title"]
+        "at 5 in place of 3"
+        in oddsmith.compare("zombies", change={"bestiary": "new.csv"}, trials=9).attrs["title"]
     )
 
 

@@ -63,7 +63,7 @@ def test_a_save_while_it_compiles_for_house_rules_is_answered_next(watch, monkey
     write("s.toml", 'system = "zombies"\n')
     first, second = watch(["s.toml", "--set", "scenes.1.horde.shambler=1"], ("unwatched.txt", ""))
     assert "compiling for house rules. That makes them quick to try; a save meanwhile" in first
-    assert "the formula for defence from base_defense + run + brawl to 2 + run" in second
+    assert "the formula for defence changed from base_defense + run + brawl to 2 + run" in second
 
 
 def test_of_several_scenarios_the_one_that_changed_is_spoken_of(watch, raid):
@@ -87,10 +87,10 @@ def test_each_save_shows_the_change_from_the_last_good_run(watch):
     )
     assert "wiped out in" in first and "watching s.toml, base.toml, z.csv" in first
     assert "error: z.csv: cell B2" in bad and "wiped out" not in bad
-    assert "the shambler's Body from 3 to 5" in mended and "rises" in mended
-    assert "the turn limit from 100 to 99" in base
+    assert "the shambler's Body at 5 in place of 3" in mended and "rises" in mended
+    assert "the turn limit at 99 in place of 100" in base
     assert "new.csv: cannot read it" in missing
-    assert "the axe's damage dice from 4 to 9" in made
+    assert "the axe's damage dice at 9 in place of 4" in made
 
 
 def test_an_edited_rule_is_never_called_no_change(watch, monkeypatch):
@@ -101,7 +101,7 @@ def test_an_edited_rule_is_never_called_no_change(watch, monkeypatch):
     )
     assert "heads in 100.0%" in first
     assert "not valid Python" in broken
-    assert "coin: heads in 0.0%" in edited and "The last run had heads in 100.0%" in edited
+    assert "coin: heads in 0%" in edited and "The last run had heads in 100.0%" in edited
 
 
 def test_there_must_be_a_file_to_watch(command):

@@ -55,7 +55,7 @@ def test_a_spelling_with_one_meaning_is_read(ours, theirs):
 
 
 def test_it_says_how_a_roll_was_read(command):
-    assert "4d6-L, read as 4d6dl1: mean 12.2446" in command("dice", "4d6-L").out
+    assert "4d6-L, read as 4d6dl1: average 12.2446" in command("dice", "4d6-L").out
     answer = command("dice", "3W6", "--json").json
     assert (answer["roll"], answer["read_as"], answer["mean"]) == ("3W6", "3d6", 10.5)
     assert "read as" not in command("dice", "2D6 x 10").out

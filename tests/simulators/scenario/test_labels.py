@@ -1,12 +1,12 @@
 """What the values of a designer's own scenario are called, by default and when the designer names them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oddsmith_sim.engine import Model, Name, Scenario, number, option
+from oddsmith_sim.engine import Among, Model, Name, Scenario, number, option
 from support import toys
 
 
@@ -35,6 +35,10 @@ class Plain(Scenario):
     """It names nothing."""
 
     torch_hours: int = 6
+    doors_lock: bool = True
+    prices: dict[Name, int] = {"long_sword": 5}
+    guards: dict[Annotated[str, Among("monsters")], int] = {"cave_troll": 1}
+    watches: tuple[int, ...] = (1, 2)
     boss: Monster = Monster()
     monsters: dict[Name, Monster] = {"cave_troll": Monster(), "Grendel": Monster(), "mk2": Monster()}
     party: tuple[Hero, ...] = (Hero(), Hero(name="Jess"))
@@ -62,6 +66,10 @@ class Named(Scenario):
     ("path", "label"),
     [
         ("torch_hours", "torch hours"),
+        ("doors_lock", "'doors lock'"),
+        ("prices.long_sword", "long sword in the prices"),
+        ("guards.cave_troll", "cave trolls in the guards"),
+        ("watches.2", "watch 2"),
         ("boss.hit_points", "boss hit points"),
         ("monsters.cave_troll.hit_points", "the cave troll's hit points"),
         ("monsters.Grendel.hit_points", "Grendel's hit points"),

@@ -182,7 +182,7 @@ class GridChart:
             today = "\n(the boxed cell is today's)"
         today += "\n(in a blank cell most timed out)" * bool(_capped(rows).any())
         bar = ax.figure.colorbar(image, ax=ax)
-        sure = f"\neach is good to within {widest:.2g}{' points' if unit else ''}"
+        sure = f"\nlikely ranges: give or take {widest:.2g}{' points' if unit else ''}"
         bar.set_label(label(quantity(rows), 36) + sure, size=9)
         scale(bar.ax.yaxis, rows)
         _ticks(ax.xaxis, [said(self._about(across), each) for each in xs], slant=True)

@@ -54,7 +54,7 @@ def test_another_reading_is_found_and_named(raid):
     first = frame.attrs["readings"][0]
     assert not frame.attrs["agrees"] and frame.attrs["best_agrees"]
     assert first["set"] == STORMY and first["chance"] > 0.95
-    assert "'lost' is higher at your table: 70%, against the model's 40%" in told(frame)
+    assert "The chance of losing is higher at your table: 70%, against the model's 40%" in told(frame)
     assert "'stormy'" in told(frame) and "rulings." not in told(frame)
 
 
@@ -75,7 +75,7 @@ def test_two_changes_that_explain_nothing_alone_are_found(raid):
 def test_it_says_when_no_reading_explains_them(raid):
     frame = oddsmith.playtests(raid, drawn(raid.set({"loot": "1d6"}), 20), **QUICK)
     assert not frame.attrs["agrees"] and not frame.attrs["best_agrees"]
-    assert "'gold' is lower" in told(frame) and "readings tried explains the games" in told(frame)
+    assert "The gold is lower" in told(frame) and "readings tried explains the games" in told(frame)
     near = oddsmith.playtests(raid, losses(100, 100), **QUICK)
     assert charts.playtests(near)[-1].get_title("left").startswith("No reading fits")
 
@@ -135,7 +135,7 @@ def test_a_reading_that_leaves_the_columns_alone_is_not_weighed(raid):
 
 def test_a_column_with_the_right_average_may_still_be_off(raid):
     frame = oddsmith.playtests(raid, pd.DataFrame({"gold": [7] * 20}), **QUICK)
-    assert not frame.attrs["agrees"] and "'gold' is spread otherwise" in told(frame)
+    assert not frame.attrs["agrees"] and "the gold is spread otherwise" in told(frame)
 
 
 @pytest.mark.parametrize("instead", ["crew_hit", "serious"])
@@ -143,7 +143,7 @@ def test_a_column_of_names_may_be_off(instead):
     games = drawn("vehicles", 100, ["first_result"])
     assert oddsmith.playtests("vehicles", games, **QUICK).attrs["agrees"]
     games.loc[:59] = games.loc[:59].astype(str).replace("damage", instead).to_numpy()
-    assert "'the first shot's result' is spread otherwise" in told(
+    assert "the first shot's result is spread otherwise" in told(
         oddsmith.playtests("vehicles", games, **QUICK)
     )
 

@@ -161,7 +161,9 @@ def test_compare_lets_the_players_adapt(stall):
     )
     assert plain["difference"][0] == 0  # nobody takes the gem
     assert adapting["difference"][0] == pytest.approx(5, abs=0.15)
-    assert "After it, the search found a better tactic for the guest" in adapting.attrs["findings"][-1]
+    told = adapting.attrs["findings"][-1]
+    assert "after it, the search found a better tactic for the guest" in told
+    assert "Which prize to take: Choose gem." in told
 
 
 @pytest.mark.slow

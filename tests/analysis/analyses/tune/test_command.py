@@ -45,7 +45,9 @@ def test_json_has_the_fixed_shape(command):
 
 def test_the_answer_is_told_and_can_be_pasted(command):
     out = command(*TUNE).out
-    assert out.startswith("heist: the smallest change that meets the target is the ace's skill 5 → 7\n")
+    assert out.startswith(
+        "heist: the smallest change that meets the target is the ace's skill at 7 in place of 5\n"
+    )
     assert "67.5% to 70.5%" in out and " miss" in out
     options = shlex.split(next(line for line in out.splitlines() if line.startswith("To try it:")))[3:]
     assert command("run", "heist", *options, "--json").json["metrics"]["win"]["mean"] == pytest.approx(
@@ -149,7 +151,7 @@ def test_a_suite_s_own_paths_and_known_misses(command, suite):
     result = command("tune", "--suite", "balance.toml")
     assert (
         result.code == 0
-        and "5 → 10" in result.out
+        and "at 10 in place of 5" in result.out
         and "left out unless you add --known-misses: Rich" in result.out
     )
     assert command("tune", "--suite", "--known-misses").code == 1
@@ -195,5 +197,8 @@ def test_the_chart_has_a_panel_a_target_in_the_axes_given(heist):
         "gets away",
         "loot",
     )
-    assert [text.get_text() for text in missed.get_yticklabels()] == ["today", "$5 $tiff's skill 5 → 7"]
+    assert [text.get_text() for text in missed.get_yticklabels()] == [
+        "today",
+        "$5 $tiff's skill at 7 in place of 5",
+    ]
     pyplot.close(figure)

@@ -60,9 +60,11 @@ def test_time_outs_do_not_make_the_least(curve):
 
 def test_the_command_says_what_it_sought(command):
     said = command("tune", "heist", "--most", "win", "--vary", f"{ACE}=4..6", "--chart", "most.png")
-    assert said.out.startswith("heist: 'gets away' is highest with the ace's skill 5 → 6\n")
+    assert said.out.startswith(
+        "heist: the chance of 'gets away' is highest with the ace's skill at 6 in place of 5\n"
+    )
     assert " next" not in said.out and " or" not in said.out.splitlines()[2]  # today is no alternative
-    assert "With it, 'gets away' rises from" in said.out and Path("most.png").exists()
+    assert "With it, the chance of 'gets away' rises from" in said.out and Path("most.png").exists()
     command("tune", "heist", "--most", "win", "--least", "loot", "--vary", ACE).refused("not both")
 
 
