@@ -12,6 +12,7 @@ from oddsmith_sim.engine import (
     d6,
     note,
     number,
+    position,
     rekey,
     rule,
 )
@@ -45,16 +46,18 @@ def take_turn(game: Game, side: str, own: int, other: int) -> int:
     """Returns the points that are banked. A player who reaches the goal holds without being asked."""
     game.turns += 1
     rekey(game, "turn", game.turns)
-    total, face = 0, d6(game)
-    while face != 1:
+    total = 0
+    while True:
+        position(game, side, own, other, total)  # all that decides the rest, for `oddsmith exact`
+        face = d6(game)
+        if face == 1:
+            note(game, "The {} player rolls a 1, and stays on {}.", side, own)
+            return 0
         total += face
         table = Table(own, other, total)
         if own + total >= game.rules.goal or choose_move(game, side, MOVES, table) == "hold":
             note(game, "The {} player banks {}, and has {}.", side, total, own + total)
             return total
-        face = d6(game)
-    note(game, "The {} player rolls a 1, and stays on {}.", side, own)
-    return 0
 
 
 @rule

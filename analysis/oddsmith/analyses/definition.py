@@ -51,6 +51,8 @@ class Argument:
     in_suite: Literal["may", "must", "no"] = "may"
     unless: tuple[str, ...] = ()
     """Other arguments, with any of which a suite need not give this one."""
+    needed: Callable[[Scenario], bool] = lambda scenario: True
+    """Whether one that a suite must give is needed with this scenario."""
     has_paths: bool = False
     check: Callable[[Scenario, Any], object] | None = None
     """Refuses a suite's value before any work is done."""

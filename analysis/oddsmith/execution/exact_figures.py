@@ -1,4 +1,7 @@
-"""One cell of a game's exact tables, as a target: `width`, `width.v3` or `results.v3.0.explosion`."""
+"""One cell of a game's exact tables, as a target: `width`, `width.v3` or `results.v3.0.explosion`.
+
+A game with no tables has the exact means of its columns in their place: `exact.win`.
+"""
 
 import math
 import traceback
@@ -21,7 +24,8 @@ from oddsmith_sim.wording import listed
 
 from ..stats.intervals import Tally
 from ..stats.verdicts import ExactMean
-from .measures import headline
+from .measures import headline, measures_of
+from .odds import refuse_events, solve
 
 T = TypeVar("T")
 
@@ -65,12 +69,17 @@ def _tables(scenario: Scenario) -> Mapping[str, Any]:
 class ExactFigure:
     metric: Metric
     table: str
+    """Empty for the mean of the metric that is named as its `column`."""
     row: tuple[str, ...]
     """Its values in the first columns. One that the scenario has a key for, as `table`, may be left out."""
     column: str
 
     def mean(self, scenario: Scenario) -> ExactMean:
-        (value,) = _row(_frame(scenario, self.table)[0], self, scenario)[0][self.column]
+        if self.table:
+            (value,) = _row(_frame(scenario, self.table)[0], self, scenario)[0][self.column]
+        else:
+            (measure,) = measures_of(scenario, self.column).values()
+            value = solve(scenario).spread(measure).mean
         if not math.isfinite(value):
             raise BadInput(f"{self.metric.label} has no end here, so no band can hold it.")
         return ExactMean(self.metric, Tally(1, float(value), 0.0, float(value), float(value)))
@@ -90,7 +99,11 @@ def target_on(scenario: Scenario, asked: str) -> tuple[Metric, ExactFigure | Non
                 raise BadInput(f"{fault} Or did you mean the exact table '{close}'?") from None
             raise
     if is_marked and not (tables := _tables(scenario)):
-        raise BadInput(f"{scenario.system} has no exact tables.")
+        (measure,) = measures_of(scenario, asked.partition(".")[2].strip()).values()
+        refuse_events(measure)
+        own = measure.metric
+        metric = Metric(f"{PREFIX}.{own.name}", own.label, "float", chance=own.is_chance)
+        return metric, ExactFigure(metric, "", (), own.name)
     name, *keys = keys[is_marked:]
     figure = _figure(scenario, [PREFIX] * is_marked, find(name, tables, "exact table"), keys)
     return figure.metric, figure

@@ -158,7 +158,8 @@ def _written(section: Section, analysis: Analysis) -> dict[str, Any]:
     written = {name: value for name, value in fields.items() if value is not None}
     for typed, name in names.items():
         argument = analysis.arguments[name]
-        if (argument.in_suite == "must" or analysis.needs(name)) and not (
+        is_needed = argument.in_suite == "must" and argument.needed(section.scenario)
+        if (is_needed or analysis.needs(name)) and not (
             written.get(name) or written.keys() & argument.unless
         ):
             other = "".join(f", or `{each}`" for each in argument.unless)

@@ -4,9 +4,10 @@ from .hooks import NumbaMismatch
 
 try:
     from . import methods  # noqa: F401  (importing it teaches numba)
+    from .branches import Tape
     from .kernel import digest_of, kernel_for, names_only_in, survey
     from .logs import Desk
 except (ImportError, AttributeError) as error:
     raise NumbaMismatch(str(error).rstrip(".")) from error
 
-__all__ = ["Desk", "digest_of", "kernel_for", "names_only_in", "survey"]
+__all__ = ["Desk", "Tape", "digest_of", "kernel_for", "names_only_in", "survey"]

@@ -55,8 +55,11 @@ _ADVICE = {  # by built-in name or instruction
 
 
 class Dependencies:
-    def __init__(self, play: Any, trial: type[Trial], is_open: bool = False, has_log: bool = False) -> None:
-        self.is_open, self.has_log = is_open, has_log
+    def __init__(
+        self, play: Any, trial: type[Trial], is_open: bool = False, has_log: bool = False,
+        has_tape: bool = False,
+    ) -> None:  # fmt: skip
+        self.is_open, self.has_log, self.has_tape = is_open, has_log, has_tape
         self.texts: set[str] = set()
         """Those that the rules hold as constants."""
         self.events: dict[int, Event[Any, Any]] = {}
@@ -64,11 +67,11 @@ class Dependencies:
         self._events_called: dict[str, set[str]] = {}
         self.lasting = True
         """False if the rules use something whose changes cannot be seen; they are then never kept on disk."""
-        self.checks_keys = checks_keys(play, trial)
+        self.checks_keys = checks_keys(play, trial) and not has_tape
         self._bindings: list[tuple[Any, str, Any]] = []
         self._arrays: list[tuple[Any, bytes]] = []
         self._numbers: dict[Any, int] = {}
-        self._facts: list[Any] = [_toolchain(), self.checks_keys, is_open]
+        self._facts: list[Any] = [_toolchain(), self.checks_keys, is_open, has_tape]
         self._facts += [self._follow(trial, name, ()) for name in ("__simd__", "__check_overflow__")]
         self._trial = trial
         self._records = records = records_under(cast(type, trial))

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from ..errors import RuleError
 from ..house import perform, with_house_rules_first
 from ..rules import Image, Trial, is_rule
+from .branches import Tape, with_a_tape
 from .cache import through_cache
 from .dependencies import Dependencies
 from .guards import KEY_TABLE, STATUS
@@ -36,7 +37,7 @@ _log = logging.getLogger("oddsmith")
 _lock = threading.RLock()
 _stack_lock = threading.Lock()
 _surveyed: dict[tuple[Any, type], Dependencies] = {}
-_latest: dict[tuple[Any, type, bool, bool], "Kernel"] = {}
+_latest: dict[tuple[Any, type, bool, bool, bool], "Kernel"] = {}
 _kernels: dict[str, Any] = {}  # their entries, by digest
 _loop: Any = None  # each build's copy of `_entry` has its own
 
@@ -51,7 +52,7 @@ class Kernel:
     def __call__(
         self, image: Image, seed: int, start: int, count: int,
         own: Sequence[Any], places: Sequence[int], others: NDArray[np.int64],
-        *, halt: NDArray[np.int64] | None = None, desk: Desk | None = None,
+        *, halt: NDArray[np.int64] | None = None, desk: Desk | None = None, tape: Tape | None = None,
     ) -> bool:  # fmt: skip
         """Fill the trial's `own` columns, and `others` with the words at `places`. True if all fitted.
 
@@ -73,7 +74,7 @@ class Kernel:
             written = np.array(order, np.int64)
             try:
                 with key_table(self.dependencies.checks_keys) as table:
-                    written[KEY_TABLE] = table
+                    written[KEY_TABLE] = tape.lent(words) if tape else table
                     return bool(self.entry(written.ctypes.data, seed, start, count))
             except Exception as error:
                 if isinstance(error, InterruptedError) or (type(error), stack) == (
@@ -109,24 +110,25 @@ def _on_our_own_stack(play: Callable[[int], bool], halt: NDArray[np.int64]) -> b
 
 
 def kernel_for(
-    name: str, play: Any, trial_class: type[Trial], is_open: bool = False, has_log: bool = False
-) -> Kernel:
+    name: str, play: Any, trial_class: type[Trial], is_open: bool = False, has_log: bool = False,
+    has_tape: bool = False,
+) -> Kernel:  # fmt: skip
     """The compiled code of the game's rules as they are now.
 
     One that `is_open` plays any house rules. The other has no trace of them, and is a quarter faster.
-    Likewise, only one that `has_log` knows of events.
+    Likewise, only one that `has_log` knows of events. One that `has_tape` follows every roll in turn.
     """
     if not is_rule(play):
         raise RuleError(f"the play function of {name} must be marked with @rule.")
     with _lock:
-        if known := _current(play, trial_class, is_open, has_log):
+        if known := _current(play, trial_class, is_open, has_log, has_tape):
             return known
-        dependencies = Dependencies(play, trial_class, is_open, has_log)
+        dependencies = Dependencies(play, trial_class, is_open, has_log, has_tape)
         build = partial(_build, name, play, trial_class, dependencies)
         if dependencies.lasting and dependencies.digest not in _kernels:
             _kernels[dependencies.digest] = through_cache(name, dependencies.digest, build)
         entry = _kernels[dependencies.digest] if dependencies.lasting else build(None)
-        kernel = _latest[play, trial_class, is_open, has_log] = Kernel(entry, dependencies)
+        kernel = _latest[play, trial_class, is_open, has_log, has_tape] = Kernel(entry, dependencies)
         return kernel
 
 
@@ -154,8 +156,10 @@ def names_only_in(rules: Collection[Any], play: Any, trial_class: type[Trial]) -
     return inside - outside if known.lasting else set()
 
 
-def _current(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool = False) -> Kernel | None:
-    known = _latest.get((play, trial_class, is_open, has_log))
+def _current(
+    play: Any, trial_class: type[Trial], is_open: bool, has_log: bool = False, has_tape: bool = False
+) -> Kernel | None:
+    known = _latest.get((play, trial_class, is_open, has_log, has_tape))
     return known if known and known.dependencies.holds() else None
 
 
@@ -203,6 +207,8 @@ def _build(
             build.stand_in(primitive, check)
     if has_log:
         play = with_a_log(play)
+    if dependencies.has_tape:
+        play = with_a_tape(play, build)
     loop = build.callable(loop_over(play, trial_class, dependencies.is_open, has_log), outermost=True)
     code = _entry.__code__.replace(co_filename=str(anchor or __file__))
     entry: Any = FunctionType(code, {"__name__": __name__, "_loop": loop})
@@ -210,6 +216,7 @@ def _build(
         f"{name}: compiling"
         + (" for house rules and events" if has_log else " for house rules") * dependencies.is_open
         + " for events" * (has_log and not dependencies.is_open)
+        + " for exact odds" * dependencies.has_tape
         + (", first run only" if anchor else "")
     )
     try:

@@ -65,6 +65,31 @@ class Build:
     def stand_in(self, primitive: Any, rule: Any) -> None:
         self._callables[primitive] = self.callable(rule)
 
+    def replace(self, primitive: Any, compiled: Any) -> None:
+        self._callables[primitive] = compiled
+
+    def attempt(self, function: Any) -> Any:
+        """Calls a rule of one argument. It comes back from a failure too, if the word at the address
+        that is its second argument has been set."""
+
+        def typer(typing: Any, given: Any, flag: Any) -> Any:
+            symbol = self._symbol(function, (given,))
+
+            def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                whole, args = (
+                    symbol.restype(*symbol.argtypes),
+                    [values[0], *handed_on(context, builder, None)],
+                )
+                status, _ = context.call_internal_no_propagate(builder, symbol, whole, args)
+                is_unmeant = cgutils.is_null(builder, builder.load(values[1]))
+                with cgutils.if_unlikely(builder, builder.and_(status.is_error, is_unmeant)):
+                    context.call_conv.return_status_propagate(builder, status)
+                return context.get_dummy_value()
+
+            return types.none(given, flag), lower
+
+        return intrinsic(typer)
+
     def callable(self, function: Any, outermost: bool = False) -> Any:
         """What compiled code calls in place of a rule. Calling the outermost links the module in."""
         function = function if self._is_open else closed(function)

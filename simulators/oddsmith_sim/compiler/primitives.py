@@ -15,6 +15,7 @@ from ..rules import (
     clamped,
     is_heard,
     note,
+    position,
     rekeyed,
     report,
     rule,
@@ -44,6 +45,12 @@ class AnyKeywords(AbstractTemplate):
 
 
 lower_builtin(report, types.VarArg(types.Any))(lambda context, *_: context.get_dummy_value())
+
+
+@intrinsic
+def _unmarked(typing: Any, trial: Any, *values: Any) -> Any:
+    signature = types.none(trial, types.StarArgTuple.from_types(values))
+    return signature, lambda context, *_: context.get_dummy_value()
 
 
 @intrinsic
@@ -126,6 +133,7 @@ STAND_INS: dict[Any, Any] = {
     report: report,
     is_heard: _unheard,
     rekeyed: nothing,
+    position: _unmarked,
     witnessed: _witnessed,
     scratch: _scratch,
     clamped: _clamped,

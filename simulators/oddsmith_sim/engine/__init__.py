@@ -56,6 +56,7 @@ from ..rules import (
     least,
     leave,
     note,
+    position,
     report,
     rerank,
     restart,
@@ -86,8 +87,9 @@ from ..scenario import (
     roll_on,
 )
 from ..tactics import Side, TacticalTrial, choice
+from .branches import Branches, BreakOff, Chooser, Follower, frozen
 from .cells import follow_cells
-from .control import HEARTBEAT, Allowance, Control, Job
+from .control import HEARTBEAT, Allowance, Control, Job, on_own_thread, stoppable
 from .determinism import TopLevel
 from .families import Bands, Force, Market, Option
 from .fingerprints import fingerprint
@@ -116,8 +118,8 @@ __all__ += [
 ]  # fmt: skip
 # its records and rules,
 __all__ += [
-    "SCRATCH_SIZE", "Column", "Event", "Fixed", "Record", "Trial", "clamped", "note", "report", "room",
-    "rule", "scratch",
+    "SCRATCH_SIZE", "Column", "Event", "Fixed", "Record", "Trial", "clamped", "note", "position", "report",
+    "room", "rule", "scratch",
 ]  # fmt: skip
 # what it opens to house rules,
 __all__ += [
@@ -145,3 +147,5 @@ __all__ += [
     "replay_of", "rules_digest", "set_up", "spot_check",
 ]  # fmt: skip
 __all__ += ["Listener", "Log", "Reportable", "follow_cells", "reportable"]
+__all__ += ["Branches", "BreakOff", "Chooser", "Follower", "frozen", "on_own_thread", "stoppable"]
+__all__ += ["Listener", "Log", "Reportable", "reportable"]

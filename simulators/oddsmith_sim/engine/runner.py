@@ -66,10 +66,10 @@ def rules_digest(scenario: Scenario, trial: Trial | None = None) -> str:
     from ..compiler import digest_of
 
     trial = trial or set_up(scenario)
-    return digest_of(scenario.simulator.play, type(trial), _is_open(trial))
+    return digest_of(scenario.simulator.play, type(trial), has_house_rules(trial))
 
 
-def _is_open(trial: Trial) -> bool:
+def has_house_rules(trial: Trial) -> bool:
     return isinstance(trial, OpenTrial) and trial.house is not None
 
 
@@ -126,7 +126,11 @@ class Runner:
             from ..compiler import kernel_for  # numba is slow to import, and many commands play nothing
 
             self._kernel = kernel_for(
-                scenario.simulator.name, scenario.simulator.play, type(trial), _is_open(trial), self.has_log
+                scenario.simulator.name,
+                scenario.simulator.play,
+                type(trial),
+                has_house_rules(trial),
+                self.has_log,
             )
 
     @cached_property

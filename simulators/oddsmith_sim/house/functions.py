@@ -113,7 +113,7 @@ def _chance(formulas: Formulas, node: Node, scope: Scope) -> Meaning:
     if share.form == "number" and float(share.text) > 1:
         raise Unreadable("a chance is from 0 to 1. Write 25% as 25% or 0.25.", share.at)
     cell = formulas.stored(share, scope)
-    formulas.code.emit(op.DRAW)
+    formulas.code.emit(op.DRAW, cell)
     formulas.code.emit(op.ABOVE, cell)
     return COMPUTED
 

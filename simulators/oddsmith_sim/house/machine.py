@@ -1,9 +1,10 @@
 """Plays the steps of house rules. It is a rule like any other, so a replay runs the same code."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
-from ..dice import die, die_openly, rekey, roll, roll_openly, uniform
+from ..dice import chance, die, die_openly, rekey, roll, roll_openly
 from ..errors import BadInput
 from ..rules import (
     REAL,
@@ -261,7 +262,8 @@ def _act(game: OpenTrial, house: House, step: Step, cells: list[Any], value: flo
         sides = max(1, whole(value))
         value = float(die_openly(game, sides) if author.rolls_openly else die(game, sides))
     elif step.op == op.DRAW:
-        value = uniform(game)
+        # The next step compares the share with this. As a `chance`, it can be followed both ways.
+        value = -math.inf if chance(game, unbox(cells[step.cell], REAL)) else math.inf
     else:
         _toil(house, step)
         if len(house.active) == MAX_NESTING:

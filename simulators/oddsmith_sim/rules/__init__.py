@@ -2,6 +2,7 @@
 
 from .annotations import choices_of, unwrap
 from .bits import code_of, mix, u64
+from .branches import CHOICES_A_BRANCH, ENDED, LOST, MARKED, PROBED_CHOICES, RAREST, RECORDS_DEEP
 from .cells import (
     MEMO_WORDS,
     REAL,
@@ -64,6 +65,7 @@ from .records import (
     Witness,
     clamped,
     is_rule,
+    position,
     rekeyed,
     room,
     rule,
@@ -73,15 +75,22 @@ from .records import (
 
 __all__ = [
     "ANEW",
+    "CHOICES_A_BRANCH",
     "CODE_BITS",
     "DTYPES",
     "END",
+    "ENDED",
     "LIST_HEADER",
+    "LOST",
+    "MARKED",
     "MEMO_WORDS",
     "MISSING",
     "NOTHING",
     "OWN_FIELDS",
+    "PROBED_CHOICES",
+    "RAREST",
     "REAL",
+    "RECORDS_DEEP",
     "SCENE",
     "SCRATCH_SIZE",
     "TEXT_BITS",
@@ -130,6 +139,7 @@ __all__ = [
     "pack",
     "peek",
     "plain_name",
+    "position",
     "rarely",
     "recall",
     "records_under",

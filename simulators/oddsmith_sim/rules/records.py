@@ -51,6 +51,9 @@ class Witness:
     def told(self, words: Callable[[], str], report: Any = None) -> None:
         """A rule made a note, or the `Report` of an event."""
 
+    def marked(self, values: tuple[Any, ...]) -> None:
+        """Play has come to a `position`."""
+
 
 class Trial(Record):
     """The record that holds a whole trial, its dice included. Each game has one subclass.
@@ -137,6 +140,15 @@ def rekeyed(trial: Trial, *keys: object) -> None:
 
 def witnessed(trial: Trial, sides: int, face: T) -> T:
     return face if trial.witness is None else trial.witness.rolled(sides, face)
+
+
+def position(trial: Trial, *values: object) -> None:
+    """Say that the rest of the trial depends only on these values: `position(game, attackers, defenders)`.
+
+    `oddsmith exact` merges all the ways of coming to this line with the same values. A run ignores it.
+    """
+    if trial.witness is not None:
+        trial.witness.marked(values)
 
 
 def scratch() -> list[int]:

@@ -1,22 +1,21 @@
-"""`exact`: the tables that a game can work out with no trials."""
+"""The tables that a game can work out with no trials."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, Scenario, find
-from oddsmith_sim.wording import capitalised, listed
+from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.wording import capitalised
 
-from ..execution.exact_figures import called
-from ..render.charts import MARKERS, PALETTE, Unchartable, as_percent, label, panels, round_ticks
-from ..render.tables import TextTable
-from .definition import Argument, Asked, Gives, analysis, named
-from .game_tables import readable
-from .results import Result
-from .study import study_of
+from ...execution.exact_figures import called
+from ...render.charts import MARKERS, PALETTE, Unchartable, as_percent, label, panels, round_ticks
+from ...render.tables import TextTable
+from ..game_tables import readable
+from ..results import Result
+from ..study import study_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -121,39 +120,7 @@ class ExactTables(Result):
         return {table.name: table.for_python() for table in self.each}
 
 
-@analysis(ExactTable, "The exact odds, where the system has them.", varies=True)
-def exact(
-    scenario: Asked,
-    table: Annotated[
-        str | None,
-        Argument(
-            "Only the table of this name. --out and --chart save that one.", positional=True, in_suite="must"
-        ),
-    ] = None,
-) -> Gives[Any]:
-    """One of the game's exact tables, worked out from the scenario's own data; or else all, by name."""
-    scenario = named(scenario).scenario
-    tables = _tables_of(scenario)
-    none = f"{scenario.system} has no exact tables. `oddsmith run` estimates its odds."
-    if table is None:
-        each = [found for found in tables.values() if isinstance(found, ExactTable)]
-        left_out = {name: why for name, why in tables.items() if isinstance(why, str)}
-        findings = [
-            f"No {listed((name for name in left_out if left_out[name] == why), last='or')} table: {why}"
-            for why in dict.fromkeys(left_out.values())
-        ] + [none] * (not tables)
-        return ExactTables(
-            frame=pd.DataFrame(), system=scenario.system, findings=findings, each=each, left_out=left_out
-        )
-    if not tables:
-        raise BadInput(none)
-    found = tables[find(table, tables, "table")]
-    if isinstance(found, str):
-        raise BadInput(found)
-    return replace(found, title=found.title or found.name)
-
-
-def _tables_of(scenario: Scenario) -> dict[str, ExactTable | str]:
+def tables_of(scenario: Scenario) -> dict[str, ExactTable | str]:
     """A text in place of one says why this scenario cannot have it."""
     make = study_of(scenario.simulator).exact
     made = called(make, scenario) if make else {}

@@ -1,0 +1,265 @@
+"""The exact odds of a game's columns, from its own rules.
+
+`positions` follows every roll, and merges the trials that come to one `position`. `chains` solves what that
+gives, loops and all. `checks` makes sure that the marks were enough, and `advice` says what to write if not.
+"""
+
+import math
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsmith_sim.engine import (
+    BadInput,
+    Control,
+    Follower,
+    RuleError,
+    Runner,
+    Scenario,
+    on_own_thread,
+    stoppable,
+)
+from oddsmith_sim.rules import Columns, Metric, code_of
+from oddsmith_sim.wording import listed
+
+from ..measures import Measure, noun_of
+from . import advice
+from .positions import Chances, Words, explore
+
+if TYPE_CHECKING:
+    from .chains import Chain
+
+SECONDS = 8
+"""Of a processor's time, after which a game is too large. Compiling and the checks come on top."""
+_BRANCHES_A_SECOND = {True: 1e7, False: 1e5}
+"""More than compiled rules, and plain ones, are likely to do."""
+_TRIALS = {True: 100_000, False: 4000}
+_SIMULATED_SECONDS = 1
+_RAREST = 1e-40
+
+
+class TooLarge(BadInput):
+    pass
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The values of a metric, rising, with their chances."""
+
+    values: Chances
+    chances: Chances
+    mean: float
+    beyond: float = 0.0
+    """Of a count that has no end: the chance of the values that are cut off."""
+
+    @classmethod
+    def of(cls, values: NDArray[Any], chances: Chances, beyond: float = 0) -> "Spread":
+        each, which = np.unique(np.broadcast_to(values, chances.shape).astype(float), return_inverse=True)
+        added = np.asarray(np.bincount(which, chances), np.float64)
+        return cls(each, added, float(each @ added), beyond)
+
+
+@dataclass(frozen=True)
+class Solution:
+    metrics: Mapping[str, Metric]
+    endings: tuple[Columns, Chances]
+    """All the ways that the columns can end, but for the counters."""
+    counters: Mapping[str, tuple[Columns, Chances, Spread]]
+    """For each, those ways again with each of its values."""
+    falling: Collection[str]
+    """The counters that count down."""
+    positions: int
+    branches: int
+    lost: float
+    simulated: int
+
+    def column(self, name: str) -> Spread:
+        if name in self.counters:
+            return self.counters[name][2]
+        return Spread.of(self.endings[0][name], self.endings[1])
+
+    def spread(self, measure: Measure) -> Spread:
+        name = measure.metric.name
+        if measure.formula is None:
+            return self.column(name)
+        if not (counters := [each for each in measure.formula.columns if each in self.counters]):
+            return Spread.of(measure.values(self.endings[0]), self.endings[1])
+        if counters[1:]:
+            raise BadInput(
+                f"'{name}' needs {listed(counters)} together, which are counted apart. Ask about one, or add "
+                "all but one of them to the position."
+            )
+        columns, chances, own = self.counters[counters[0]]
+        if own.beyond > 1e-12:
+            raise BadInput(f"{counters[0]} has too many values for '{name}' to be worked out exactly.")
+        return Spread.of(measure.values(columns), chances, own.beyond)
+
+
+def refuse_events(measure: Measure) -> None:
+    if measure.counts:
+        raise BadInput(
+            f"'{measure.metric.name}' counts events, and exact odds are of columns. Count them in a column."
+        )
+
+
+def solve(scenario: Scenario, seconds: float = SECONDS, compiled: bool | None = None) -> Solution:
+    if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise BadInput(f"seconds must be a number above 0, not {seconds!r:.40}.")
+    return on_own_thread(partial(_solve, scenario, seconds, compiled))
+
+
+def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: Control) -> Solution:
+    follower = Follower(scenario, control, compiled=compiled is not False)
+    with _in_time(follower, seconds):
+        guess = stoppable(partial(advice.branches_at_least, follower), control, max(10, 4 * seconds))
+        _refuse_at_once(follower, guess, seconds)  # before anything is compiled
+        follower.refuse_whims()
+        runner = Runner(scenario, detail=True, compiled=compiled)
+        follower.compiled = runner.compiled
+        follower.get_ready()
+        _refuse_at_once(follower, guess, seconds)
+        chain = _checked_chain(follower, seconds)
+    played = _simulated(runner, control)
+    solution = _solution(follower, chain, len(next(iter(played.values()))), time.thread_time() + seconds)
+    _hold_against(solution, played, scenario)
+    return solution
+
+
+def _refuse_at_once(follower: Follower, branches: float, seconds: float) -> None:
+    if branches > 100 * seconds * _BRANCHES_A_SECOND[follower.compiled]:
+        raise OverflowError
+
+
+@contextmanager
+def _in_time(follower: Follower, seconds: float) -> Iterator[None]:
+    try:
+        yield
+    except (TimeoutError, MemoryError, OverflowError) as error:
+        game, is_late = follower.scenario.simulator, isinstance(error, TimeoutError)
+        why = {
+            TimeoutError: f"following every roll takes more than {seconds:g} seconds",
+            MemoryError: "it has too many positions to hold",
+        }.get(type(error), "its dice can fall in too many ways")
+        why += " uncompiled" * (is_late and not follower.compiled)
+        mark = ""
+        if not game.is_built_in:
+            try:
+                mark = stoppable(partial(advice.where_to_mark, follower), follower.control, 10)
+            except TimeoutError:
+                why = "its trials take too long, or never end"
+        ways = ["Try a smaller scenario"] + ["allow more time with --seconds"] * is_late
+        otherwise = f"{listed([*ways, 'let `oddsmith run` estimate the odds'], last='or')}."
+        raise TooLarge(f"{game.name} is too large for exact odds: {why}. {mark or otherwise}") from None
+
+
+def _checked_chain(follower: Follower, seconds: float) -> "Chain":
+    """Whole numbers are taken to count up, until one is seen not to. Then it tells positions apart."""
+    from .chains import NEGLIGIBLE, Chain  # scipy's solvers are slow to import
+    from .checks import first_unlike
+
+    apart = [place for place, metric in enumerate(follower.metrics) if metric.kind != "int"]
+    noun, rarest = noun_of(follower.scenario), _RAREST
+    while True:
+        began = time.thread_time()
+        follower.deadline = began + seconds
+        positions = explore(follower, apart, rarest)
+        seconds -= time.thread_time() - began
+        follower.deadline = math.inf
+        chain, changes = Chain(positions), positions.changes
+        both_ways = [
+            each for each in positions.counters if changes[:, each].min() < 0 < changes[:, each].max()
+        ]
+        if len(positions) > 1 and (unlike := first_unlike(follower, positions, chain.horizon())):
+            if unlike.column is None or unlike.column in apart:
+                raise advice.left_out(follower, unlike.one, unlike.other, noun)
+            apart = [*apart, unlike.column]
+        elif both_ways:
+            apart = [*apart, *both_ways]
+        elif chain.can_go_on_for_ever():
+            raise RuleError(
+                f"some {noun} of {follower.scenario.system} never end: they come to a position from which no "
+                "roll leads out. Give the rules a way to stop there."
+            )
+        elif chain.lost <= NEGLIGIBLE:
+            return chain
+        elif rarest:
+            rarest = 0
+        else:
+            raise OverflowError
+
+
+def _simulated(runner: Runner, control: Control) -> Columns:
+    lots: list[Columns] = []
+    count, until = 0, time.thread_time() + _SIMULATED_SECONDS
+    while count < _TRIALS[runner.compiled] and time.thread_time() < until:
+        size = min(max(1, 2 * count), _TRIALS[runner.compiled] - count)
+        lots.append(runner.rows(0, count, size, control))
+        count += size
+    return {name: np.concatenate([lot[name] for lot in lots]) for name in runner.metrics}
+
+
+def _solution(follower: Follower, chain: "Chain", simulated: int, deadline: float) -> Solution:
+    metrics, positions = follower.metrics, chain.positions
+    fixed = {
+        metric.name: _values(metric, words)
+        for place, (metric, words) in enumerate(zip(metrics, chain.endings.T, strict=True))
+        if place not in positions.counters
+    }
+    counters = {}
+    for left, place in enumerate(positions.counters, -len(positions.counters)):
+        share = (deadline - time.thread_time()) / -left
+        ending, values, chances, beyond = chain.counted(place, time.thread_time() + share)
+        columns = {name: column[ending] for name, column in fixed.items()} | {metrics[place].name: values}
+        own = Spread.of(values, chances)
+        counters[metrics[place].name] = (
+            columns,
+            chances,
+            Spread(own.values, own.chances, chain.mean(place), beyond),
+        )
+    by_name, branches = {metric.name: metric for metric in metrics}, int(positions.branches.sum())
+    endings = fixed, chain.ending_chances
+    falling = [metrics[each].name for each in positions.counters if positions.changes[:, each].min() < 0]
+    return Solution(by_name, endings, counters, falling, len(positions), branches, chain.lost, simulated)
+
+
+def _values(metric: Metric, words: Words) -> NDArray[Any]:
+    """As a run has them."""
+    if metric.kind == "text":
+        places = {code_of(choice): place for place, choice in enumerate(metric.choices)}
+        if not places.keys() >= set(words.tolist()):
+            raise RuleError(f"the column {metric.name} can end as a text that is not one of its choices.")
+        return np.array([places[word] for word in words.tolist()])
+    values = words.copy().view(np.float64) if metric.kind == "float" else words
+    if not np.isfinite(values).all():
+        raise RuleError(f"the column {metric.name} can end as NaN or infinite. It must be a finite number.")
+    return values != 0 if metric.kind == "bool" else values
+
+
+def _hold_against(solution: Solution, played: Columns, scenario: Scenario) -> None:
+    from .checks import misfit
+
+    for name, metric in solution.metrics.items():
+        spread, values = solution.column(name), played[name].astype(float)
+        chances, known = spread.chances, spread.values
+        if not len(known):
+            continue
+        if name in solution.falling:  # what is cut off must come last
+            known, chances, values = -known[::-1], chances[::-1], -values
+        if found := misfit(known, chances, values):
+            value, exact, seen = found
+            what = f"at least {-value:g}" if name in solution.falling else f"at most {value:g}"
+            if metric.kind == "bool":
+                what, exact, seen = "true", 1 - exact, 1 - seen
+            elif metric.kind == "text":
+                what = listed(metric.choices[: math.floor(value) + 1], last="or")
+            raise RuleError(
+                f"the exact odds of {scenario.system} do not fit a simulation: {name} should be {what} in "
+                f"{exact:.2%} of {noun_of(scenario)}, and was in {seen:.2%} of {solution.simulated:,}. "
+                "A position leaves out something that matters, or a rule has luck that comes from no die."
+            )

@@ -1,0 +1,336 @@
+"""Follows every roll of a game, from one `position` to the next. `rules.branches` explains the words."""
+
+import random
+import struct
+import sys
+import time
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..dice import chance, deal
+from ..errors import BadInput, RuleError, at_line, at_the_rule, is_engine_file
+from ..rules import (
+    CHOICES_A_BRANCH,
+    ENDED,
+    LOST,
+    MARKED,
+    PROBED_CHOICES,
+    RAREST,
+    RECORDS_DEEP,
+    ColumnField,
+    Trial,
+    Witness,
+    code_of,
+    column_fields,
+    is_record,
+    position,
+    slots,
+    witnessed,
+)
+from ..tactics import TacticalTrial
+from .control import Control, stoppable
+from .determinism import SETUP_LOCK
+from .game import Scenario
+from .runner import has_house_rules
+from .start import checked_start
+
+Words = NDArray[np.int64]
+_PIECE_SECONDS = 0.05
+_WHEN = "while following every roll"
+
+
+@dataclass(frozen=True)
+class Branches:
+    """Those of some scripts, with one row for all of a script's that come out alike."""
+
+    job: Words
+    """Which script it starts from."""
+    how: Words
+    key: Words
+    """Stands for the position that it stops at, and is 0 if there is none."""
+    chance: NDArray[np.float64]
+    count: Words
+    columns: Words
+    """As it leaves them: a float's bits, and a text's code."""
+    future: Words
+    """What the probe saw: a hash of its positions, and then what it added to each column."""
+    start: Words
+    length: Words
+    """Where one such branch lies in `choices`. The length is below 0 if the script was not used up."""
+    choices: Words
+
+    @classmethod
+    def of(cls, pieces: Sequence[tuple[Words, Words]]) -> "Branches":
+        """From rows as a tape has them, each lot with its choices."""
+        rows = np.concatenate([each for each, _ in pieces])
+        offsets = np.cumsum([0, *(len(choices) for _, choices in pieces)])[:-1]
+        rows[:, 1] += np.repeat(offsets, [len(each) for each, _ in pieces])
+        chances = rows[:, 0] * rows[:, 6].copy().view(np.float64)
+        _, first, alike = np.unique(cls.hashed(*rows.T[3:6], *rows.T[7:]), True, True)
+        count = np.bincount(alike, rows[:, 0]).astype(np.int64)
+        _, start, length, job, how, key, _, trail = rows[first, :8].T
+        columns, later = np.hsplit(rows[first, 8:], 2)
+        future = np.column_stack([trail, later - columns])
+        choices = np.concatenate([each for _, each in pieces])
+        added: Any = np.bincount(alike, chances)
+        return cls(job, how, key, added, count, columns, future, start, length, choices)
+
+    @classmethod
+    def joined(cls, lots: Sequence["Branches"], key: Words) -> "Branches":
+        """With other keys."""
+        parts: Any = {name: np.concatenate([vars(lot)[name] for lot in lots]) for name in vars(lots[0])}
+        offsets = np.cumsum([0, *(len(lot.choices) for lot in lots)])[:-1]
+        parts["start"] += np.repeat(offsets, [len(lot.job) for lot in lots])
+        return cls(**parts | {"key": key})
+
+    @staticmethod
+    def hashed(*columns: Words) -> Words:
+        """A word for each row."""
+        bits = np.zeros(len(columns[0]), np.uint64)
+        for column in columns:
+            bits += column.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+            for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+                bits = (bits ^ bits >> np.uint64(29)) * np.uint64(factor)
+        return bits.view(np.int64)
+
+
+class Follower:
+    """Of one scenario. It raises TimeoutError once its thread's processor time passes the `deadline`."""
+
+    def __init__(self, scenario: Scenario, control: Control, *, compiled: bool) -> None:
+        self.scenario, self.control, self.compiled = scenario, control, compiled
+        self.deadline = float("inf")
+        trial, self._image = checked_start(scenario)
+        self._plans = trial.plans.each if isinstance(trial, TacticalTrial) and trial.plans else ()
+        fields = column_fields(trial)
+        self.metrics = [field.metric for field in fields]
+        self.first_columns = np.array(_words(fields), np.int64)
+        self._own = [field for field in fields if field.record is trial]
+        self._places = [
+            self._image.places[id(field.record)] + slots(type(field.record))[field.name].index
+            for field in fields[len(self._own) :]
+        ]
+        self._shape = type(trial), has_house_rules(trial)
+        self._keys: dict[Hashable, int] = {}
+        self._kernel: Any = None
+
+    def refuse_whims(self) -> None:
+        """A tactic's luck comes from no die, so nothing would follow it."""
+        for plan in (each for each in self._plans if not each.is_steady):
+            raise BadInput(
+                f"tactics.{plan.side} chooses its {plan.choice} at random, which exact odds cannot follow. "
+                "Give it a tactic with no rand() or chance(), or let `oddsmith run` estimate the odds."
+            )
+
+    def get_ready(self) -> None:
+        """Compile the rules, if they are to be compiled."""
+        if self.compiled and self._kernel is None:
+            from ..compiler import Tape, kernel_for
+
+            game = self.scenario.simulator
+            self._kernel = kernel_for(game.name, game.play, *self._shape, has_tape=True)
+            self._tape = Tape(len(self._own), self._places)
+
+    def follow(self, scripts: Sequence[bytes], *, probe: int = 0, is_walk: bool = False) -> Branches:
+        """All the branches from the end of each script. A `probe` other than 0 is a seed: each branch is then
+        played on for a while, with dice that depend only on that seed and its position.
+
+        With `is_walk`, each script has just one, which stops at the position that the script leads to.
+        """
+        if not self.compiled:
+            return stoppable(lambda: self._follow_uncompiled(scripts, probe, is_walk), self.control)
+        self.get_ready()
+        self._tape.begin(scripts, probe, is_walk)
+        pieces, size = [], 64
+        while not self._tape.is_done:
+            began = self._check_time()
+            unused = [np.empty(size, np.int64)] * len(self._own)  # for the rows that any kernel writes
+            others = np.empty((0, size), np.int64)
+            self._kernel(self._image, 0, 0, size, unused, [], others, halt=self.control.halt, tape=self._tape)
+            pieces.append(self._tape.take())
+            size = min(
+                8 * size if time.thread_time() < began + _PIECE_SECONDS / 8 else size, self._tape.PIECE
+            )
+        return Branches.of(pieces)
+
+    def _check_time(self) -> float:
+        if self.control.is_set():
+            raise InterruptedError
+        if (now := time.thread_time()) > self.deadline:
+            raise TimeoutError
+        return now
+
+    def _follow_uncompiled(self, scripts: Sequence[bytes], probe: int, is_walk: bool) -> Branches:
+        found: dict[tuple[int, ...], list[int]] = {}
+        choices: list[int] = []
+        for job, script in enumerate(scripts):
+            dial = _Odometer(np.frombuffer(script, np.int64).tolist(), self._keys, probe, is_walk)
+            while True:
+                self._check_time()
+                self.play(dial)
+                if (row := found.get(alike := (job, *dial.row()))) is None:
+                    row = found[alike] = [0, len(choices), dial.depth - len(dial.script)]
+                    choices += dial.choices
+                row[0] += 1
+                if not dial.turn():
+                    break
+        rows = np.array([[*row, *alike] for alike, row in found.items()], np.int64)
+        return Branches.of([(rows, np.array(choices, np.int64))])
+
+    def play(self, chooser: "Chooser") -> None:
+        """One trial as plain Python, until it ends or the chooser breaks it off."""
+        game = self.scenario.simulator
+        with at_the_rule(_WHEN):
+            with SETUP_LOCK:
+                trial = game.start(self.scenario)
+            trial.witness = chooser
+            deal(trial, 0, 0)
+            if self._places:
+                fields = column_fields(trial)
+            else:
+                fields = [ColumnField(each.metric, trial, each.name) for each in self._own]
+            chooser.trial, chooser.columns = trial, lambda: _words(fields)
+            chooser.began(trial)
+            try:
+                game.play(trial)
+            except BreakOff:
+                return
+
+
+class BreakOff(BaseException):
+    """Ends a trial, past any `except Exception` in its rules."""
+
+
+class Chooser(Witness):
+    """A witness that is asked for each choice."""
+
+    trial: Trial
+    columns: Callable[[], list[int]]
+
+    def choose(self, count: int, first: float) -> int:
+        """One of so many choices. They are equally likely, unless the `first` of two has a chance."""
+        raise NotImplementedError
+
+    def rolled(self, sides: int, face: Any) -> Any:
+        if sides:
+            return 1 if sides == 1 else self.choose(sides, 0.0) + 1
+        caller = sys._getframe(3)  # past `witnessed` and `uniform`
+        if caller.f_code is not chance.__code__:
+            problem = "uniform has too many results to follow. Write chance(game, p), or roll a die."
+            raise at_line(caller.f_code, caller.f_lineno, problem)
+        share = caller.f_locals["probability"]
+        return share if 0 < share < 1 and self.choose(2, share) else 0.0
+
+    @staticmethod
+    def frames() -> list[FrameType]:
+        """Those of the game's own rules that are being played, the innermost first."""
+        found = []
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_code not in (witnessed.__code__, position.__code__):
+            frame = frame.f_back
+        while frame and frame.f_code is not Follower.play.__code__:
+            found += [frame] * (not is_engine_file(frame.f_code.co_filename))
+            frame = frame.f_back
+        return found
+
+
+class _Odometer(Chooser):
+    """Does for plain rules what `compiler.branches` does for compiled ones."""
+
+    def __init__(self, script: list[int], keys: dict[Hashable, int], probe: int, is_walk: bool) -> None:
+        self.script, self.keys, self.probe, self.is_walk = script, keys, probe, is_walk
+        self.choices: list[int] = []
+        self.sizes: list[int] = []
+
+    def began(self, trial: Trial) -> None:
+        self.how, self.key, self.trail, self.depth, self.probed = ENDED, 0, 0, 0, 0
+        self.weight, self.ways = 1.0, 1
+
+    def choose(self, count: int, first: float) -> int:
+        at = self.depth - len(self.script)
+        if at < 0:
+            self.depth += 1
+            return min(self.script[at], count - 1)
+        if self.probed:
+            self.probed += 1
+            if self.probed > CHOICES_A_BRANCH:
+                raise BreakOff
+            return int(self.luck.random() * count)
+        if at == len(self.choices):
+            if at == CHOICES_A_BRANCH or self.weight < RAREST * self.ways:
+                self.how = LOST
+                raise BreakOff
+            self.choices.append(0)
+            self.sizes.append(count)
+        self.depth += 1
+        if first:
+            self.weight *= 1 - first if self.choices[at] else first
+        else:
+            self.ways *= count
+        return min(self.choices[at], count - 1)
+
+    def marked(self, values: tuple[Any, ...]) -> None:
+        if self.depth + self.is_walk <= len(self.script):
+            return
+        caller = sys._getframe(2)
+        key = self.keys.setdefault((caller.f_code, caller.f_lineno, frozen(values)), len(self.keys) + 1)
+        if self.probed:
+            self.trail = hash((self.trail, key))
+        else:
+            self.how, self.key, self.marked_columns, self.probed = MARKED, key, self.columns(), 1
+            if self.probe:
+                self.luck = random.Random(hash((key, self.probe)))
+        if not self.probe or self.probed > PROBED_CHOICES:
+            raise BreakOff
+
+    def row(self) -> tuple[int, ...]:
+        later = self.columns()
+        columns = self.marked_columns if self.how == MARKED else later
+        return self.how, self.key, _bits(self.weight / self.ways), self.trail, *columns, *later
+
+    def turn(self) -> bool:
+        """To the next branch, if there is one."""
+        while self.choices and (self.is_walk or self.choices[-1] + 1 == self.sizes[-1]):
+            del self.choices[-1], self.sizes[-1]
+        if self.choices:
+            self.choices[-1] += 1
+        return bool(self.choices)
+
+
+def frozen(value: Any, depth: int = RECORDS_DEEP) -> Hashable:
+    """All that a position sees of a value, as it is now."""
+    if isinstance(value, int | float | str | None):
+        return value
+    if isinstance(value, list | tuple):
+        return tuple(frozen(each, depth) for each in value)
+    if isinstance(value, dict):
+        return tuple((key, frozen(each, depth)) for key, each in value.items())
+    if is_record(record := type(value)):
+        names = slots(record) if depth and not isinstance(value, Trial) else ()
+        return tuple(frozen(getattr(value, name), depth - 1) for name in names)
+    if isinstance(value, set):
+        return frozenset(value)
+    return value if isinstance(value, Hashable) else repr(value)
+
+
+def _bits(number: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", number))[0])
+
+
+def _words(fields: Sequence[ColumnField]) -> list[int]:
+    found = []
+    for field in fields:
+        value, kind = field.value(), field.metric.kind
+        try:
+            word = _bits(value) if kind == "float" else code_of(value) if kind == "text" else int(value)
+        except (TypeError, ValueError, AttributeError, OverflowError, struct.error):
+            word = None
+        if word is None or not -(2**63) <= word < 2**63:
+            raise RuleError(f"the column {field.metric.name} cannot hold {value!r:.60} ({_WHEN}).")
+        found.append(word)
+    return found
