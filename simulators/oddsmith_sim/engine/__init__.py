@@ -148,4 +148,3 @@ __all__ += [
 ]  # fmt: skip
 __all__ += ["Listener", "Log", "Reportable", "follow_cells", "reportable"]
 __all__ += ["Branches", "BreakOff", "Chooser", "Follower", "frozen", "on_own_thread", "stoppable"]
-__all__ += ["Listener", "Log", "Reportable", "reportable"]

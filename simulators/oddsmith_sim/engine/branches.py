@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..dice import chance, deal
-from ..errors import BadInput, RuleError, at_line, at_the_rule, is_engine_file
+from ..errors import BadInput, RuleError, Uncompilable, at_line, at_the_rule, is_engine_file
 from ..rules import (
     CHOICES_A_BRANCH,
     ENDED,
@@ -133,7 +133,10 @@ class Follower:
             from ..compiler import Tape, kernel_for
 
             game = self.scenario.simulator
-            self._kernel = kernel_for(game.name, game.play, *self._shape, has_tape=True)
+            try:
+                self._kernel = kernel_for(game.name, game.play, *self._shape, has_tape=True)
+            except Uncompilable:  # a run ignores what is in a position
+                self.compiled = False
             self._tape = Tape(len(self._own), self._places)
 
     def follow(self, scripts: Sequence[bytes], *, probe: int = 0, is_walk: bool = False) -> Branches:
@@ -142,9 +145,9 @@ class Follower:
 
         With `is_walk`, each script has just one, which stops at the position that the script leads to.
         """
+        self.get_ready()
         if not self.compiled:
             return stoppable(lambda: self._follow_uncompiled(scripts, probe, is_walk), self.control)
-        self.get_ready()
         self._tape.begin(scripts, probe, is_walk)
         pieces, size = [], 64
         while not self._tape.is_done:

@@ -20,7 +20,7 @@ from oddsmith_sim.errors import at_line
 from oddsmith_sim.rules import slots
 from oddsmith_sim.wording import listed
 
-_TRIALS, _SECONDS = 100, 0.3
+_TRIALS, _SECONDS = 100, 0.15
 _MOST_CHOICES = 2000
 _MANY_WAYS = 1000
 _HOUSE_RULES = "what the house rules keep count of"

@@ -21,7 +21,8 @@ _WALKS, _WALKED = 30, 3000
 _PASSES = 40
 _WORK = {True: 10_000_000, False: 150_000}
 """The dice that may be spent on a check, compiled and not."""
-_PROBE_WORK = 40
+_PROBE_WORK, _PATH_WORK = 40, 5000
+"""A probe, and laying out a path for compiled rules, take about as long as so many dice."""
 
 
 class Unlike(NamedTuple):
@@ -51,6 +52,7 @@ def first_unlike(follower: Follower, positions: Positions, horizon: int) -> Unli
             walk, length = luck.choice(ways[position]) if position in ways else ([], 0)
             paths.append(walk[:length] or positions.path_to(position))
             spent += positions.branches[position] * (dice * len(paths[-1]) + _PROBE_WORK)
+            spent += _PATH_WORK * follower.compiled
             if spent > limit:
                 break
         if unlike := _followed_again(follower, positions, paths, probe):
