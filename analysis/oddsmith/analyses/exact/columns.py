@@ -13,7 +13,7 @@ from oddsmith_sim.names import match
 from oddsmith_sim.wording import capitalised, counted
 
 from ...execution.measures import Measure, headline, measures_of, noun_of
-from ...execution.odds import Solution, refuse_events, solve
+from ...execution.odds import SolvedGame, refuse_events, solve
 from ...render.charts import PALETTE, annotate_rows, as_percent, label, panels, round_ticks
 from ...render.metrics import label_in_words
 from ...render.tables import TextTable
@@ -137,7 +137,7 @@ def column_odds(asked: Named, metrics: str | Sequence[str] | None, seconds: floa
     )  # fmt: skip
 
 
-def _remarks(solution: Solution, asked: Collection[str], noun: str) -> Iterator[str]:
+def _remarks(solution: SolvedGame, asked: Collection[str], noun: str) -> Iterator[str]:
     for name, metric in solution.metrics.items():
         spread, is_falling = solution.column(name), name in solution.falling
         if spread.beyond and name in asked:

@@ -49,7 +49,7 @@ class TooLarge(BadInput):
 
 
 @dataclass(frozen=True)
-class Spread:
+class ValueOdds:
     """The values of a metric, rising, with their chances."""
 
     values: Chances
@@ -59,18 +59,18 @@ class Spread:
     """Of a count that has no end: the chance of the values that are cut off."""
 
     @classmethod
-    def of(cls, values: NDArray[Any], chances: Chances, beyond: float = 0) -> "Spread":
+    def of(cls, values: NDArray[Any], chances: Chances, beyond: float = 0) -> "ValueOdds":
         each, which = np.unique(np.broadcast_to(values, chances.shape).astype(float), return_inverse=True)
         added = np.asarray(np.bincount(which, chances), np.float64)
         return cls(each, added, float(each @ added), beyond)
 
 
 @dataclass(frozen=True)
-class Solution:
+class SolvedGame:
     metrics: Mapping[str, Metric]
     endings: tuple[Columns, Chances]
     """All the ways that the columns can end, but for the counters."""
-    counters: Mapping[str, tuple[Columns, Chances, Spread]]
+    counters: Mapping[str, tuple[Columns, Chances, ValueOdds]]
     """For each, those ways again with each of its values."""
     falling: Collection[str]
     """The counters that count down."""
@@ -79,17 +79,17 @@ class Solution:
     lost: float
     simulated: int
 
-    def column(self, name: str) -> Spread:
+    def column(self, name: str) -> ValueOdds:
         if name in self.counters:
             return self.counters[name][2]
-        return Spread.of(self.endings[0][name], self.endings[1])
+        return ValueOdds.of(self.endings[0][name], self.endings[1])
 
-    def spread(self, measure: Measure) -> Spread:
+    def spread(self, measure: Measure) -> ValueOdds:
         name = measure.metric.name
         if measure.formula is None:
             return self.column(name)
         if not (counters := [each for each in measure.formula.columns if each in self.counters]):
-            return Spread.of(measure.values(self.endings[0]), self.endings[1])
+            return ValueOdds.of(measure.values(self.endings[0]), self.endings[1])
         if counters[1:]:
             raise BadInput(
                 f"'{name}' needs {listed(counters)} together, which are counted apart. Ask about one, or add "
@@ -98,7 +98,7 @@ class Solution:
         columns, chances, own = self.counters[counters[0]]
         if own.beyond > 1e-12:
             raise BadInput(f"{counters[0]} has too many values for '{name}' to be worked out exactly.")
-        return Spread.of(measure.values(columns), chances, own.beyond)
+        return ValueOdds.of(measure.values(columns), chances, own.beyond)
 
 
 def refuse_events(measure: Measure) -> None:
@@ -108,13 +108,13 @@ def refuse_events(measure: Measure) -> None:
         )
 
 
-def solve(scenario: Scenario, seconds: float = SECONDS, compiled: bool | None = None) -> Solution:
+def solve(scenario: Scenario, seconds: float = SECONDS, compiled: bool | None = None) -> SolvedGame:
     if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadInput(f"seconds must be a number above 0, not {seconds!r:.40}.")
     return on_own_thread(partial(_solve, scenario, seconds, compiled))
 
 
-def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: Control) -> Solution:
+def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: Control) -> SolvedGame:
     follower = Follower(scenario, control, compiled=compiled is not False)
     with _in_time(follower, seconds):
         guess = stoppable(partial(advice.branches_at_least, follower), control, max(10, 4 * seconds))
@@ -204,7 +204,7 @@ def _simulated(runner: Runner, control: Control) -> Columns:
     return {name: np.concatenate([lot[name] for lot in lots]) for name in runner.metrics}
 
 
-def _solution(follower: Follower, chain: "Chain", simulated: int, deadline: float) -> Solution:
+def _solution(follower: Follower, chain: "Chain", simulated: int, deadline: float) -> SolvedGame:
     metrics, positions = follower.metrics, chain.positions
     fixed = {
         metric.name: _values(metric, words)
@@ -216,16 +216,16 @@ def _solution(follower: Follower, chain: "Chain", simulated: int, deadline: floa
         share = (deadline - time.thread_time()) / -left
         ending, values, chances, beyond = chain.counted(place, time.thread_time() + share)
         columns = {name: column[ending] for name, column in fixed.items()} | {metrics[place].name: values}
-        own = Spread.of(values, chances)
+        own = ValueOdds.of(values, chances)
         counters[metrics[place].name] = (
             columns,
             chances,
-            Spread(own.values, own.chances, chain.mean(place), beyond),
+            ValueOdds(own.values, own.chances, chain.mean(place), beyond),
         )
     by_name, branches = {metric.name: metric for metric in metrics}, int(positions.branches.sum())
     endings = fixed, chain.ending_chances
     falling = [metrics[each].name for each in positions.counters if positions.changes[:, each].min() < 0]
-    return Solution(by_name, endings, counters, falling, len(positions), branches, chain.lost, simulated)
+    return SolvedGame(by_name, endings, counters, falling, len(positions), branches, chain.lost, simulated)
 
 
 def _values(metric: Metric, words: Words) -> NDArray[Any]:
@@ -241,7 +241,7 @@ def _values(metric: Metric, words: Words) -> NDArray[Any]:
     return values != 0 if metric.kind == "bool" else values
 
 
-def _hold_against(solution: Solution, played: Columns, scenario: Scenario) -> None:
+def _hold_against(solution: SolvedGame, played: Columns, scenario: Scenario) -> None:
     from .checks import misfit
 
     for name, metric in solution.metrics.items():

@@ -21,7 +21,7 @@ _MOST_PUSHES = 3 * 10**8
 _LARGE_LOOP = 500
 
 
-class Counted(NamedTuple):
+class CounterOdds(NamedTuple):
     """The chance of each ending, with each value of a counter."""
 
     ending: Words
@@ -106,7 +106,7 @@ class Chain:
     def mean(self, counter: int) -> float:
         return float(self.positions.columns[0, counter] + self.made @ self.positions.changes[:, counter])
 
-    def counted(self, counter: int, deadline: float) -> Counted:
+    def counted(self, counter: int, deadline: float) -> CounterOdds:
         """Of one that only rises, or only falls. Each value is solved in turn, from those before it."""
         changes = self.positions.changes[:, counter]
         sign, rises = -1 if changes.min() < 0 else 1, np.abs(changes)
@@ -137,4 +137,4 @@ class Chain:
             found.append((ending, np.full(len(ending), value), ended[ending]))
             beyond = float(sum(each.sum() for each in waiting.values()))
         ending, rise_by, chance = map(np.concatenate, zip(*found, strict=True))
-        return Counted(ending, self.positions.columns[0, counter] + sign * rise_by, chance, beyond)
+        return CounterOdds(ending, self.positions.columns[0, counter] + sign * rise_by, chance, beyond)
