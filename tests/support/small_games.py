@@ -133,6 +133,8 @@ def play(game: Evening) -> None:
         draw(game)
     elif which == "roll":
         game.score = roll(game, game.rules.dice)
+        position(game, game.score)
+        game.win = game.score > roll(game, game.rules.dice)
     elif which == "cap left out":
         wait(game, size, 0)
     elif which == "curse left out":

@@ -1,7 +1,7 @@
 """The exact distance of scatter. Where do shells land, and how often on a friend?"""
 
 import math
-from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import Self
@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, odds
-from oddsmith_sim.games.fists_of_dice import why_inexact
+from oddsmith_sim.engine import BadInput, outcomes
+from oddsmith_sim.games.fists_of_dice import handful, why_inexact
 from oddsmith_sim.games.scatter import SCATTER
+from oddsmith_sim.games.scatter.rules import roll_distance
 from oddsmith_sim.games.scatter.scenario import MAX_INCHES, PATTERNS, Scatter
 from oddsmith_sim.games.scatter.state import Grid, Shot, set_up
 
@@ -54,12 +55,9 @@ def tables(scenario: Scatter) -> dict[str, ExactTable | str]:
 
 def _distances(scenario: Scatter, level: int) -> dict[int, Fraction]:
     """The chance of each number of inches."""
-    direct = Fraction(min(scenario.direct_on, scenario.direct_die), scenario.direct_die)
-    direct *= scenario.may_hit_directly(level)
-    found: dict[int, Fraction] = defaultdict(Fraction, {0: direct})
-    for inches, chance in odds(scenario.chart.at(level)).items():
-        found[max(0, inches)] += (1 - direct) * chance
-    return found
+    shot = replace(set_up(scenario), inches=handful(scenario.chart.at(level)), plain_dice=False)
+    shot.gun = replace(shot.gun, level=level, may_hit_directly=scenario.may_hit_directly(level))
+    return {0: Fraction(0)} | outcomes(shot, lambda: roll_distance(shot, attack=0))
 
 
 def _levels(scenario: Scatter, levels: list[dict[int, Fraction]]) -> ExactTable:

@@ -6,7 +6,7 @@ All this is kept on a tape, whose address rules are handed in place of the table
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,10 @@ from numba.core.imputils import for_iter
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ..dice import chance, uniform
+from ..dice import Dice, chance, uniform
 from ..rules import (
     CHOICES_A_BRANCH,
+    DIE_BY_DIE,
     ENDED,
     LOST,
     MARKED,
@@ -26,10 +27,12 @@ from ..rules import (
     RAREST,
     RECORDS_DEEP,
     Trial,
+    code_of,
     mix,
     position,
     rule,
     slots,
+    totalled,
     u64,
     witnessed,
 )
@@ -44,8 +47,8 @@ PIECE = 2**15
 # A tape's first words. `STOP` comes first, since it says that a trial was broken off on purpose.
 (
     STOP, JOB, JOBS, SCRIPTS, ENDS, IS_WALK, PROBE, OWN, COUNT, WIDTH, ROW_AT, USED, CALL,
-    SCRIPT, GIVEN, DEPTH, KNOWN, WAYS, WEIGHT, PROBED, LUCK,
-) = range(21)  # fmt: skip
+    SCRIPT, GIVEN, DEPTH, KNOWN, WAYS, WEIGHT, PROBED, LUCK, ROLLS, ODDS, YES, NO,
+) = range(25)  # fmt: skip
 CHOICES = 32
 SIZES = CHOICES + CHOICES_A_BRANCH
 TABLE = SIZES + CHOICES_A_BRANCH  # an entry is the call that wrote it, and then the place of a row
@@ -57,15 +60,25 @@ HASH, TIMES, START, LENGTH, OF_JOB, HOW, KEY, CHANCE, TRAIL, COLUMNS = range(10)
 
 
 class Tape:
-    """For a game with so many columns of its `own` trial, and others at these `places` of its image."""
+    """For a game with so many columns of its `own` trial, and others at these `places` of its image.
+
+    `rolls` has the totals of some dice, with their chances, by their text.
+    """
 
     PIECE = PIECE
 
-    def __init__(self, own: int, places: Sequence[int]) -> None:
+    def __init__(self, own: int, places: Sequence[int], rolls: Mapping[str, tuple[Any, Any]]) -> None:
         self._places, self._count = np.array(places, np.int64), own + len(places)
         self._width, self._first = COLUMNS + 2 * self._count, OTHERS + len(places)
         self._words = np.zeros(self._first + (PIECE + 1) * self._width, np.int64)
         self._words[[OWN, COUNT, WIDTH, ROW_AT]] = own, self._count, self._width, self._first
+        self._odds = [(np.array(totals, np.int64), np.array(each, float)) for totals, each in rolls.values()]
+        entries = [
+            (code_of(text), len(totals), totals.ctypes.data, chances.ctypes.data)
+            for text, (totals, chances) in zip(rolls, self._odds, strict=True)
+        ]
+        self._rolls = np.array([*entries, (0, 0, 0, 0)], np.int64)
+        self._words[[ROLLS, ODDS]] = self._rolls.ctypes.data, self._words[YES:].ctypes.data
 
     def begin(self, scripts: Sequence[bytes], probe: int, is_walk: bool) -> None:
         self._scripts = np.frombuffer(b"".join(scripts) + bytes(8), np.int64)
@@ -107,10 +120,18 @@ def _view(kind: Any) -> Any:
 _tape, _bits, _reals = _view(types.int64), _view(types.uint64), _view(types.float64)
 
 
-@intrinsic
-def _words_at(typing: Any, address: Any) -> Any:
-    signature = types.CPointer(types.int64)(address)
-    return signature, lambda _, builder, __, args: builder.inttoptr(args[0], ADDRESS)
+def _reader(kind: Any) -> Any:
+    @intrinsic
+    def at(typing: Any, address: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+        return types.CPointer(kind)(address), lower
+
+    return at
+
+
+_words_at, _reals_at = _reader(types.int64), _reader(types.float64)
 
 
 @intrinsic
@@ -130,6 +151,7 @@ def _write_own_columns(typing: Any, trial: Any, at: Any) -> Any:
 def with_a_tape(play: Any, build: Build) -> Any:
     """`play`, for such a kernel."""
     build.stand_in(witnessed, _witnessed)
+    build.stand_in(totalled, _totalled)
     build.stand_in(chance, _chance)
     build.stand_in(uniform, _uniform)
     build.replace(position, _position(build.callable(_at_a_position)))
@@ -164,8 +186,8 @@ def _begin() -> None:
 
 
 @rule
-def _choose(count: int, first: float) -> int:
-    """One of so many choices. They are equally likely, unless the `first` of two has a chance."""
+def _choose(count: int, chances: Any) -> int:
+    """One of so many choices. With no `chances`, they are equally likely."""
     tape = _tape()
     depth = tape[DEPTH]
     if depth < tape[GIVEN]:
@@ -179,12 +201,12 @@ def _choose(count: int, first: float) -> int:
             tape[tape[ROW_AT] + HOW] = LOST
             _break_off()
         tape[CHOICES + at], tape[SIZES + at], tape[KNOWN] = 0, count, at + 1
-    tape[DEPTH], choice = depth + 1, tape[CHOICES + at]
-    if first:
-        reals[WEIGHT] *= 1 - first if choice else first
-    else:
+    tape[DEPTH], choice = depth + 1, min(tape[CHOICES + at], count - 1)
+    if chances is None:
         reals[WAYS] *= count
-    return min(choice, count - 1)
+    else:
+        reals[WEIGHT] *= chances[choice]
+    return choice
 
 
 @rule(inline=False)
@@ -205,12 +227,26 @@ def _break_off() -> None:
 
 @rule
 def _witnessed(trial: Trial, sides: int, face: int) -> int:
-    return 1 if sides == 1 else _choose(sides, 0.0) + 1
+    return 1 if sides == 1 else _choose(sides, None) + 1
 
 
 @rule
 def _chance(trial: Trial, probability: float) -> bool:
-    return _choose(2, float(probability)) == 0 if 0 < probability < 1 else probability >= 1
+    if not 0 < probability < 1:
+        return probability >= 1
+    reals = _reals()
+    reals[YES], reals[NO] = probability, 1 - probability
+    return _choose(2, _reals_at(_tape()[ODDS])) == 0
+
+
+@rule
+def _totalled(trial: Trial, dice: Dice) -> int:
+    rolls, at = _words_at(_tape()[ROLLS]), 0
+    while rolls[at + 1]:
+        if u64(rolls[at]) == u64(dice.text):
+            return _words_at(rolls[at + 2])[_choose(rolls[at + 1], _reals_at(rolls[at + 3]))]  # type: ignore[no-any-return]
+        at += 4
+    return DIE_BY_DIE
 
 
 @rule

@@ -10,6 +10,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin
 
 from ..rules import (
+    DIE_BY_DIE,
     LIST_HEADER,
     SCRATCH_SIZE,
     clamped,
@@ -20,6 +21,7 @@ from ..rules import (
     report,
     rule,
     scratch,
+    totalled,
     u64,
     witnessed,
 )
@@ -51,6 +53,11 @@ lower_builtin(report, types.VarArg(types.Any))(lambda context, *_: context.get_d
 def _unmarked(typing: Any, trial: Any, *values: Any) -> Any:
     signature = types.none(trial, types.StarArgTuple.from_types(values))
     return signature, lambda context, *_: context.get_dummy_value()
+
+
+@intrinsic
+def _die_by_die(typing: Any, trial: Any, dice: Any) -> Any:
+    return types.int64(trial, dice), lambda *_: WORD(DIE_BY_DIE)
 
 
 @intrinsic
@@ -134,6 +141,7 @@ STAND_INS: dict[Any, Any] = {
     is_heard: _unheard,
     rekeyed: nothing,
     position: _unmarked,
+    totalled: _die_by_die,
     witnessed: _witnessed,
     scratch: _scratch,
     clamped: _clamped,

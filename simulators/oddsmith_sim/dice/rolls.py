@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..rules import T, Trial, mix, rekeyed, rule, scratch, u64, witnessed
+from ..rules import DIE_BY_DIE, T, Trial, mix, rekeyed, rule, scratch, totalled, u64, witnessed
 from .notation import Dice
 from .terms import Term
 
@@ -118,7 +118,8 @@ def chance(trial: Trial, probability: float) -> bool:
 @rule
 def roll(trial: Trial, dice: Dice) -> int:
     """The total of a dice expression."""
-    return _total(trial, dice, None)
+    total = totalled(trial, dice)  # for exact odds, all the dice at once
+    return _total(trial, dice, None) if total == DIE_BY_DIE else total
 
 
 @rule

@@ -87,7 +87,7 @@ from ..scenario import (
     roll_on,
 )
 from ..tactics import Side, TacticalTrial, choice
-from .branches import Branches, BreakOff, Chooser, Follower, frozen
+from .branches import Branches, BreakOff, Chooser, Follower, frozen, outcomes
 from .cells import follow_cells
 from .control import HEARTBEAT, Allowance, Control, Job, on_own_thread, stoppable
 from .determinism import TopLevel
@@ -113,8 +113,8 @@ __all__ += [
 ]  # fmt: skip
 # its dice,
 __all__ += [
-    "Dice", "Span", "chance", "chances", "d6", "d20", "dice", "die", "die_if", "odds", "pick", "read",
-    "rekey", "roll", "roll_count", "roll_on", "shuffle", "span", "two_d6", "uniform", "write_runs",
+    "Dice", "Span", "chance", "chances", "d6", "d20", "dice", "die", "die_if", "odds", "outcomes", "pick",
+    "read", "rekey", "roll", "roll_count", "roll_on", "shuffle", "span", "two_d6", "uniform", "write_runs",
 ]  # fmt: skip
 # its records and rules,
 __all__ += [

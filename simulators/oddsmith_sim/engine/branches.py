@@ -4,18 +4,21 @@ import random
 import struct
 import sys
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from types import FrameType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dice import chance, deal
+from ..dice import Dice, chance, chances, deal, odds
 from ..errors import BadInput, RuleError, Uncompilable, at_line, at_the_rule, is_engine_file
 from ..rules import (
     CHOICES_A_BRANCH,
+    DIE_BY_DIE,
     ENDED,
     LOST,
     MARKED,
@@ -23,6 +26,7 @@ from ..rules import (
     RAREST,
     RECORDS_DEEP,
     ColumnField,
+    T,
     Trial,
     Witness,
     code_of,
@@ -40,6 +44,7 @@ from .runner import has_house_rules
 from .start import checked_start
 
 Words = NDArray[np.int64]
+MOST_OUTCOMES = 1_000_000
 _PIECE_SECONDS = 0.05
 _WHEN = "while following every roll"
 
@@ -118,6 +123,11 @@ class Follower:
         self._shape = type(trial), has_house_rules(trial)
         self._keys: dict[Hashable, int] = {}
         self._kernel: Any = None
+        self._rolls: dict[str, tuple[list[int], list[float]]] = {}
+        for dice in _dice_in(trial):
+            with suppress(BadInput):  # one that is too large for that is left to be too large die by die
+                totals, weights = chances(dice)
+                self._rolls[dice.text] = totals.tolist(), weights.tolist()
 
     def refuse_whims(self) -> None:
         """A tactic's luck comes from no die, so nothing would follow it."""
@@ -137,7 +147,7 @@ class Follower:
                 self._kernel = kernel_for(game.name, game.play, *self._shape, has_tape=True)
             except Uncompilable:  # a run ignores what is in a position
                 self.compiled = False
-            self._tape = Tape(len(self._own), self._places)
+            self._tape = Tape(len(self._own), self._places, self._rolls)
 
     def follow(self, scripts: Sequence[bytes], *, probe: int = 0, is_walk: bool = False) -> Branches:
         """All the branches from the end of each script. A `probe` other than 0 is a seed: each branch is then
@@ -197,7 +207,7 @@ class Follower:
                 fields = column_fields(trial)
             else:
                 fields = [ColumnField(each.metric, trial, each.name) for each in self._own]
-            chooser.trial, chooser.columns = trial, lambda: _words(fields)
+            chooser.trial, chooser.rolls, chooser.columns = trial, self._rolls, lambda: _words(fields)
             chooser.began(trial)
             try:
                 game.play(trial)
@@ -213,21 +223,27 @@ class Chooser(Witness):
     """A witness that is asked for each choice."""
 
     trial: Trial
+    rolls: Mapping[str, tuple[Sequence[int], Sequence[Any]]]
+    """The totals of some dice, with their chances, by their text."""
     columns: Callable[[], list[int]]
 
-    def choose(self, count: int, first: float) -> int:
-        """One of so many choices. They are equally likely, unless the `first` of two has a chance."""
+    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
+        """One of so many choices. With no `chances`, they are equally likely."""
         raise NotImplementedError
+
+    def totalled(self, dice: Dice) -> int:
+        totals, chances = self.rolls.get(dice.text, ((), ()))
+        return totals[self.choose(len(totals), chances)] if totals else DIE_BY_DIE
 
     def rolled(self, sides: int, face: Any) -> Any:
         if sides:
-            return 1 if sides == 1 else self.choose(sides, 0.0) + 1
+            return 1 if sides == 1 else self.choose(sides, None) + 1
         caller = sys._getframe(3)  # past `witnessed` and `uniform`
         if caller.f_code is not chance.__code__:
             problem = "uniform has too many results to follow. Write chance(game, p), or roll a die."
             raise at_line(caller.f_code, caller.f_lineno, problem)
         share = caller.f_locals["probability"]
-        return share if 0 < share < 1 and self.choose(2, share) else 0.0
+        return share if 0 < share < 1 and self.choose(2, (share, 1 - share)) else 0.0
 
     @staticmethod
     def frames() -> list[FrameType]:
@@ -252,9 +268,10 @@ class _Odometer(Chooser):
 
     def began(self, trial: Trial) -> None:
         self.how, self.key, self.trail, self.depth, self.probed = ENDED, 0, 0, 0, 0
-        self.weight, self.ways = 1.0, 1
+        self.ways = 1
+        self.weight: Any = 1
 
-    def choose(self, count: int, first: float) -> int:
+    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
         at = self.depth - len(self.script)
         if at < 0:
             self.depth += 1
@@ -271,11 +288,12 @@ class _Odometer(Chooser):
             self.choices.append(0)
             self.sizes.append(count)
         self.depth += 1
-        if first:
-            self.weight *= 1 - first if self.choices[at] else first
-        else:
+        choice = min(self.choices[at], count - 1)
+        if chances is None:
             self.ways *= count
-        return min(self.choices[at], count - 1)
+        else:
+            self.weight *= chances[choice]
+        return choice
 
     def marked(self, values: tuple[Any, ...]) -> None:
         if self.depth + self.is_walk <= len(self.script):
@@ -303,6 +321,62 @@ class _Odometer(Chooser):
         if self.choices:
             self.choices[-1] += 1
         return bool(self.choices)
+
+
+class _Reckoning(_Odometer):
+    """In fractions, and with no position."""
+
+    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
+        if chances and isinstance(chances[0], float):
+            chances = Fraction(chances[0]), 1 - Fraction(chances[0])
+        return super().choose(count, chances)
+
+    def totalled(self, dice: Dice) -> int:
+        if dice.text not in self.rolls:
+            self.rolls = {**self.rolls, dice.text: (list(odds(dice)), list(odds(dice).values()))}
+        return super().totalled(dice)
+
+    def marked(self, values: tuple[Any, ...]) -> None:
+        pass
+
+
+def outcomes(trial: Trial, rules: Callable[[], T]) -> dict[T, Fraction]:
+    """The chance of each thing that a few rolls can give: `outcomes(game, lambda: throw(game))`.
+
+    The rules are called once for each way that the dice can fall, so they must not change what they read.
+    """
+    found: dict[T, Fraction] = {}
+    dial, before = _Reckoning([], {}, 0, False), trial.witness
+    trial.witness, dial.rolls = dial, {}
+    try:
+        for _ in range(MOST_OUTCOMES):
+            dial.began(trial)
+            with suppress(BreakOff):
+                result = rules()
+                found[result] = found.get(result, 0) + Fraction(dial.weight) / dial.ways
+            if not dial.turn():
+                return found
+    finally:
+        trial.witness = before
+    raise BadInput(
+        f"these dice can fall in more than {MOST_OUTCOMES:,} ways, which is too many to go through."
+    )
+
+
+def _dice_in(trial: Trial) -> Iterator[Dice]:
+    """Those that can come to more than one total."""
+    waiting: list[Any] = [trial]
+    seen: set[Any] = set()
+    for value in waiting:  # it grows as more is reached
+        if (key := value.text if isinstance(value, Dice) else id(value)) in seen:
+            continue
+        seen.add(key)
+        if isinstance(value, Dice):
+            yield from [value] * (value.least < value.most)
+        elif isinstance(value, list | tuple | dict):
+            waiting += value.values() if isinstance(value, dict) else value
+        elif is_record(record := type(value)):
+            waiting += (getattr(value, name) for name in slots(record))
 
 
 def frozen(value: Any, depth: int = RECORDS_DEEP) -> Hashable:

@@ -56,6 +56,7 @@ from .logs import (
 )
 from .packing import LIST_HEADER, Image, pack
 from .records import (
+    DIE_BY_DIE,
     SCRATCH_SIZE,
     Column,
     Fixed,
@@ -70,6 +71,7 @@ from .records import (
     room,
     rule,
     scratch,
+    totalled,
     witnessed,
 )
 
@@ -77,6 +79,7 @@ __all__ = [
     "ANEW",
     "CHOICES_A_BRANCH",
     "CODE_BITS",
+    "DIE_BY_DIE",
     "DTYPES",
     "END",
     "ENDED",
@@ -158,6 +161,7 @@ __all__ = [
     "spread",
     "take",
     "text_word",
+    "totalled",
     "u64",
     "unbox",
     "uncompiled",

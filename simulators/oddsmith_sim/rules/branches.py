@@ -1,7 +1,8 @@
 """What compiled and plain rules agree on when every roll is followed.
 
-A choice is the face of one die, or the side of one `chance`, counted from 0. A script is the choices that
-lead from the start of a trial to a `position`. A branch is one way for the dice to fall from there.
+A choice is the face of a die, the total of a `roll` or the side of a `chance`, counted from 0. A script is
+the choices that lead from the start of a trial to a `position`. A branch is one way for the dice to fall
+from there.
 """
 
 MARKED, ENDED, LOST = 1, 2, 3

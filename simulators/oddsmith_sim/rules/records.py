@@ -11,6 +11,8 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 SCRATCH_SIZE = 100
+DIE_BY_DIE = 2**62
+"""The total of no roll."""
 
 
 class _Named:
@@ -44,6 +46,10 @@ class Witness:
     def rolled(self, sides: int, face: Any) -> Any:
         """A die came up, or with 0 sides a number in [0, 1). Returns the one that counts."""
         return face
+
+    def totalled(self, dice: Any) -> int:
+        """A `roll` begins. Returns its total, or `DIE_BY_DIE` to have it rolled."""
+        return DIE_BY_DIE
 
     def rekeyed(self, keys: tuple[Any, ...]) -> None:
         """An action started its own dice."""
@@ -140,6 +146,10 @@ def rekeyed(trial: Trial, *keys: object) -> None:
 
 def witnessed(trial: Trial, sides: int, face: T) -> T:
     return face if trial.witness is None else trial.witness.rolled(sides, face)
+
+
+def totalled(trial: Trial, dice: Any) -> int:
+    return DIE_BY_DIE if trial.witness is None else trial.witness.totalled(dice)
 
 
 def position(trial: Trial, *values: object) -> None:

@@ -76,10 +76,12 @@ def test_a_shuffle_and_a_die_that_may_not_be_wanted(solved):
     assert (found.column("win").mean, found.positions) == (pytest.approx(9 / 96), 25)
 
 
-@pytest.mark.parametrize("written", ["3d4kh2+1", "1d6!", "1d6r1", "d66"])
+@pytest.mark.parametrize("written", ["20d6kh3+1", "2d2!", "7"])
 def test_a_roll_has_the_odds_of_its_dice(solved, written):
     expected = odds_of(parlour("roll", dice=written).dice)
-    found = chances(solved("roll", dice=written).column("score"))
+    solution = solved("roll", dice=written)
+    found, ties = chances(solution.column("score")), sum(each**2 for each in expected.values())
+    assert solution.column("win").mean == pytest.approx((1 - ties) / 2, **CLOSE)
     assert all(found.get(total, 0) == pytest.approx(float(each), **CLOSE) for total, each in expected.items())
 
 

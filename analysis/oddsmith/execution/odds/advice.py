@@ -7,7 +7,7 @@ import math
 import random
 import time
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from types import CodeType, FrameType
@@ -47,12 +47,12 @@ class _Roller(Chooser):
         self.loops: list[Counter[tuple[CodeType, ast.For | ast.While]]] = [Counter()]
         self.seen: dict[tuple[CodeType, ast.For | ast.While], list[dict[str, Seen]]] = defaultdict(list)
 
-    def choose(self, count: int, first: float) -> int:
+    def choose(self, count: int, chances: Sequence[float] | None) -> int:
         self.rolled_so_far += 1
         if self.rolled_so_far > _MOST_CHOICES:
             raise BreakOff
-        choice = int(self.luck.random() >= first) if first else int(self.luck.random() * count)
-        self.ways[-1] = min(self.ways[-1] * (1 / abs(choice - first) if first else count), 1e200)
+        (choice,) = self.luck.choices(range(count), chances)
+        self.ways[-1] = min(self.ways[-1] * (1 / chances[choice] if chances else count), 1e200)
         for frame in self.frames() if self.watches else ():
             for loop in _unmarked_loops(frame.f_code, frame.f_lineno):
                 self.loops[-1][frame.f_code, loop] += 1
@@ -119,7 +119,7 @@ class _Replayer(Chooser):
         self.seen: dict[str, Seen] = {}
         self.place: tuple[CodeType, int] | None = None
 
-    def choose(self, count: int, first: float) -> int:
+    def choose(self, count: int, chances: Sequence[float] | None) -> int:
         if not self.script:
             raise BreakOff
         return int(min(self.script.pop(), count - 1))

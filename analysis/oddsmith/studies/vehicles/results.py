@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, odds, read, write_runs
-from oddsmith_sim.games.fists_of_dice import why_inexact
+from oddsmith_sim.engine import BadInput, outcomes, write_runs
+from oddsmith_sim.games.fists_of_dice import handful, why_inexact
+from oddsmith_sim.games.vehicles.rules import damage, look_up
 from oddsmith_sim.games.vehicles.scenario import RESULTS, TABLES, Vehicles
+from oddsmith_sim.games.vehicles.state import set_up
 
 from ... import views
 from ...views import Axes, ExactTable, Lab, View, exact_table, listed, percent, rows_of
@@ -54,11 +57,15 @@ def differences(scenario: Vehicles, names: Iterable[str]) -> range:
 
 def _results_of(scenario: Vehicles, name: str, values: Iterable[int]) -> dict[int, dict[str, Fraction]]:
     """The chance of each result of one hit, at each value of armour less power."""
-    table, rolls = scenario.ruled(name), odds(scenario.margin_dice)
+    fight = replace(
+        set_up(scenario), table=scenario.ruled(name), dice=handful(scenario.margin_dice), plain_dice=False,
+        in_steps=False,
+    )  # fmt: skip
+    rolls = outcomes(fight, lambda: damage(fight, fight.armor, True))
     found = {value: dict.fromkeys(RESULTS, Fraction(0)) for value in values}
     for value, chances in found.items():
         for rolled, chance in rolls.items():
-            chances[read(table, value - rolled)] += chance
+            chances[look_up(fight, value + fight.gun.power - rolled)] += chance
     return found
 
 

@@ -1,14 +1,18 @@
 """The exact chance that a first shot of sniper, flame or gas kills, with the weapon's recoil and acid."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Self
 
 import pandas as pd
 
-from oddsmith_sim.engine import BadInput, odds
-from oddsmith_sim.games.fists_of_dice import why_inexact
+from oddsmith_sim.engine import BadInput, outcomes
+from oddsmith_sim.games.fists_of_dice import handful, why_inexact
+from oddsmith_sim.games.vehicles.rules import corrode, hits, snipe, sniper_roll
 from oddsmith_sim.games.vehicles.scenario import Vehicles
+from oddsmith_sim.games.vehicles.state import set_up
 
 from ...views import (
     Axes,
@@ -38,17 +42,22 @@ def why_no_sniper(scenario: Vehicles) -> str:
 
 
 def _headshots(scenario: Vehicles, aims: Iterable[int]) -> ExactTable:
-    weapon, rolls, sides = scenario.weapon, odds(scenario.headshot_dice), scenario.assumed.hit_die
-    acid, most, twice = weapon.acidic, scenario.headshot_dice.most, scenario.rulings.sniper_rolls == "twice"
+    weapon, twice = scenario.weapon, scenario.rulings.sniper_rolls == "twice"
+    acid, most = weapon.acidic, scenario.headshot_dice.most
+    fight = replace(set_up(scenario), dice=handful(scenario.headshot_dice), plain_dice=False)
     armors = sorted({0, *range(acid, acid + most + 1), scenario.vehicle.armor})
-    at_least = {n: sum(p for rolled, p in rolls.items() if rolled >= n) for n in range(most + 1)}
+    met = {armor: corrode(replace(fight, armor=armor), True) for armor in armors}
+    rolls = outcomes(fight, lambda: sniper_roll(fight, fight.armor)).items()
+
+    @cache
+    def kills(needed: int) -> Fraction:
+        return sum((each for rolled, each in rolls if snipe(fight, rolled, needed) == "headshot"), Fraction())
+
     rows = []
     for aim in sorted({*aims, weapon.aim}):
-        needed = scenario.aim(aim)
-        hit = Fraction(max(0, sides + 1 - needed), sides) if twice else 1
-        rows += [
-            (armor, aim, float(hit * at_least.get(max(0, armor - acid) + needed, 0))) for armor in armors
-        ]
+        fight.gun = replace(fight.gun, aim=scenario.aim(aim))
+        hit = outcomes(fight, lambda: hits(fight)).get(True, 0) if twice else 1
+        rows += [(armor, aim, float(hit * kills(met[armor] + fight.gun.aim))) for armor in armors]
     extras = ["recoil"] * weapon.recoil + [f"acid {acid}"] * (acid > 0) + ["a roll to hit first"] * twice
     title = "The chance that a shot of sniper, flame or gas kills one of the crew"
     title += f", with {' and '.join(extras)}" if extras else ""
