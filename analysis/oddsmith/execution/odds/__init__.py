@@ -117,14 +117,14 @@ def solve(scenario: Scenario, seconds: float = SECONDS, compiled: bool | None = 
 def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: Control) -> SolvedGame:
     follower = Follower(scenario, control, compiled=compiled is not False)
     with _in_time(follower, seconds):
-        guess = stoppable(partial(advice.branches_at_least, follower), control, max(10, 4 * seconds))
+        guess, rolled = stoppable(partial(advice.scout, follower), control, max(10, 4 * seconds))
         _refuse_at_once(follower, guess, seconds)  # before anything is compiled
         follower.refuse_whims()
         runner = Runner(scenario, detail=True, compiled=compiled)
         follower.compiled = runner.compiled
         follower.get_ready()
         _refuse_at_once(follower, guess, seconds)
-        chain = _checked_chain(follower, seconds)
+        chain = _checked_chain(follower, seconds, rolled)
     played = _simulated(runner, control)
     solution = _solution(follower, chain, len(next(iter(played.values()))), time.thread_time() + seconds)
     _hold_against(solution, played, scenario)
@@ -158,7 +158,7 @@ def _in_time(follower: Follower, seconds: float) -> Iterator[None]:
         raise TooLarge(f"{game.name} is too large for exact odds: {why}. {mark or otherwise}") from None
 
 
-def _checked_chain(follower: Follower, seconds: float) -> "Chain":
+def _checked_chain(follower: Follower, seconds: float, rolled: list[bytes]) -> "Chain":
     """Whole numbers are taken to count up, until one is seen not to. Then it tells positions apart."""
     from .chains import NEGLIGIBLE, Chain  # scipy's solvers are slow to import
     from .checks import first_unlike
@@ -175,7 +175,7 @@ def _checked_chain(follower: Follower, seconds: float) -> "Chain":
         both_ways = [
             each for each in positions.counters if changes[:, each].min() < 0 < changes[:, each].max()
         ]
-        if len(positions) > 1 and (unlike := first_unlike(follower, positions, chain.horizon())):
+        if len(positions) > 1 and (unlike := first_unlike(follower, positions, chain.horizon(), rolled)):
             if unlike.column is None or unlike.column in apart:
                 raise advice.left_out(follower, unlike.one, unlike.other, noun)
             apart = [*apart, unlike.column]

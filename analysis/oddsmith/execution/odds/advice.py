@@ -23,6 +23,7 @@ from oddsmith_sim.wording import listed
 _TRIALS, _SECONDS = 100, 0.15
 _MOST_CHOICES = 2000
 _MANY_WAYS = 1000
+_SCRIPTS = 200
 _HOUSE_RULES = "what the house rules keep count of"
 _ENGINES_OWN = {"luck", "stream", "witness", "plans", "whims", "weighed", "house"}
 
@@ -42,16 +43,18 @@ class _Roller(Chooser):
     """Rolls a trial, and notes how many ways there are for the dice between each two marks."""
 
     def __init__(self, seed: int, watches: bool) -> None:
-        self.luck, self.watches, self.rolled_so_far = random.Random(seed), watches, 0
+        self.luck, self.watches = random.Random(seed), watches
+        self.choices: list[int] = []
+        self.marks: list[int] = []
         self.ways = [1.0]
         self.loops: list[Counter[tuple[CodeType, ast.For | ast.While]]] = [Counter()]
         self.seen: dict[tuple[CodeType, ast.For | ast.While], list[dict[str, Seen]]] = defaultdict(list)
 
     def choose(self, count: int, chances: Sequence[float] | None) -> int:
-        self.rolled_so_far += 1
-        if self.rolled_so_far > _MOST_CHOICES:
+        if len(self.choices) == _MOST_CHOICES:
             raise BreakOff
         (choice,) = self.luck.choices(range(count), chances)
+        self.choices.append(choice)
         self.ways[-1] = min(self.ways[-1] * (1 / chances[choice] if chances else count), 1e200)
         for frame in self.frames() if self.watches else ():
             for loop in _unmarked_loops(frame.f_code, frame.f_lineno):
@@ -62,6 +65,7 @@ class _Roller(Chooser):
 
     def marked(self, values: tuple[Any, ...]) -> None:
         if self.ways[-1] > 1:
+            self.marks.append(len(self.choices))
             self.ways.append(1.0)
             self.loops.append(Counter())
 
@@ -75,9 +79,16 @@ def _rolled(follower: Follower, watches: bool = False) -> list[_Roller]:
     return rollers
 
 
-def branches_at_least(follower: Follower) -> float:
-    """A guess from a few trials (Knuth's), which is a hundred times too high less than once in a hundred."""
-    return float(np.mean([sum(each.ways) / len(each.ways) for each in _rolled(follower)]))
+def scout(follower: Follower) -> tuple[float, list[bytes]]:
+    """From a few trials: a guess at the fewest branches that the game has, and scripts that lead to marks.
+
+    The guess is Knuth's. It is a hundred times too high less than once in a hundred.
+    """
+    rollers = _rolled(follower)
+    marks = [(each.choices, mark) for each in rollers for mark in each.marks]
+    marks = random.Random(0).sample(marks, min(len(marks), _SCRIPTS))
+    scripts = [np.array(choices[:mark], np.int64).tobytes() for choices, mark in marks]
+    return float(np.mean([sum(each.ways) / len(each.ways) for each in rollers])), scripts
 
 
 def where_to_mark(follower: Follower) -> str:

@@ -34,8 +34,11 @@ class Unlike(NamedTuple):
     """If it is only in what they do to this column."""
 
 
-def first_unlike(follower: Follower, positions: Positions, horizon: int) -> Unlike | None:
-    """Each position was followed from the first way to it. This comes to them by others, long ones too."""
+def first_unlike(follower: Follower, positions: Positions, horizon: int, rolled: list[bytes]) -> Unlike | None:
+    """Each position was followed from the first way to it. This comes to them by others: the scripts that
+    were `rolled` with fair dice, then long walks, and then every branch of as many as can be afforded."""
+    if rolled and (unlike := _among(follower, positions, rolled)):
+        return unlike
     luck = random.Random(0)
     ways: dict[int, list[tuple[list[int], int]]] = {}
     for walk in _walks(positions, horizon, luck):
@@ -59,6 +62,19 @@ def first_unlike(follower: Follower, positions: Positions, horizon: int) -> Unli
             return unlike
         if spent > allowed:
             break
+    return None
+
+
+def _among(follower: Follower, positions: Positions, scripts: list[bytes]) -> Unlike | None:
+    """Plays each on with the same dice as the first way to its position, and then again with other dice."""
+    scripts = scripts if follower.compiled else scripts[: _WORK[False] // 3000]
+    keys = keys_of(follower.follow(scripts, is_walk=True), positions.apart)
+    reached = 1 + np.flatnonzero(np.isin(positions.moves.key[positions.first_move[1:]], keys))
+    scripts = scripts + [positions.script(positions.path_to(each)) for each in reached.tolist()]
+    for probe in range(1, 1 + (_PASSES if follower.compiled else _PASSES // 4)):
+        found = follower.follow(scripts, probe=-probe, is_walk=True)
+        if unlike := _probed(found, keys_of(found, positions.apart), scripts):
+            return unlike
     return None
 
 
@@ -120,8 +136,7 @@ def _column(differences: NDArray[np.bool_]) -> int | None:
 def _followed_again(
     follower: Follower, positions: Positions, paths: Sequence[Sequence[int]], probe: int
 ) -> Unlike | None:
-    """Each path's last position must have the same moves as before. And all the branches that come to one
-    position must look alike to the probe, which plays each on with the same dice."""
+    """Each path's last position must have the same moves as before."""
     scripts = [positions.script(path) for path in paths]
     found = follower.follow(scripts, probe=probe)
     keys, before = keys_of(found, positions.apart), np.array([_after(positions, path) for path in paths])
@@ -134,7 +149,11 @@ def _followed_again(
     for wrong in np.flatnonzero(differences.any(axis=1))[:1]:
         path = paths[wrong]
         return _astray(follower, positions, path) or _from_the_first_way(positions, path, differences[wrong])
+    return _probed(found, keys, scripts)
 
+
+def _probed(found: Branches, keys: Words, scripts: Sequence[bytes]) -> Unlike | None:
+    """The branches that come to one position must look alike to the probe, which gives each the same dice."""
     marked = np.flatnonzero(found.how == MARKED)
     marked = marked[np.argsort(keys[marked], kind="stable")]
     for one, other in itertools.compress(
