@@ -45,6 +45,8 @@ from .start import checked_start
 
 Words = NDArray[np.int64]
 MOST_OUTCOMES = 1_000_000
+MOST_ROWS = 5_000_000
+"""Of one `follow`."""
 _PIECE_SECONDS = 0.05
 _WHEN = "while following every roll"
 
@@ -159,13 +161,15 @@ class Follower:
         if not self.compiled:
             return stoppable(lambda: self._follow_uncompiled(scripts, probe, is_walk), self.control)
         self._tape.begin(scripts, probe, is_walk)
-        pieces, size = [], 64
+        pieces, size, rows = [], 64, 0
         while not self._tape.is_done:
             began = self._check_time()
             unused = [np.empty(size, np.int64)] * len(self._own)  # for the rows that any kernel writes
             others = np.empty((0, size), np.int64)
             self._kernel(self._image, 0, 0, size, unused, [], others, halt=self.control.halt, tape=self._tape)
             pieces.append(self._tape.take())
+            if (rows := rows + len(pieces[-1][0])) > MOST_ROWS:
+                raise MemoryError
             size = min(
                 8 * size if time.thread_time() < began + _PIECE_SECONDS / 8 else size, self._tape.PIECE
             )

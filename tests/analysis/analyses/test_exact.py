@@ -54,7 +54,7 @@ def test_the_line_that_craps_is_told_to_add_gives_244_in_495(command, plain):
 
 def test_a_mark_without_the_point_is_an_error(command, plain):
     Path("forgetful.py").write_text(marked("position(game)"))
-    command(*shlex.split(FORGETFUL[0])[1:]).refused(*re.split(r"line \d+", FORGETFUL[1]))
+    command(*shlex.split(FORGETFUL[0])[1:]).refused(*re.split(r"\d+", FORGETFUL[1]))
 
 
 def test_json_a_table_and_a_chart(craps):
@@ -73,10 +73,12 @@ def test_slips(craps):
     craps("--metric", "wn").refused("win")
     craps("points").refused("columns")
     craps("--seconds", "0").refused("above 0")
+    craps("--trials", "0").refused("trials must be")
 
 
 def test_in_python_it_is_a_frame_that_can_be_charted(throw, plain):
-    odds = oddsmith.exact(oddsmith.load("throw").set({"needs": 16}))
+    odds = oddsmith.exact(oddsmith.load("throw").set({"needs": 16}), trials=70, seed=1, threads=1)
+    assert odds.attrs["simulated"] == 70
     assert odds.query("metric == 'win' and value == 1")["chance"].item() == pytest.approx(0.25)
     chances, faces = charts.exact(odds)
     assert [bar.get_width() for bar in chances.patches] == pytest.approx([0.25])

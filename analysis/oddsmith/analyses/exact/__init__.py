@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 import pandas as pd
@@ -10,8 +11,9 @@ from oddsmith_sim.engine import BadInput, Scenario, find
 from oddsmith_sim.wording import capitalised, listed
 
 from ...execution.measures import measures_of
-from ...execution.odds import SECONDS
-from ..definition import Argument, Asked, Gives, analysis, named
+from ...execution.odds import SECONDS, solve
+from ...execution.workers import Workers
+from ..definition import SEED, Argument, Asked, Gives, Threads, analysis, named
 from ..study import study_of
 from .columns import ColumnOdds, column_odds
 from .tables import ExactTable, ExactTables, exact_table, tables_of
@@ -35,6 +37,7 @@ TABLE = Argument(
 )
 METRIC = Argument("A column or a condition to give the odds of. Repeat for more.", "texts", check=measures_of)
 TIME = Argument(f"How long to follow rolls before a game is called too large. Default: {SECONDS}.", "number")
+CHECK = Argument("How many trials to check the odds against. Default: up to 100,000.", "whole", in_suite="no")
 
 
 @analysis(ColumnOdds, "The exact odds of a small game, or a game's exact tables.", varies=True)
@@ -44,6 +47,10 @@ def exact(
     *,
     metric: Annotated[str | Sequence[str] | None, METRIC] = None,
     seconds: Annotated[float | None, TIME] = None,
+    trials: Annotated[int | None, CHECK] = None,
+    seed: Annotated[int, SEED] = 0,
+    threads: Threads = None,
+    client: Any = None,
 ) -> Gives[Any]:
     """The `chance` of each `value` of each `metric`, found by following every roll.
 
@@ -60,9 +67,11 @@ def exact(
             raise BadInput(found)
         return replace(found, title=found.title or found.name)
     findings = []
+    limit, workers = SECONDS if seconds is None else seconds, Workers(threads, client)
+    solver = partial(solve, seconds=limit, trials=trials, seed=seed, workers=workers)
     if name or not tables:
         try:
-            return column_odds(asked, metric or None, SECONDS if seconds is None else seconds)
+            return column_odds(asked, metric or None, solver)
         except BadInput as error:
             if name or metric or seconds is not None or not scenario.simulator.is_built_in:
                 raise

@@ -1,6 +1,6 @@
 """The exact odds of a game's columns, as tables, sentences and a chart."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from oddsmith_sim.names import match
 from oddsmith_sim.wording import capitalised, counted
 
 from ...execution.measures import Measure, headline, measures_of, noun_of
-from ...execution.odds import SolvedGame, refuse_events, solve
+from ...execution.odds import SolvedGame, refuse_events
 from ...render.charts import PALETTE, annotate_rows, as_percent, label, panels, round_ticks
 from ...render.metrics import label_in_words
 from ...render.tables import TextTable
@@ -114,12 +114,14 @@ class ColumnOdds(ExactTable):
         return axes
 
 
-def column_odds(asked: Named, metrics: str | Sequence[str] | None, seconds: float) -> ColumnOdds:
+def column_odds(
+    asked: Named, metrics: str | Sequence[str] | None, solve: Callable[[Scenario], SolvedGame]
+) -> ColumnOdds:
     scenario, noun = asked.scenario, noun_of(asked.scenario)
     measures = _measures(scenario, [metrics] if isinstance(metrics, str) else metrics)
     for measure in measures.values():
         refuse_events(measure)
-    solution = solve(scenario, seconds)
+    solution = solve(scenario)
     spreads = {name: solution.spread(measure) for name, measure in measures.items()}
     about, frames = {}, []
     for name, spread in spreads.items():

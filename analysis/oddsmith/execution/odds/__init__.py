@@ -28,7 +28,9 @@ from oddsmith_sim.engine import (
 from oddsmith_sim.rules import Columns, Metric, code_of
 from oddsmith_sim.wording import listed
 
+from ..counts import rows_with
 from ..measures import Measure, noun_of
+from ..workers import MAX_SEED, Workers, batches, whole
 from . import advice
 from .positions import Chances, Words, explore
 
@@ -108,13 +110,28 @@ def refuse_events(measure: Measure) -> None:
         )
 
 
-def solve(scenario: Scenario, seconds: float = SECONDS, compiled: bool | None = None) -> SolvedGame:
+def solve(
+    scenario: Scenario, seconds: float = SECONDS, *, compiled: bool | None = None, trials: int | None = None,
+    seed: int = 0, workers: Workers | None = None,
+) -> SolvedGame:  # fmt: skip
+    """The `trials`, `seed` and `workers` are those of the simulation that checks it."""
     if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadInput(f"seconds must be a number above 0, not {seconds!r:.40}.")
-    return on_own_thread(partial(_solve, scenario, seconds, compiled))
+    seed, trials = (
+        whole("seed", seed, 0, MAX_SEED),
+        None if trials is None else whole("trials", trials, 1, 10**7),
+    )
+    runner, chain = on_own_thread(partial(_followed, scenario, seconds, compiled))
+    played = _simulated(runner, trials, seed, workers or Workers())
+    simulated = len(next(iter(played.values())))
+    solution = _solution(list(runner.metrics.values()), chain, simulated, time.thread_time() + seconds)
+    _hold_against(solution, played, scenario)
+    return solution
 
 
-def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: Control) -> SolvedGame:
+def _followed(
+    scenario: Scenario, seconds: float, compiled: bool | None, control: Control
+) -> tuple[Runner, "Chain"]:
     follower = Follower(scenario, control, compiled=compiled is not False)
     with _in_time(follower, seconds):
         guess, rolled = stoppable(partial(advice.scout, follower), control, max(10, 4 * seconds))
@@ -124,11 +141,7 @@ def _solve(scenario: Scenario, seconds: float, compiled: bool | None, control: C
         follower.compiled = runner.compiled
         follower.get_ready()
         _refuse_at_once(follower, guess, seconds)
-        chain = _checked_chain(follower, seconds, rolled)
-    played = _simulated(runner, control)
-    solution = _solution(follower, chain, len(next(iter(played.values()))), time.thread_time() + seconds)
-    _hold_against(solution, played, scenario)
-    return solution
+        return runner, _checked_chain(follower, seconds, rolled)
 
 
 def _refuse_at_once(follower: Follower, branches: float, seconds: float) -> None:
@@ -194,18 +207,19 @@ def _checked_chain(follower: Follower, seconds: float, rolled: list[bytes]) -> "
             raise OverflowError
 
 
-def _simulated(runner: Runner, control: Control) -> Columns:
+def _simulated(runner: Runner, trials: int | None, seed: int, workers: Workers) -> Columns:
+    """So many trials; or else the usual number, or as many as take about a second."""
     lots: list[Columns] = []
-    count, until = 0, time.thread_time() + _SIMULATED_SECONDS
-    while count < _TRIALS[runner.compiled] and time.thread_time() < until:
-        size = min(max(1, 2 * count), _TRIALS[runner.compiled] - count)
-        lots.append(runner.rows(0, count, size, control))
-        count += size
+    count, most, until = 0, trials or _TRIALS[runner.compiled], time.process_time() + _SIMULATED_SECONDS
+    while count < most and (trials or not count or time.process_time() < until):
+        stop = most if trials else min(most, 4 * count + 1)
+        lots += workers.map(partial(rows_with, runner, (), seed, *each) for each in batches(count, stop))
+        count = stop
     return {name: np.concatenate([lot[name] for lot in lots]) for name in runner.metrics}
 
 
-def _solution(follower: Follower, chain: "Chain", simulated: int, deadline: float) -> SolvedGame:
-    metrics, positions = follower.metrics, chain.positions
+def _solution(metrics: list[Metric], chain: "Chain", simulated: int, deadline: float) -> SolvedGame:
+    positions = chain.positions
     fixed = {
         metric.name: _values(metric, words)
         for place, (metric, words) in enumerate(zip(metrics, chain.endings.T, strict=True))

@@ -34,7 +34,9 @@ class Unlike(NamedTuple):
     """If it is only in what they do to this column."""
 
 
-def first_unlike(follower: Follower, positions: Positions, horizon: int, rolled: list[bytes]) -> Unlike | None:
+def first_unlike(
+    follower: Follower, positions: Positions, horizon: int, rolled: list[bytes]
+) -> Unlike | None:
     """Each position was followed from the first way to it. This comes to them by others: the scripts that
     were `rolled` with fair dice, then long walks, and then every branch of as many as can be afforded."""
     if rolled and (unlike := _among(follower, positions, rolled)):
@@ -53,6 +55,8 @@ def first_unlike(follower: Follower, positions: Positions, horizon: int, rolled:
         paths, limit = [], spent + allowed / 3
         for position in luck.sample(range(len(positions)), min(len(positions), _WALKED)):
             walk, length = luck.choice(ways[position]) if position in ways else ([], 0)
+            if positions.branches[position] * dice * length > allowed / 3:
+                length = 0
             paths.append(walk[:length] or positions.path_to(position))
             spent += positions.branches[position] * (dice * len(paths[-1]) + _PROBE_WORK)
             spent += _PATH_WORK * follower.compiled
