@@ -4,12 +4,16 @@ import re
 import shlex
 import subprocess
 import sys
+from typing import Literal
 
 import pytest
 
 import oddsmith
+from oddsmith.execution.values import case_in_words
+from oddsmith.render.metrics import label_in_words
 from oddsmith.testing import scripted
 from oddsmith_sim import engine
+from oddsmith_sim.scenario import read_value, split_setting
 from support.places import ROOT
 
 PAGE = (ROOT / "docs" / "own-game.md").read_text("utf-8")
@@ -51,7 +55,10 @@ def test_it_runs_uncompiled_with_the_same_rows(craps, monkeypatch):
 def example(heading):
     """A section of the page, and the names that its code defines."""
     section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    names = {name: getattr(engine, name) for name in engine.__all__} | {"__name__": __name__}
+    names = {name: getattr(engine, name) for name in engine.__all__} | {
+        "__name__": __name__,
+        "Literal": Literal,
+    }
     exec(re.search(r"```py\n(.*?)```", section, re.DOTALL)[1], names)
     return section, names
 
@@ -59,8 +66,14 @@ def example(heading):
 def test_the_labels_are_as_shown():
     section, names = example("Names in your game's words")
     shown = dict(re.findall(r"^\| `(\S+)` \| ([^|]+) \|$", section, re.MULTILINE))
-    assert len(shown) == 6
-    assert {path: names["Delve"]().parameter(path).label for path in shown} == shown
+    settings = {typed: split_setting(typed) for typed in shown if "=" in typed}
+    assert len(settings) == 7
+    for typed, (path, value) in settings.items():
+        assert case_in_words([(names["Delve"]().parameter(path), read_value(value))]) == shown[typed]
+    subjects = re.findall(r'^\| "([^"]+)".*\| (the (chance|number) [^|]+) \|$', section, re.MULTILINE)
+    assert len(subjects) == 5
+    for label, subject, kind in subjects:
+        assert label_in_words(label, kind == "chance") == subject
 
 
 def test_the_event_is_told_as_shown():
