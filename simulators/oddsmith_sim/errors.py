@@ -2,11 +2,14 @@
 
 import linecache
 import re
+import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType
+
+_LIBRARIES = ("<frozen", "<string>", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
 
 class BadInput(ValueError):
@@ -31,6 +34,10 @@ def is_engine_file(file: str) -> bool:
     return Path(file).is_relative_to(Path(__file__).parent) and not is_game_file(file)
 
 
+def is_library_file(file: str) -> bool:
+    return not is_game_file(file) and (file.startswith(_LIBRARIES) or "-packages" in file)
+
+
 def at_line(code: CodeType, line: int | None, problem: str) -> RuleError:
     """With no line, at the first of `code`."""
     line = line or code.co_firstlineno
@@ -52,6 +59,7 @@ def at_the_rule(when: str) -> Iterator[None]:
         own = [
             f for f in frames if f.line and not is_engine_file(f.filename) and "contextlib" not in f.filename
         ]
+        own = [f for f in own if not is_library_file(f.filename)] or own
         where = f"{own[-1].filename}, line {own[-1].lineno}: " if own else ""
         code = f"\n    {own[-1].line}" if own else ""
         raise RuleError(f"{where}{type(error).__name__}: {error} ({when}){code}") from error

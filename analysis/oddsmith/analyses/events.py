@@ -17,6 +17,7 @@ from oddsmith_sim.wording import listed, singular
 from ..execution.counts import EventCount, parse_events
 from ..execution.measures import noun_of
 from ..execution.progress import showing_progress
+from ..execution.sampling import affordable
 from ..execution.workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
 from ..io.datasets import Provenance
 from ..render.charts import canvas, entitle, errors, label
@@ -127,7 +128,12 @@ class _Reading:
     @classmethod
     def of(cls, scenario: Scenario, trials: int | None, event: str | Sequence[str] | None, seed: int) -> Self:
         seed = whole("seed", seed, 0, MAX_SEED)
-        trials = whole("trials", USUAL_TRIALS if trials is None else trials, 1, MAX_TRIALS)
+        trials = whole(
+            "trials",
+            affordable(scenario, USUAL_TRIALS, has_log=True) if trials is None else trials,
+            1,
+            MAX_TRIALS,
+        )
         known, chosen = reportable(scenario), _chosen(scenario, event)
         if not known.details:
             hint = "In a game of your own, `report` says that one happened."
@@ -249,7 +255,7 @@ def _column(runner: Listener, name: str, log: Log) -> Any:
         return log.numbers(name)
     codes, found = pd.factorize(words[there])
     places, texts = pd.factorize(
-        np.array([runner.name_of(word) for word in found.tolist()], object), sort=True
+        np.array([log.texts.get(word) or runner.name_of(word) for word in found.tolist()], object), sort=True
     )
     every = np.full(len(words), -1, np.int32)
     every[there] = places[codes]

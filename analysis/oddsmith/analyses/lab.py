@@ -1,7 +1,7 @@
 """`Lab`: how every analysis, and every game's own view, plays its trials."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 import pandas as pd
@@ -11,7 +11,7 @@ from oddsmith_sim.rules import Metric
 
 from ..execution.differences import changes_in_words, values_of
 from ..execution.measures import headline, noun_of
-from ..execution.sampling import DEFAULT_TRIALS, Effort, Sample, draw
+from ..execution.sampling import DEFAULT_TRIALS, Effort, Sample, affordable, draw
 from ..execution.workers import MAX_SEED, Workers, whole
 from ..stats import timeouts
 from ..stats.intervals import Estimate, Tally
@@ -44,7 +44,10 @@ class Facts(TypedDict):
 
 class Lab:
     """Plays a scenario and its variants on the same dice, with the effort that the user chose, or else the
-    `usual` trials. It keeps count of time-outs, and of claims, so that they all hold together."""
+    `usual` trials. It keeps count of time-outs, and of claims, so that they all hold together.
+
+    A game that cannot be compiled gets fewer, the more samples there are.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,8 @@ class Lab:
     ) -> None:
         self.asked = named(scenario)
         self.scenario = self.asked.scenario
-        self.workers, self.effort = Workers(threads, client), Effort(trials, precision, usual)
+        self.workers, self._effort = Workers(threads, client), Effort(trials, precision, usual)
+        self._times: int | None = 1
         self.seed = whole("seed", seed, 0, MAX_SEED)
         self.estimates = 0
         """How many it has handed out with their `Evidence`. A finding may pick any of them, or any two."""
@@ -68,6 +72,30 @@ class Lab:
         self._has_replayed = False
         self._first: Sample | None = None
         self._played: list[tuple[str, Scenario, Sample | Timeouts]] = []
+
+    @property
+    def effort(self) -> Effort:
+        self._settle([])
+        return self._effort
+
+    @effort.setter
+    def effort(self, effort: Effort) -> None:
+        self._effort, self._times = effort, None
+
+    def expect(self, times: int) -> None:
+        """Before any is played: the trials are likely to be played so many times."""
+        self._times = self._times and max(times, 1)
+
+    def _settle(self, samples: Sequence[Sample]) -> None:
+        """Once, by the first that are played: samples are compared only at one size."""
+        effort, times = self._effort, self._times
+        if times and effort.trials is None and effort.precision is None:
+            times = max(times, len(samples) + any(each.base for each in samples))
+            ends = [(each.scenario, each.has_log) for each in (*samples[:1], *samples[1:][-1:])]
+            fewest = (
+                affordable(each, effort.default, times, log) for each, log in ends or [(self.scenario, False)]
+            )
+            self.effort = replace(effort, default=min(fewest))
 
     def sample(
         self,
@@ -87,6 +115,7 @@ class Lab:
 
     def play(self, samples: Sequence[Sample], on: Sequence[str] | None = None) -> None:
         """A precision holds for the metrics `on`: by default, for all."""
+        self._settle(samples)
         self.effort.spend(samples, self.workers, on)
         self._first = self._first or next(iter(samples), None)
 
@@ -204,6 +233,7 @@ class Lab:
             raise BadInput("give the lab its variants as a dict of scenarios: {2: scenario.set({...}), ...}.")
         keys = _keys(variants, by)
         samples = [self.sample(each, metrics, against=base) for each in variants.values()]
+        self._settle(samples)
         effort = self.effort
         if most is not None and effort.precision is None:
             effort = Effort(min(most, effort.trials or effort.default))

@@ -129,6 +129,7 @@ def price(
     (50,000), or until its difference from one more of `add` has the `precision`. `attrs["curve"]` has them.
     """
     lab = Lab(scenario, trials, usual=POINT_TRIALS, **playing)
+    lab.expect(6)
     scenario, measure = lab.scenario, headline(lab.scenario, metric)
     add, in_ = spelling(scenario, add), spelling(scenario, in_)
     added, currency = scenario.parameter(add), scenario.parameter(in_)

@@ -26,6 +26,7 @@ from oddsmith_sim.scenario import split_path
 from ..execution.counts import EventCount, parse_with_counts, rows_with, runner_for
 from ..execution.expressions import Expression
 from ..execution.progress import showing_progress
+from ..execution.sampling import affordable
 from ..execution.workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
 from ..io.datasets import Provenance
 from ..render.tables import TextTable
@@ -97,7 +98,9 @@ def replay(
     if where is None:
         checked_start(asked.scenario)
     else:
-        searched = whole("trials", SEARCHED if trials is None else trials, 1, MAX_TRIALS)
+        searched = whole(
+            "trials", affordable(asked.scenario, SEARCHED) if trials is None else trials, 1, MAX_TRIALS
+        )
         trial = _search(asked.scenario, where, seed, searched, Workers(threads, client))
     told = replay_of(asked.scenario, seed, whole("trial", trial or 0, 0, MAX_TRIALS))
     title = f"{asked.name}: trial {told.trial} of seed {seed}"

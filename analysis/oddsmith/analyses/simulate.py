@@ -17,7 +17,7 @@ from ..execution.counts import EventCount, rows_with
 from ..execution.measures import headline, measures_of, noun_of
 from ..execution.progress import showing_progress
 from ..execution.rows import check_rows
-from ..execution.sampling import Effort, Sample
+from ..execution.sampling import Effort, Sample, affordable
 from ..execution.workers import BATCH, MAX_SEED, Workers, whole
 from ..io.datasets import Provenance
 from ..io.loading import ScenarioLike, load
@@ -49,6 +49,8 @@ def simulate(
         sample = Sample(scenario, name, seed=seed)
         effort.spend([sample], workers)
         count = sample.trials
+    elif trials is None and compiled is None:
+        count = affordable(scenario, count, has_log=bool(counts))
     runner = (Listener if counts else Runner)(scenario, detail=detail, compiled=compiled)
     metrics = runner.metrics | {each.metric.name: each.metric for each in counts}
     check_rows(metrics.values(), count)

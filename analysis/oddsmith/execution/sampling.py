@@ -10,7 +10,7 @@ from itertools import groupby, zip_longest
 from numbers import Real
 from typing import NamedTuple
 
-from oddsmith_sim.engine import BadInput, Runner, Scenario, fingerprint
+from oddsmith_sim.engine import BadInput, Runner, Scenario, fingerprint, rehearsal_of
 from oddsmith_sim.rules import Columns, Metric
 
 from ..stats.histograms import Histogram
@@ -31,6 +31,8 @@ SHARING = 8
 """So many paired samples share one playing of their base. More would leave too few jobs for the cores."""
 SORTED = 2**20
 """A histogram of fractions is of so many trials at most, since sorting them can cost more than playing."""
+PLAIN_LINES, FEWEST_PLAIN = 100_000_000, 50
+"""A command plays so many lines of a game that cannot be compiled, in a few seconds; but so many trials."""
 
 Tallies = dict[str, Tally]
 
@@ -109,6 +111,10 @@ class Sample:
     @property
     def _counts(self) -> tuple[EventCount, ...]:
         return _counts_in(self.measures)
+
+    @property
+    def has_log(self) -> bool:
+        return bool(self._counts)
 
     def _runner(self) -> Runner:
         return runner_for(self.scenario, self._counts, self._detail)
@@ -231,6 +237,18 @@ def _sharing(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
         run = list(same)
         size = 1 if run[0].base is None else SHARING
         yield from (run[first : first + size] for first in range(0, len(run), size))
+
+
+def affordable(scenario: Scenario, usual: int, times: float = 1, has_log: bool = False) -> int:
+    """The `usual` trials, or fewer if the game cannot be compiled and they are to be played so many `times`.
+
+    It goes by the work that the first few take, and never by the clock, so a command repeats its figures.
+    """
+    if not (rehearsal := rehearsal_of(scenario, has_log)):
+        return usual
+    most = max(FEWEST_PLAIN, PLAIN_LINES * rehearsal.trials / rehearsal.lines / max(times, 1e-9))
+    unit: int = 10 ** int(math.log10(most))
+    return min(usual, max(step * unit for step in (1, 2, 5) if step * unit <= most))
 
 
 @dataclass(frozen=True)

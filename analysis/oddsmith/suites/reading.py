@@ -15,6 +15,7 @@ from oddsmith_sim.scenario import Model, split_setting, tidy
 
 from ..errors import located
 from ..execution.exact_figures import ExactFigure, target_on
+from ..execution.sampling import affordable
 from ..execution.values import case_in_words, settings_as_typed
 from ..io.loading import load, read_toml, set_with_sheets
 from .schema import GameEntry, SectionEntry, SuiteFile, TargetEntry
@@ -23,6 +24,8 @@ from .worst import read_worst
 M = TypeVar("M", bound=Model)
 
 DEFAULT_SUITE = "balance.toml"
+SECTION_CASES = 10
+"""About so many scenarios are played for a section."""
 
 
 @dataclass(frozen=True)
@@ -127,13 +130,19 @@ def load_suite(path: SuiteLike = DEFAULT_SUITE) -> Suite:
         system = subject.scenario.system
         game = Game(subject.source, subject.set, subject.scenario, system.capitalize())
         games.setdefault(system, game)
+    trials, max_trials = written.trials, written.max_trials
+    for scenario in (game.scenario for game in games.values()):  # fewer, if one cannot be compiled
+        if "trials" not in written.model_fields_set:
+            trials = affordable(scenario, trials, SECTION_CASES)
+        if "max_trials" not in written.model_fields_set:
+            max_trials = affordable(scenario, max_trials)
     return Suite(
         file,
         written.title,
         written.about,
         written.seed,
-        written.trials,
-        written.max_trials,
+        trials,
+        max_trials,
         tuple(targets),
         tuple(sections),
         tuple(games.values()),

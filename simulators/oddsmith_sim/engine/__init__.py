@@ -90,13 +90,15 @@ from ..tactics import Side, TacticalTrial, choice
 from .branches import Branches, BreakOff, Chooser, Follower, frozen, outcomes
 from .cells import follow_cells
 from .control import HEARTBEAT, Allowance, Control, Job, on_own_thread, stoppable
-from .determinism import TopLevel
+from .determinism import Digest, TopLevel
+from .fallback import rehearsal_of
 from .families import Bands, Force, Market, Option
 from .fingerprints import fingerprint
 from .game import REGISTRY, Changes, Game, Scenario, Simulator, register, simulator, systems
 from .html import framed, html_table
 from .logs import Listener, Log, Reportable, reportable
 from .open_scenario import OpenScenario
+from .printing import Hushed
 from .replay import Line, Recorder, Replay, play_uncompiled, replay_of
 from .runner import Runner, metrics_of, ready_for_house_rules, rules_digest
 from .spot_checks import agree, spot_check
@@ -147,4 +149,5 @@ __all__ += [
     "replay_of", "rules_digest", "set_up", "spot_check",
 ]  # fmt: skip
 __all__ += ["Listener", "Log", "Reportable", "follow_cells", "reportable"]
+__all__ += ["Digest", "Hushed", "rehearsal_of"]
 __all__ += ["Branches", "BreakOff", "Chooser", "Follower", "frozen", "on_own_thread", "stoppable"]

@@ -26,6 +26,7 @@ from ..rules import (
     RAREST,
     RECORDS_DEEP,
     ColumnField,
+    Record,
     T,
     Trial,
     Witness,
@@ -39,8 +40,9 @@ from ..rules import (
 from ..tactics import TacticalTrial
 from .control import Control, stoppable
 from .determinism import SETUP_LOCK
+from .fallback import has_house_rules
 from .game import Scenario
-from .runner import has_house_rules
+from .printing import Hushed
 from .start import checked_start
 
 Words = NDArray[np.int64]
@@ -110,9 +112,10 @@ class Follower:
     """Of one scenario. It raises TimeoutError once its thread's processor time passes the `deadline`."""
 
     def __init__(self, scenario: Scenario, control: Control, *, compiled: bool) -> None:
-        self.scenario, self.control, self.compiled = scenario, control, compiled
+        self.scenario, self.control = scenario, control
         self.deadline = float("inf")
         trial, self._image = checked_start(scenario)
+        self.compiled = compiled and self._image is not None
         self._plans = trial.plans.each if isinstance(trial, TacticalTrial) and trial.plans else ()
         fields = column_fields(trial)
         self.metrics = [field.metric for field in fields]
@@ -121,6 +124,7 @@ class Follower:
         self._places = [
             self._image.places[id(field.record)] + slots(type(field.record))[field.name].index
             for field in fields[len(self._own) :]
+            if self._image
         ]
         self._shape = type(trial), has_house_rules(trial)
         self._keys: dict[Hashable, int] = {}
@@ -202,12 +206,12 @@ class Follower:
     def play(self, chooser: "Chooser") -> None:
         """One trial as plain Python, until it ends or the chooser breaks it off."""
         game = self.scenario.simulator
-        with at_the_rule(_WHEN):
+        with at_the_rule(_WHEN), Hushed():
             with SETUP_LOCK:
                 trial = game.start(self.scenario)
             trial.witness = chooser
             deal(trial, 0, 0)
-            if self._places:
+            if len(self._own) < len(self.metrics):
                 fields = column_fields(trial)
             else:
                 fields = [ColumnField(each.metric, trial, each.name) for each in self._own]
@@ -392,7 +396,8 @@ def frozen(value: Any, depth: int = RECORDS_DEEP) -> Hashable:
     if isinstance(value, dict):
         return tuple((key, frozen(each, depth)) for key, each in value.items())
     if is_record(record := type(value)):
-        names = slots(record) if depth and not isinstance(value, Trial) else ()
+        fields = vars(record)["__dataclass_fields__"] if isinstance(value, Record) else slots(record)
+        names = fields if depth and not isinstance(value, Trial) else ()
         return tuple(frozen(getattr(value, name), depth - 1) for name in names)
     if isinstance(value, set):
         return frozenset(value)

@@ -90,6 +90,10 @@ def on_own_thread(job: Callable[[Control], T]) -> T:
             control.set()
 
 
+_AGAIN_SECONDS = 0.1
+"""Work that goes on is broken into again, since a bare `except` catches anything."""
+
+
 class _BrokenInto(BaseException):
     pass
 
@@ -99,30 +103,41 @@ def stoppable(work: Callable[[], T], control: Control, seconds: float | None = N
     TimeoutError after `seconds`. A trace function could do this too, but would displace a debugger's."""
     lock, late = threading.Lock(), threading.Event()
     inside: list[int] = []
+    timers: list[threading.Timer] = []
+
+    def break_in_after(delay: float) -> None:
+        timers.append(threading.Timer(delay, break_in))
+        timers[-1].daemon = True
+        timers[-1].start()
 
     def break_in() -> None:
         with lock:
             late.set()
             if inside:
-                thread, error = ctypes.c_ulong(inside.pop()), ctypes.py_object(_BrokenInto)
+                thread, error = ctypes.c_ulong(inside[0]), ctypes.py_object(_BrokenInto)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+                break_in_after(_AGAIN_SECONDS)
 
-    timer = threading.Timer(seconds or 0, break_in)
-    timer.daemon = True
     control.break_in = break_in
     try:
         if seconds is not None:
-            timer.start()
+            break_in_after(seconds)
         try:
             with lock:
                 inside.append(threading.get_ident())
             if late.is_set() or control.is_set():
                 raise _BrokenInto
-            return work()
+            result = work()
         finally:
             with lock:
                 inside.clear()
+        if late.is_set():  # the work caught it, and so went astray
+            raise _BrokenInto
+        return result
     except _BrokenInto:
         raise (InterruptedError if control.is_set() else TimeoutError) from None
     finally:
-        timer.cancel()
+        with lock:
+            inside.clear()
+        for timer in timers:
+            timer.cancel()

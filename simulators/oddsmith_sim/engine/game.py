@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
 
@@ -254,7 +254,7 @@ class Simulator(Generic[S, T]):
     def is_from_a_notebook(self) -> bool:
         return any(map(notebook_names, (self.scenario, self.setup, self.play)))
 
-    @property
+    @cached_property
     def is_built_in(self) -> bool:
         """Whether all that decides its rows comes with the engine, and so is held by the engine's tests."""
         homes = (getattr(part, "__module__", None) or "" for part in (self.scenario, self.setup, self.play))

@@ -3,8 +3,8 @@
 import math
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..errors import BadInput
 from ..rules import (
     ANEW,
     MISSING,
+    OWN_FIELDS,
     SCENE,
     TURN,
     Columns,
@@ -27,8 +28,11 @@ from ..rules import (
     slots,
     text_word,
 )
-from .control import Control, stoppable
+from .control import Control
+from .determinism import PlayDetector, Reach, steps_of
+from .fallback import rehearsal_of
 from .game import Scenario
+from .plain_rows import names_in
 from .runner import Runner
 from .start import checked_start
 
@@ -49,6 +53,8 @@ class Log:
 
     trials: int
     words: Mapping[str, Words]
+    texts: Mapping[int, str] = field(default_factory=dict)
+    """By their words, if the rules ran as plain Python, which can make its own."""
 
     def __len__(self) -> int:
         return len(self.words["trial"])
@@ -75,7 +81,7 @@ class Log:
         firsts = np.cumsum([0, *(log.trials for log in logs)])
         words = {name: np.concatenate([log.words[name] for log in logs]) for name in logs[0].words}
         words["trial"] += np.repeat(firsts[:-1], [len(log) for log in logs])
-        return cls(int(firsts[-1]), words)
+        return cls(int(firsts[-1]), words, {word: text for log in logs for word, text in log.texts.items()})
 
 
 @dataclass(frozen=True)
@@ -98,16 +104,32 @@ class Reportable:
 
 
 def reportable(scenario: Scenario) -> Reportable:
-    """It compiles nothing."""
+    """Of a designer's game that has events, it compiles the kernel that logs them, if there can be one."""
     from ..compiler import survey
 
-    trial, image = checked_start(scenario)
-    known = survey(scenario.simulator.play, type(trial))
-    return Reportable(
-        dict(sorted(known.details.items())),
-        [*sorted(image.texts), *sorted(known.texts)],
-        list(known.events.values()),
-    )
+    game, (trial, image) = scenario.simulator, checked_start(scenario)
+    known = survey(game.play, type(trial))
+    details, events = dict(known.details), dict(known.events)
+    texts = [*sorted(image.texts if image else ()), *sorted(known.texts)]
+    if not game.is_built_in:
+        reach = Reach(PlayDetector(0, game.scenario, game.setup, game.play).owns, play=game.play, game=trial)
+        if "report" in reach.names and (heard := rehearsal_of(scenario, has_log=True)):
+            # Plain rules can report from where no survey goes: any event in reach, with any keyword near.
+            events |= {key: each for key, (each, _) in reach.values.items() if isinstance(each, Event)}
+            events |= heard.events
+            for name in (each.name for each in events.values()):
+                details[name] = {*details.get(name, _keywords(reach)), *heard.details.get(name, ())}
+            texts += sorted({*reach.texts, *heard.texts.values()})
+    return Reportable(dict(sorted(details.items())), texts, list(events.values()))
+
+
+def _keywords(reach: Reach) -> set[str]:
+    """Those of the calls in any function that reports."""
+    codes = {
+        code for each in reach.functions for code, op in steps_of(each.__code__) if op.argval == "report"
+    }
+    tuples = (each for code in codes for each in code.co_consts if isinstance(each, tuple))
+    return {name for each in tuples for name in each if isinstance(name, str)} - set(OWN_FIELDS[:-1])
 
 
 class _Piece(NamedTuple):
@@ -131,6 +153,8 @@ class Listener(Runner):
 
         super().__init__(scenario, detail=detail, compiled=compiled)
         self._survey = survey(scenario.simulator.play, self._trial_class)
+        self._known = reportable(scenario) if not self.compiled else None
+        self._marks = (self._known or self._survey).details.keys() & {TURN, SCENE, ANEW}
         self._rates: dict[frozenset[str], float] = {}  # events a trial, as far as is known yet
 
     @property
@@ -141,7 +165,8 @@ class Listener(Runner):
     @cached_property
     def texts(self) -> dict[int, str]:
         """By their words."""
-        return {text_word(text): text for text in (*self._survey.texts, *self.image.texts)}
+        known = self._known.texts if self._known else (*self._survey.texts, *self.image.texts)
+        return {text_word(text): text for text in known}
 
     def name_of(self, word: int) -> str:
         """Of any word of a log; empty if it is missing."""
@@ -169,7 +194,7 @@ class Listener(Runner):
         one of its turns, and which fresh dice. A trial cannot be copied midway, so it is played again
         with its own dice until that turn begins.
         """
-        marks = self._survey.details.keys() & {TURN, SCENE}
+        marks = self._marks - {ANEW}
         times = [name for name in TIMES if name in fields and (SCENE if name == "scene" else TURN) in marks]
         wanted = frozenset({*events, ANEW, *(marks if times else ())})
         kept = {"trial", "event", *fields} - set(times)
@@ -182,9 +207,9 @@ class Listener(Runner):
                 part = {name: column[done : done + size] for name, column in columns.items()}
                 own = None if forks is None else forks[first + done - start :][:size]
                 piece = _Piece(part, seed, first + done, size, control, wanted, kept, own)
-                words = self._log_compiled(piece) if self.compiled else self._log_uncompiled(piece)
-                self._rates[wanted] = (len(words["trial"]) + 1) / size
-                heard(first + done - start, _in_time(Log(size, words), times, ANEW in self._survey.details))
+                log = Log(size, self._log_compiled(piece)) if self.compiled else self._log_uncompiled(piece)
+                self._rates[wanted] = (len(log) + 1) / size
+                heard(first + done - start, _in_time(log, times, ANEW in self._marks))
                 done += size
 
         columns = self.empty(count)
@@ -204,17 +229,15 @@ class Listener(Runner):
             _check_size(desk.used, piece.size)
             capacity = desk.used
 
-    def _log_uncompiled(self, piece: _Piece) -> dict[str, Words]:
-        known = {key for key, event in self._survey.events.items() if event.name in piece.events}
-        scribe = _Scribe(known, piece.kept)
-        for row in range(piece.size):
-            number, turn, which = (
-                (piece.start + row, 0, 0) if piece.forks is None else piece.forks[row].tolist()
-            )
-            scribe.row, scribe.countdown, scribe.which = row, turn, which
-            part = {name: column[row : row + 1] for name, column in piece.columns.items()}
-            stoppable(partial(self._write_rows, part, piece.seed, number, 1, scribe), piece.control)
-        return {name: np.array(column, np.int64) for name, column in scribe.columns.items()}
+    def _log_uncompiled(self, piece: _Piece) -> Log:
+        numbers = range(piece.start, piece.start + piece.size)
+        forks = [[number, 0, 0] for number in numbers] if piece.forks is None else piece.forks.tolist()
+        scribe = _Scribe(piece.events, piece.kept, forks)
+        played = [number for number, _, _ in forks]
+        self._plain.write(piece.columns, piece.seed, played, self._values, piece.control, scribe)
+        texts = {text_word(text): text for text in scribe.texts}
+        self.texts.update(texts)
+        return Log(piece.size, {n: np.array(column, np.int64) for n, column in scribe.columns.items()}, texts)
 
 
 def _check_size(events: int, trials: int) -> None:
@@ -252,21 +275,24 @@ def _since(marks: NDArray[np.bool_], starts: NDArray[np.bool_]) -> Words:
 class _Scribe(Witness):
     """Keeps the log of uncompiled trials, and gives them fresh dice, as a compiled `report` does."""
 
-    def __init__(self, events: Collection[int], fields: Collection[str]) -> None:
-        self.events = events
-        self.row = self.countdown = self.which = 0
+    def __init__(self, events: Collection[str], fields: Collection[str], forks: Sequence[list[int]]) -> None:
+        self.events, self.forks, self.row = events, forks, -1
         self.columns: dict[str, list[int]] = {name: [] for name in fields}
+        self.texts: set[str] = set()
 
     def began(self, trial: Trial) -> None:
-        self.trial, self.fresh = trial, fresh_luck(trial, self.which)
+        self.row += 1
+        _, self.countdown, which = self.forks[self.row]
+        self.trial, self.fresh = trial, fresh_luck(trial, which)
 
     def told(self, words: Callable[[], str], report: Any = None) -> None:
         if report is not None and report.event.name == TURN:
             self.countdown -= 1
             if self.countdown == 0:
                 self.trial.luck = self.trial.stream = self.fresh
-        if not (isinstance(report, Report) and id(report.event) in self.events):
+        if not (isinstance(report, Report) and report.event.name in self.events):
             return
+        self.texts.update(names_in(report))
         values = {**report.details, **report._asdict(), "event": report.event.name}
         if report.event.name == SCENE:
             record: type = type(self.trial)

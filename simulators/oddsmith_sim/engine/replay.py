@@ -14,6 +14,7 @@ from ..rules import Report, Trial, Witness, column_fields
 from .determinism import SETUP_LOCK
 from .game import Scenario
 from .html import framed
+from .printing import Hushed
 
 MAX_LINES = 1_000_000
 SHOWN_LINES = 5000
@@ -76,6 +77,13 @@ class Recorder(Witness):
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.rolls: list[tuple[int, float]] = []
+        self._printing = ""
+
+    def printed(self, text: str) -> None:
+        """What a rule prints is a line too."""
+        *lines, self._printing = (self._printing + text).split("\n")
+        for line in filter(str.strip, lines):
+            self.told(line.__str__)
 
     def rolled(self, sides: int, face: Any) -> Any:
         self.rolls.append((sides, face))
@@ -94,7 +102,9 @@ class Recorder(Witness):
 
 def replay_of(scenario: Scenario, seed: int, number: int, *, strict: bool = False) -> Replay:
     recorder = Recorder()
-    trial = play_uncompiled(scenario, seed, number, recorder, strict=strict)
+    with Hushed(recorder.printed):
+        trial = play_uncompiled(scenario, seed, number, recorder, strict=strict)
+    recorder.printed("\n")
     if recorder.rolls:
         recorder.told(lambda: "(further rolls)")
     row = {field.metric.name: field.value() for field in column_fields(trial)}
@@ -102,19 +112,24 @@ def replay_of(scenario: Scenario, seed: int, number: int, *, strict: bool = Fals
 
 
 def play_uncompiled(
-    scenario: Scenario, seed: int, number: int, witness: Witness | None = None, *, strict: bool = False
-) -> Trial:
-    """Play trial `number` as plain Python, and return its records as they end. The keys of a designer's
-    game are checked on the way; with `strict`, those of any game."""
+    scenario: Scenario, seed: int, number: int, witness: Witness | None = None,
+    *, strict: bool = False, start: Trial | None = None,
+) -> Trial:  # fmt: skip
+    """Play trial `number` as plain Python, from a `start` or else a new one, and return its records as they
+    end. The keys of a designer's game are checked on the way; with `strict`, those of any game."""
     game, when = scenario.simulator, f"in trial {number} of seed {seed}"
     with at_the_rule(when):
-        with SETUP_LOCK:
-            trial: Trial = game.start(scenario)
-        trial.witness = _KeyChecker(trial, witness, when) if strict or not game.is_built_in else witness
+        if (trial := start) is None:
+            with SETUP_LOCK:
+                trial = game.start(scenario)
+        checker = _KeyChecker(trial, witness, when) if strict or not game.is_built_in else None
+        trial.witness = checker or witness
         deal(trial, seed, number)
         if witness is not None:
             witness.began(trial)
         game.play(trial)
+    if checker and checker.fault:  # the rules have caught it
+        raise checker.fault
     trial.witness = witness
     return trial
 
@@ -124,7 +139,8 @@ class _KeyChecker(Witness):
     since different keys can give the same, as True and 1 do."""
 
     def __init__(self, trial: Trial, witness: Witness | None, when: str) -> None:
-        self.trial, self.witness, self.when = trial, witness or Witness(), when
+        self.trial, self.witness, self.when = trial, witness, when
+        self.fault: BadInput | None = None
         self.spent: dict[int, tuple[CodeType, int]] = {}
         self.unrolled: tuple[int, tuple[CodeType, int], tuple[Any, ...]] | None = None
 
@@ -133,15 +149,21 @@ class _KeyChecker(Witness):
         self.unrolled = self.trial.stream, (caller.f_code, caller.f_lineno), keys
 
     def told(self, words: Callable[[], str], report: Report | None = None) -> None:
-        self.witness.told(words, report)
+        if self.witness:
+            try:
+                self.witness.told(words, report)
+            except BadInput as fault:
+                self.fault = fault
+                raise
 
     def rolled(self, sides: int, face: Any) -> Any:
         if self.unrolled is not None:
             (luck, place, keys), self.unrolled = self.unrolled, None
             if luck in self.spent:
-                raise self._repeat(self.spent[luck], place, keys)
+                self.fault = self._repeat(self.spent[luck], place, keys)
+                raise self.fault
             self.spent[luck] = place
-        return self.witness.rolled(sides, face)
+        return self.witness.rolled(sides, face) if self.witness else face
 
     def _repeat(
         self, first: tuple[CodeType, int], second: tuple[CodeType, int], keys: tuple[Any, ...]

@@ -1,8 +1,6 @@
 """Plays trials into columns. Row i depends on the scenario, the seed and i, and on nothing else."""
 
 import copy
-import math
-import os
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -10,14 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import RuleError
-from ..house import OpenTrial
+from ..errors import RuleError, Uncompilable
 from ..rules import (
     DTYPES,
     LIST_HEADER,
@@ -26,14 +22,15 @@ from ..rules import (
     Image,
     Metric,
     Trial,
-    Witness,
     column_fields,
     slots,
 )
 from ..tactics import Plans, TacticalTrial
-from .control import Control, on_own_thread, stoppable
+from .control import Control, on_own_thread
+from .fallback import Fallback, has_house_rules, is_asked_uncompiled, kernel_or_fallback
+from .fingerprints import fingerprint
 from .game import Scenario
-from .replay import play_uncompiled
+from .plain_rows import PlainRows
 from .spot_checks import spot_check
 from .start import checked_start, set_up
 
@@ -42,7 +39,6 @@ if TYPE_CHECKING:
 
 _PIECE_SECONDS = 0.05  # how long a thread may go without saying how far it is
 _BLAME_SECONDS = 5
-_INT32 = np.iinfo(np.int32)
 
 
 def metrics_of(scenario: Scenario) -> dict[str, Metric]:
@@ -69,10 +65,6 @@ def rules_digest(scenario: Scenario, trial: Trial | None = None) -> str:
     return digest_of(scenario.simulator.play, type(trial), has_house_rules(trial))
 
 
-def has_house_rules(trial: Trial) -> bool:
-    return isinstance(trial, OpenTrial) and trial.house is not None
-
-
 def _value_places(trial: Trial, image: Image) -> dict[str, int]:
     """The words that hold the named values of its tactics."""
     if not (isinstance(trial, TacticalTrial) and trial.plans):
@@ -85,53 +77,64 @@ def _value_places(trial: Trial, image: Image) -> dict[str, int]:
 def ready_for_house_rules(scenario: Scenario) -> None:
     """Compile what a game needs for them, if it takes any, so that the first one is answered at once."""
     game = scenario.simulator
-    if game.vocabulary and os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0":
+    if game.vocabulary and not is_asked_uncompiled():
         from ..compiler import kernel_for
 
         # House rules are never played in SIMD lanes, so they get the record that such a one is made from.
         record = next(each for each in type(set_up(scenario)).__mro__ if not getattr(each, "__simd__", False))
-        kernel_for(game.name, game.play, record, is_open=True)
+        with suppress(Uncompilable):
+            kernel_for(game.name, game.play, record, is_open=True)
 
 
 class Runner:
     """A scenario, ready to be played by any number of threads at once.
 
     With `compiled` false, or ODDSMITH_UNCOMPILED=1, the rules run as plain Python and give the same rows.
+    So do those that cannot be compiled, unless `compiled` is true, which makes that an error.
     """
 
     has_log = False
 
     def __init__(self, scenario: Scenario, *, detail: bool = False, compiled: bool | None = None) -> None:
-        trial, self.image = checked_start(scenario)
+        trial, image = checked_start(scenario)
         self._original, self._values = scenario, dict[str, float]()
         self._is_built_in = scenario.simulator.is_built_in
-        self._value_places = _value_places(trial, self.image)
         self._trial_class = type(trial)
         self._made_from: Runner | None = None
         """All that are made from one share its spot check."""
         self.detail = detail
-        self.compiled = os.environ.get("ODDSMITH_UNCOMPILED", "0") == "0" if compiled is None else compiled
         columns = column_fields(trial)
         self.metrics = {n: m for n, m in _metrics(scenario, columns).items() if detail or not m.detail}
         self.piece = 1
         """The trials that take about `_PIECE_SECONDS`, as far as is known yet."""
+        self.compiled = False
+        self.fallback: Fallback | None = None
+        """Why the rules are not compiled, though they were meant to be."""
+        if compiled or (compiled is None and not is_asked_uncompiled()):
+            found = kernel_or_fallback(scenario, trial, self.has_log, is_packed=image is not None)
+            if not isinstance(found, Fallback):
+                assert image
+                self.compiled, self._kernel = True, found
+                self._lay_out(trial, image, columns)
+            elif compiled:
+                raise Uncompilable(*found.refusal.args)
+            else:
+                found.prove(scenario)
+                self.fallback = found
+        self._plain = PlainRows(scenario, columns, is_guarded=self.fallback is not None)
+
+    def _lay_out(self, trial: Trial, image: Image, columns: list[ColumnField]) -> None:
+        self.image, self._value_places = image, _value_places(trial, image)
         self._own = [field.metric for field in columns if field.record is trial]
         self._others = {
-            field.metric.name: self.image.places[id(field.record)]
-            + slots(type(field.record))[field.name].index
+            field.metric.name: image.places[id(field.record)] + slots(type(field.record))[field.name].index
             for field in columns
             if field.record is not trial and field.metric.name in self.metrics
         }
-        if self.compiled:
-            from ..compiler import kernel_for  # numba is slow to import, and many commands play nothing
 
-            self._kernel = kernel_for(
-                scenario.simulator.name,
-                scenario.simulator.play,
-                type(trial),
-                has_house_rules(trial),
-                self.has_log,
-            )
+    def fingerprint(self) -> bytes:
+        """Two runners of one game that share it give the same rows."""
+        return self.image.words.tobytes() if self.compiled else fingerprint(self.scenario)
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -139,9 +142,12 @@ class Runner:
 
     def with_values(self, values: Mapping[str, float]) -> "Runner":
         """With other named values in its tactics, by path. It checks and packs nothing, for a search."""
-        other, words = copy.copy(self), self.image.words.copy()
-        words.view(np.float64)[[self._value_places[path] for path in values]] = list(values.values())
-        other.image, other._values = replace(self.image, words=words), {**self._values, **values}
+        other = copy.copy(self)
+        if self.compiled:
+            words = self.image.words.copy()
+            words.view(np.float64)[[self._value_places[path] for path in values]] = list(values.values())
+            other.image = replace(self.image, words=words)
+        other._values = {**self._values, **values}
         other._made_from = self._made_from or self
         vars(other).pop("scenario", None)
         return other
@@ -174,7 +180,7 @@ class Runner:
         A `Listener` has its own ways to `play` a piece, and not all of its rows `are_dealt` by number.
         """
         is_unproven = self.compiled and not self._is_built_in
-        if stop is None and is_unproven:  # its rules may be endless
+        if stop is None and (is_unproven or self.fallback):  # its rules may be endless
             on_own_thread(partial(self.fill, columns, seed, start, play=play, are_dealt=are_dealt))
             return
         control = stop if isinstance(stop, Control) else Control()
@@ -193,6 +199,8 @@ class Runner:
             self.piece = max(1, int(min(fits, 256 * max(size, self.piece), 2**20)))
             done += size
             control.played += size
+        if are_dealt and count:
+            self._plain.look_again(columns, seed, start, self._values, control)
         if allowance and seconds and count:
             spent = spot_check(self.scenario, columns, seed, start, control, seconds)
             allowance.settle(seconds - spent, self._kernel.digest)
@@ -240,7 +248,7 @@ class Runner:
             for first, size in ((start, count // 2), (start + count // 2, count - count // 2)):
                 self._play_compiled(self.empty(size), seed, first, size, control)
         with suppress(TimeoutError):
-            stoppable(partial(self._write_rows, self.empty(1), seed, start, 1), control, _BLAME_SECONDS)
+            self._plain.write({}, seed, [start], self._values, control, seconds=_BLAME_SECONDS)
         if isinstance(error, RuleError):
             problem, _, line = str(error).partition("\n")
             return RuleError(f"{problem.rstrip('.')} (in trial {start} of seed {seed})\n{line}".rstrip())
@@ -249,30 +257,4 @@ class Runner:
         )
 
     def _play_uncompiled(self, columns: Columns, seed: int, start: int, count: int, control: Control) -> None:
-        stoppable(partial(self._write_rows, columns, seed, start, count), control)
-
-    def _write_rows(
-        self, columns: Columns, seed: int, start: int, count: int, witness: Witness | None = None
-    ) -> None:
-        for row in range(count):
-            for field in column_fields(play_uncompiled(self.scenario, seed, start + row, witness)):
-                metric, value = field.metric, field.value()
-                if metric.kind == "text" and value not in metric.choices:
-                    raise RuleError(
-                        f"the column {metric.name} is '{value}', which is not one of its choices."
-                    )
-                if metric.kind != "text" and not (
-                    isinstance(value, Real | np.bool_) and math.isfinite(value)
-                ):
-                    raise RuleError(
-                        f"the column {metric.name} is {value} in trial {start + row} of seed {seed}. "
-                        "It must be a finite number."
-                    )
-                if metric.kind == "int" and not _INT32.min <= value <= _INT32.max:
-                    raise RuleError(
-                        f"the column {metric.name} reached {value:,}. Make so large a column a float."
-                    )
-                if metric.name in columns:
-                    columns[metric.name][row] = (
-                        metric.choices.index(value) if metric.kind == "text" else value
-                    )
+        self._plain.write(columns, seed, range(start, start + count), self._values, control)

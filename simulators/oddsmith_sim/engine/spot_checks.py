@@ -18,6 +18,7 @@ from ..errors import RuleError, at_line
 from ..rules import ColumnField, Columns, column_fields
 from .control import Control, stoppable
 from .game import Scenario
+from .printing import Hushed
 from .replay import play_uncompiled
 
 OVERRUN_SECONDS = 0.4
@@ -33,7 +34,7 @@ def spot_check(
     began = time.thread_time()  # so that a busy machine checks no fewer
 
     def first_difference() -> tuple[int, ColumnField] | None:
-        for row in _telling_rows(columns):
+        for row in telling_rows(columns):
             if field := _difference(scenario, columns, seed, start, row):
                 return row, field
             if time.thread_time() - began > seconds:
@@ -46,8 +47,8 @@ def spot_check(
         found = None
     if found:
         row, field = found
-        value = _value(columns, field, row)
-        code, line = _last_to_write(scenario, seed, start + row, field.name, control)
+        value = value_in(columns, field, row)
+        code, line = last_to_write(scenario, seed, start + row, field.name, control)
         raise at_line(
             code,
             line,
@@ -58,7 +59,7 @@ def spot_check(
     return time.thread_time() - began
 
 
-def _telling_rows(columns: Columns) -> Iterator[int]:
+def telling_rows(columns: Columns) -> Iterator[int]:
     """First those at each column's ends: they have been through the rules that seldom come up."""
     heads = [column[:SEARCHED_ROWS] for column in columns.values()]
     ends = (int(end(head)) for head in heads for end in (np.argmax, np.argmin))
@@ -80,10 +81,10 @@ def _difference(scenario: Scenario, columns: Columns, seed: int, start: int, row
             return None
         raise
     kept = (field for field in column_fields(trial) if field.metric.name in columns)
-    return next((each for each in kept if not agree(each.value(), _value(columns, each, row))), None)
+    return next((each for each in kept if not agree(each.value(), value_in(columns, each, row))), None)
 
 
-def _value(columns: Columns, field: ColumnField, row: int) -> Any:
+def value_in(columns: Columns, field: ColumnField, row: int) -> Any:
     value = columns[field.metric.name][row].item()
     return field.metric.choices[value] if field.metric.kind == "text" else value
 
@@ -95,7 +96,7 @@ def agree(told: Any, played: Any) -> bool:
     return bool(told == played)
 
 
-def _last_to_write(
+def last_to_write(
     scenario: Scenario, seed: int, number: int, field: str, control: Control
 ) -> tuple[CodeType, int]:
     """The last line to assign the field in a trial; failing that, one that it passed over."""
@@ -120,7 +121,7 @@ def _last_to_write(
     before = sys.gettrace()
     sys.settrace(trace)
     try:
-        with suppress(TimeoutError):
+        with suppress(TimeoutError), Hushed():
             stoppable(partial(play_uncompiled, scenario, seed, number), control, TRACE_SECONDS)
     finally:
         sys.settrace(before)

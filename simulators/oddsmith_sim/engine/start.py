@@ -4,35 +4,38 @@ from functools import partial
 
 import numpy as np
 
-from ..errors import RuleError, at_line, at_the_rule
+from ..errors import RuleError, Uncompilable, at_line, at_the_rule
 from ..rules import Image, Trial, pack
 from .control import HEARTBEAT
-from .determinism import ChanceDetector
+from .determinism import ChanceDetector, Digest
 from .game import Scenario
+
+VARIES = "makes something else each time. Leave chance to the rules, as with shuffle(game, deck)."
 
 
 def set_up(scenario: Scenario) -> Trial:
     return _set_up(scenario, None if scenario.simulator.is_built_in else _detector(scenario))
 
 
-def checked_start(scenario: Scenario, *, strict: bool = False) -> tuple[Trial, Image]:
+def checked_start(scenario: Scenario, *, strict: bool = False) -> tuple[Trial, Image | None]:
     """Set up twice, if it is a designer's game or with `strict`. Compiled trials all start from one call,
-    and uncompiled ones each from their own."""
+    and uncompiled ones each from their own. There is no image if a value does not fit its field."""
     if scenario.simulator.is_built_in and not strict:
         trial = set_up(scenario)
         return trial, pack(trial)
     detector = _detector(scenario)
     trial = _set_up(scenario, detector)
-    image = pack(trial)
     twin = _set_up(scenario, detector)
-    again = pack(twin)
+    try:
+        image, again = pack(trial), pack(twin)
+    except Uncompilable:
+        if Digest([trial]).text != Digest([twin]).text:
+            raise unsteady(scenario, VARIES) from None
+        return trial, None
     if not np.array_equal(again.words, image.words):
-        raise _unsteady(
-            scenario,
-            "makes something else each time. Leave chance to the rules, as with shuffle(game, deck).",
-        )
+        raise unsteady(scenario, VARIES)
     if again.places.keys() & image.places.keys():
-        raise _unsteady(
+        raise unsteady(
             scenario,
             "hands out the same list or Record each time. Make it anew in the setup, as with list(DECK).",
         )
@@ -54,7 +57,7 @@ def _set_up(scenario: Scenario, detector: ChanceDetector | None) -> Trial:
     return trial
 
 
-def _unsteady(scenario: Scenario, how: str) -> RuleError:
+def unsteady(scenario: Scenario, how: str) -> RuleError:
     problem, code = (
         f"the setup of {scenario.system} {how}",
         getattr(scenario.simulator.setup, "__code__", None),

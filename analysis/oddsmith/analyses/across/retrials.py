@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import groupby, zip_longest
 
 import numpy as np
@@ -42,7 +43,7 @@ class _Probe(Sample):
         self._ready = runner_for(scenario, self._counts, self._detail)
         if like and self._ready.metrics != like._ready.metrics:  # it has other bounds
             self.measures = measures_of(scenario, names)
-        self.fingerprint = self._ready.image.words.tobytes  # type: ignore[assignment]
+        self.fingerprint = cache(self._ready.fingerprint)
         self.at: dict[int, dict[str, Mean]] = {}
 
     def _runner(self) -> Runner:

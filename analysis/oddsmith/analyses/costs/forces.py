@@ -11,7 +11,7 @@ from oddsmith_sim.engine import BadInput, Force, Market, Misfit, Scenario
 from oddsmith_sim.wording import listed, plural
 
 from ...execution.measures import measures_of
-from ...execution.sampling import Sample, draw
+from ...execution.sampling import Sample, affordable, draw
 from ...execution.workers import MAX_SEED
 from ...stats.intervals import Estimate
 from ...stats.timeouts import Timeouts
@@ -83,7 +83,12 @@ class Battlefield:
 
         def spend(samples: list[Sample]) -> None:
             if effort.precision is None:
-                draw(dict.fromkeys(samples, effort.trials or usual), self.lab.workers)
+                draw(
+                    dict.fromkeys(
+                        samples, effort.trials or affordable(self.lab.scenario, usual, len(samples))
+                    ),
+                    self.lab.workers,
+                )
             else:
                 self.lab.play(samples)
             for sample in samples:

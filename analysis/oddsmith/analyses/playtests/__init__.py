@@ -176,7 +176,7 @@ def _trials(lab: Lab, games: int) -> int:
     """Of each reading. A precision holds for the share of any value."""
     precision = lab.effort.precision
     asked = (
-        int(lab.effort.trials or TRIALS)
+        int(lab.effort.trials or lab.effort.default)
         if precision is None
         else math.ceil((0.98 / max(precision, 1e-9)) ** 2)
     )

@@ -13,7 +13,7 @@ from oddsmith_sim.engine import Listener, replay_of
 from oddsmith_sim.wording import singular
 
 from ...execution.measures import headline, noun_of
-from ...execution.sampling import Sample
+from ...execution.sampling import Sample, affordable
 from ..definition import Argument, Asked, Playing, Trials, analysis
 from ..lab import Lab
 from .chronicle import Chronicle, chronicle_of
@@ -65,8 +65,8 @@ def story(
     place = claim_page(Path(page)) if page else None
     runner = Listener(played, detail=True)
     outline = outline_of(runner, metric)
-    count = int(lab.effort.trials or lab.effort.default)
-    if lab.effort.precision:
+    count = int(trials or affordable(played, USUAL_TRIALS, MOST_PLAYOUTS, has_log=True))
+    if playing.get("precision"):
         sample = Sample(played, (outline.win.metric if outline.win else headline(played)).name, seed=lab.seed)
         lab.play([sample])
         count = sample.trials

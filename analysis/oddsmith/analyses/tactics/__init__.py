@@ -104,7 +104,7 @@ def tactics(
 
     watched = searcher.watch(given, aims)
     lab.effort = replace(
-        lab.effort, default=max(LEAST_FRESH, int(float(f"{FRESH_SHARE * usual_trials(watched):.1g}")))
+        lab.effort, default=max(LEAST_FRESH, int(float(f"{FRESH_SHARE * usual_trials(given, watched):.1g}")))
     )
     found, played = searcher.improve(given, aims, watched)
     while True:

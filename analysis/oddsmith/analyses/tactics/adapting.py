@@ -7,7 +7,7 @@ from oddsmith_sim.engine import Misfit, Scenario, TacticalScenario, join_path
 from oddsmith_sim.wording import capitalised, listed
 
 from ...errors import located
-from ...execution.sampling import Sample, draw
+from ...execution.sampling import Sample, affordable, draw
 from ...execution.workers import Workers
 from ..definition import Argument
 from .advice import advice_on
@@ -90,6 +90,6 @@ def _or_borrowed(
             entries = other.playbook[name].entries()
             borrowed = layered(taken_back(own, tactical(given), aim.side), aim.side, entries, "found")
             sample = Sample(borrowed, aim.name, seed=seed ^ SEARCH_DICE, against=own)
-            draw({sample: SWAP_TRIALS}, workers)
+            draw({sample: affordable(own, SWAP_TRIALS, 2)}, workers)
             own = borrowed if aim.sign * sample.change(aim.name).tally.mean > 0 else own
     return own

@@ -11,6 +11,7 @@ from oddsmith_sim.engine import Runner, TacticalScenario
 from oddsmith_sim.tactics import Choice
 
 from ...execution.progress import showing_progress
+from ...execution.sampling import affordable
 from ...execution.workers import Workers
 from .aims import Aim
 from .arena import Arena, Entrant, Stock
@@ -46,9 +47,9 @@ class Found(NamedTuple):
     trials: int
 
 
-def usual_trials(watched: Watched) -> int:
+def usual_trials(scenario: TacticalScenario, watched: Watched) -> int:
     """Those of a search: fewer as they are longer, so that it takes a few seconds."""
-    return int(min(max(WORK / watched.steps, LEAST_TRIALS), MOST_TRIALS))
+    return max(affordable(scenario, int(min(WORK / watched.steps, MOST_TRIALS))), LEAST_TRIALS)
 
 
 class Searcher(NamedTuple):
@@ -65,7 +66,7 @@ class Searcher(NamedTuple):
     ) -> Found:
         """In each stage, every side learns against the others as the last stage left them."""
         watched = watched or self.watch(scenario, aims)
-        trials = self.effort * usual_trials(watched)
+        trials = self.effort * usual_trials(scenario, watched)
         with showing_progress(int(trials * len(aims))) as progress:
             stock = Stock(self.seed ^ SEARCH_DICE, self.workers, progress)
             learners = [_Learner(aim, watched.decisions[aim.side], stock, trials) for aim in aims]

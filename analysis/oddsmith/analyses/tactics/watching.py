@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith_sim.engine import Report, Runner, Side, TacticalScenario, play_uncompiled
+from oddsmith_sim.engine import Hushed, Report, Runner, Side, TacticalScenario, play_uncompiled
 from oddsmith_sim.rules import Witness
 from oddsmith_sim.tactics import CHOICE, NEVER, Choice, Weighed
 
@@ -98,7 +98,7 @@ class _Watcher(Witness):
         self.steps = self.trials = 0
 
     def watch(self, scenario: TacticalScenario, seed: int, numbers: Iterable[int], steps: int) -> "_Watcher":
-        with suppress(_Enough):
+        with suppress(_Enough), Hushed():
             for number in numbers:
                 if self.steps < steps:
                     self.trials += 1

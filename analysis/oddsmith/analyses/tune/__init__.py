@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from oddsmith_sim.engine import BadInput, Scenario, TacticalScenario
+from oddsmith_sim.engine import BadInput, Scenario, TacticalScenario, rehearsal_of
 
 from ...execution.exact_figures import target_on
-from ...execution.sampling import Effort
+from ...execution.sampling import Effort, affordable
 from ...execution.values import Varied, vary_options
 from ...execution.workers import MAX_SEED, Workers, whole
 from ...io.loading import load, set_with_sheets
@@ -24,7 +24,7 @@ from ..tactics.layers import changes_between
 from .answer import answer_of
 from .cases import Cases, conclusions, fit_readings
 from .goals import FORM, Goal, Targets, goals_in, read_goals, sought
-from .racing import Resolution, Samples
+from .racing import MOST_TRIALS, Resolution, Samples
 from .result import Tuning
 from .search import Tuner
 from .seeking import Seeker
@@ -33,6 +33,8 @@ from .space import Space
 MAX_SOLUTIONS = 20
 MAX_ADAPTED = 200
 """Settings, when each takes a search for tactics."""
+RACED = 10
+"""About so many settings get all their trials."""
 RACING_DICE = 0x5EED_0DD5_7A9E_11CE
 """Turns the user's seed into the race's. Their own confirms, so that `run` can repeat a figure."""
 
@@ -184,6 +186,10 @@ def tune(
     place = None if write is None else Destination.of(Path(write), main, encounters, paths)
 
     seed, workers = whole("seed", seed or 0, 0, MAX_SEED), Workers(threads, client)
+    chooses = trials is None and precision is None and not all(goal.figure for goal in goals)
+    if chooses and any(rehearsal_of(each.scenario) for each in encounters):  # it cannot be compiled
+        times = min(space.size, RACED) * len(goals)
+        trials = min(affordable(each.scenario, MOST_TRIALS, times) for each in encounters)
     resolution = Resolution(Effort(trials, precision), _named(goals, metric))
     as_played = adapter([each.scenario for each in encounters], seed, workers) if adapt else None
     if adapt and space.size > MAX_ADAPTED:

@@ -204,6 +204,7 @@ def _weigh(lab: Lab, nudges: Sequence[Nudge], name: str) -> tuple[pd.DataFrame, 
 
 def _screen(lab: Lab, nudges: Sequence[Nudge], name: str) -> dict[int, Sample]:
     """The nudges that change no column at all in the first tenth of the trials, and so get no more."""
+    lab.expect(len(nudges))
     trials = int(lab.effort.trials or lab.effort.default)
     first = max(LEAST_SCREENING, trials // 10)
     if lab.effort.precision is not None or trials <= 2 * first:

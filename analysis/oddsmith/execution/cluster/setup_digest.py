@@ -3,15 +3,17 @@
 import hashlib
 from typing import Any
 
-from oddsmith_sim.engine import Record, Trial
+from oddsmith_sim.engine import Digest, Record, Trial
 from oddsmith_sim.rules import FieldType, slots
 
 _PLAIN = {"int": int, "bool": bool, "float": float, "text": str}
 
 
-def start_digest(trial: Trial) -> str:
+def start_digest(trial: Trial, is_compiled: bool = True) -> str:
     """Of all that rules can read. The packed image will not do: it stores a fixed part once if that
     happens to be one object, as two sides' defaults are until the scenario is read back from data."""
+    if not is_compiled:
+        return Digest([trial]).text
     changing: list[tuple[Any, FieldType]] = []
     known: dict[tuple[int, FieldType], Any] = {}
 

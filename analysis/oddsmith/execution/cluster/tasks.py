@@ -38,7 +38,8 @@ class Recipe:
     detail: bool
     has_log: bool
     kernel: str | None
-    """None if the rules run uncompiled."""
+    """None if the rules were asked to run uncompiled."""
+    is_compiled: bool
     start: str
 
 
@@ -71,9 +72,9 @@ class Packer:
         return pickle.dumps(_Call(pickle.dumps((play, recipes, file.getvalue(), self._run))))
 
     def _recipe(self, runner: Runner) -> Recipe:
-        key = runner.scenario.simulator, runner.compiled
+        key = runner.scenario.simulator, runner.compiled or runner.fallback is not None
         if key not in self._games:
-            self._games[key] = wrap(key[0]), rules_digest(runner.scenario) if runner.compiled else None
+            self._games[key] = wrap(key[0]), rules_digest(runner.scenario) if key[1] else None
         parcel, kernel = self._games[key]
         data = {name: value for name, value in runner.scenario.to_data().items() if name != "system"}
         return Recipe(
@@ -82,7 +83,8 @@ class Packer:
             runner.detail,
             runner.has_log,
             kernel,
-            start_digest(set_up(runner.scenario)),
+            runner.compiled,
+            start_digest(set_up(runner.scenario), runner.compiled),
         )
 
 
@@ -139,10 +141,10 @@ def _runner(recipe: Recipe) -> Runner:
             raise _other_rules(name, f"it cannot set the game up ({str(error).rstrip('.')})") from None
         if recipe.kernel and rules_digest(scenario, trial) != recipe.kernel:
             raise _other_rules(name, "its rules differ")
-        if start_digest(trial) != recipe.start:
+        if start_digest(trial, recipe.is_compiled) != recipe.start:
             raise _other_rules(name, "its setup builds another trial from the same scenario")
         return (Listener if recipe.has_log else Runner)(
-            scenario, detail=recipe.detail, compiled=recipe.kernel is not None
+            scenario, detail=recipe.detail, compiled=None if recipe.kernel else False
         )
 
 

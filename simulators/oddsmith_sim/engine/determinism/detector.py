@@ -5,13 +5,12 @@ import linecache
 import random
 import re
 import sys
-import sysconfig
 import threading
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from ...errors import RuleError, at_line
+from ...errors import RuleError, at_line, is_library_file
 from .generators import Uses, first_line, generators_in, numpy_draw, numpy_state, state_of
 from .sets import SetWatch
 
@@ -41,24 +40,26 @@ SETUP_LOCK = _WakefulLock()
 """Held around a `setup`, which may seed and use a generator that all threads share."""
 
 _OURS = ("oddsmith", "oddsmith_sim")
-_LIBRARIES = ("<frozen", "<string>", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _CLOCK = re.compile(r"((process_|thread_|clock_get|local|gm)?time|monotonic|perf_counter)(_ns)?")
-_DRAW = (
-    "this draws by chance {}, which happens once for all the trials. Leave chance to the rules: "
-    "d6(game), chance(game, 0.5) or shuffle(game, deck) at the start of play."
-)
 _CHANGE = " changes {}, so it could make something else each time. Make it anew there."
-_NOW = "this reads the clock {}, so the same scenario and seed would give other trials. Use a fixed value."
 _TIMING = re.compile(r"^\s*(?!\w*seed)\w+ *= *[\w.]+\(\)\s*(#|$)|\(\)\s*-|\b(print|log(ger|ging)?\.\w+)\(")
 """A line that only notes the time, subtracts from it or prints it."""
-_ORDER = (
-    "this rests on the order of a set or on a hash {}, and those of texts change from run to run. "
-    "Write sorted(...) around the set itself, or keep them in a list."
-)
 
 
 class ChanceDetector:
     """`homes` are the game's functions and classes, wherever they may be installed."""
+
+    draws = (
+        "this draws by chance {}, which happens once for all the trials. Leave chance to the rules: "
+        "d6(game), chance(game, 0.5) or shuffle(game, deck) at the start of play."
+    )
+    reads_the_clock = (
+        "this reads the clock {}, so the same scenario and seed would give other trials. Use a fixed value."
+    )
+    reads_a_set = (
+        "this rests on the order of a set or on a hash {}, and those of texts change from run to run. "
+        "Write sorted(...) around the set itself, or keep them in a list."
+    )
 
     def __init__(self, when: str, *homes: Any, may_time: bool = True) -> None:
         self._when = when
@@ -105,9 +106,9 @@ class ChanceDetector:
         self._is_numpy_seeded |= any("seed" in code.co_names for code in self._uses)
         if has_numpy_drawn and not self._faults and not self._is_numpy_seeded:
             if place := numpy_draw(self._uses):
-                return result, (*place, _DRAW.format(self._when))
+                return result, (*place, self.draws.format(self._when))
             if not self._imported:
-                raise RuleError(_DRAW.format(self._when).replace("this", "the game", 1))
+                raise RuleError(self.draws.format(self._when).replace("this", "the game", 1))
         return result, next(iter(self._faults), None)
 
     def _see_call(self, frame: FrameType, event: str, _: Any) -> Any:
@@ -116,7 +117,7 @@ class ChanceDetector:
         if name in ("seed", "setstate") and frame.f_globals is vars(random):
             generator, is_given = frame.f_locals["self"], frame.f_locals.get("a", True) is not None
             (self._seeded.add if is_given else self._seeded.discard)(generator)
-        if name == "__hash__" or not self._is_own(frame):
+        if name == "__hash__" or not self.is_own(frame):
             return None
         if code not in self._uses:
             used = {each: value for each, value in frame.f_globals.items() if each in code.co_names}
@@ -129,7 +130,7 @@ class ChanceDetector:
             self._sets.returned[frame.f_code.co_name] = result
             reader = self._own_frame(frame.f_back)
         if reader and self._sets.reads_a_set(reader):
-            self._blame(reader, _ORDER)
+            self._blame(reader, self.reads_a_set)
         return self._see_line
 
     def _see_built_in(self, frame: FrameType, event: str, called: Any) -> None:
@@ -138,14 +139,14 @@ class ChanceDetector:
         name, owner = called.__name__, getattr(called, "__self__", None)
         if name in ("random", "getrandbits"):
             if isinstance(owner, random.Random) and owner not in self._seeded:
-                self._blame(frame, _DRAW)
+                self._blame(frame, self.draws)
         elif name in ("urandom", "getrandom"):
             if not _is_overwritten(frame):
-                self._blame(frame, _DRAW)
-        elif _is_clock(name, owner):  # not in a library, which may only be keeping a log
+                self._blame(frame, self.draws)
+        elif is_clock(name, owner):  # not in a library, which may only be keeping a log
             is_timing = self._may_time and _TIMING.search(_line(frame))
-            if _is_go_between(frame) or (self._is_own(frame) and not is_timing):
-                self._blame(frame, _NOW)
+            if _is_go_between(frame) or (self.is_own(frame) and not is_timing):
+                self._blame(frame, self.reads_the_clock)
 
     def _blame(self, frame: FrameType, problem: str) -> None:
         if not self._faults and (own := self._own_frame(frame)):
@@ -153,18 +154,29 @@ class ChanceDetector:
 
     def _own_frame(self, frame: FrameType | None) -> FrameType | None:
         """The game's own line that led here, unless that only imports a library or names a file."""
-        while frame and not self._is_own(frame):
+        while frame and not self.is_own(frame):
             is_outermost = frame.f_code is ChanceDetector.watch.__code__
             if is_outermost or frame.f_code.co_name == "_find_and_load" or _module(frame) == "tempfile":
                 return None
             frame = frame.f_back
         return frame
 
-    def _is_own(self, frame: FrameType) -> bool:
-        package, file = _package(_module(frame)), frame.f_code.co_filename
+    def is_own(self, frame: FrameType) -> bool:
+        return self._is_home(_module(frame), frame.f_code.co_filename)
+
+    def owns(self, value: Any) -> bool:
+        """Whether a function, a class or a module is the designer's."""
+        if isinstance(value, FunctionType):
+            return self._is_home(value.__globals__.get("__name__"), value.__code__.co_filename)
+        name = value.__name__ if isinstance(value, ModuleType) else value.__module__
+        file = getattr(sys.modules.get(name), "__file__", None)
+        return self._is_home(name, file or "<frozen" * (name in sys.modules))
+
+    def _is_home(self, module: str | None, file: str) -> bool:
+        package = _package(module)
         if package in _OURS or file == "<string>":
             return False
-        return package in self._packages or not (file.startswith(_LIBRARIES) or "-packages" in file)
+        return package in self._packages or not is_library_file(file)
 
 
 def _module(frame: FrameType) -> str | None:
@@ -175,7 +187,7 @@ def _package(module: str | None) -> str:
     return (module or "").partition(".")[0]
 
 
-def _is_clock(name: str, owner: Any) -> bool:
+def is_clock(name: str, owner: Any) -> bool:
     if name in ("now", "utcnow", "today"):
         return isinstance(owner, type) and issubclass(owner, datetime.date)
     return getattr(owner, "__name__", None) == "time" and _CLOCK.fullmatch(name) is not None

@@ -15,12 +15,12 @@ import numpy as np
 Uses = dict[CodeType, dict[str, Any]]
 """The functions that have run, each with the values that it found under its names as it began."""
 
-_DRAWING = random.Random | np.random.Generator | np.random.RandomState
+DRAWING = random.Random | np.random.Generator | np.random.RandomState
 
 
 def generators_in(value: Any, user: CodeType, depth: int = 2) -> Iterator[Any]:
     for each in (value, getattr(value, "__self__", None)):  # a method such as `choice` has one too
-        if isinstance(each, _DRAWING | Iterator) and not isinstance(each, random.SystemRandom | io.IOBase):
+        if isinstance(each, DRAWING | Iterator) and not isinstance(each, random.SystemRandom | io.IOBase):
             yield each
     if isinstance(value, list | tuple | deque | dict | set):
         parts = list(itertools.islice(value.values() if isinstance(value, dict) else value, 100))
@@ -30,7 +30,7 @@ def generators_in(value: Any, user: CodeType, depth: int = 2) -> Iterator[Any]:
 
 
 def state_of(generator: Any) -> object:
-    if isinstance(generator, _DRAWING):
+    if isinstance(generator, DRAWING):
         return pickle.dumps(generator)
     return repr(generator) if isinstance(generator, itertools.count) else object()  # used, it has moved on
 
@@ -43,7 +43,7 @@ def numpy_state() -> bytes:
 def numpy_draw(uses: Uses) -> tuple[CodeType, int] | None:
     """The first line that looks as if it draws from that."""
     for code, used in uses.items():
-        methods = (name for name in used if isinstance(getattr(used[name], "__self__", None), _DRAWING))
+        methods = (name for name in used if isinstance(getattr(used[name], "__self__", None), DRAWING))
         if line := first_line(code, {"random", "rvs", "sample", *methods}):
             return code, line
     return None
