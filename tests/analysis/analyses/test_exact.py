@@ -86,6 +86,7 @@ def test_in_python_it_is_a_frame_that_can_be_charted(throw, plain):
     assert "1 in 4" in odds._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_suite_has_exact_targets_and_a_section(throw, plain, command):
     target = {"name": "Fair", "scenario": "throw", "metric": "exact.win", "between": [0.4999, 0.5001]}
     write_suite(target, sections=[{"kind": "exact", "scenario": "throw", "title": "What are the odds?"}])

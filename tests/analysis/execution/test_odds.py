@@ -76,7 +76,7 @@ def test_a_shuffle_and_a_die_that_may_not_be_wanted(solved):
     assert (found.column("win").mean, found.positions) == (pytest.approx(9 / 96), 25)
 
 
-@pytest.mark.parametrize("written", ["20d6kh3+1", "2d2!", "7"])
+@pytest.mark.parametrize("written", ["20d6kh3+1", "1d3!", "7"])
 def test_a_roll_has_the_odds_of_its_dice(solved, written):
     expected = odds_of(parlour("roll", dice=written).dice)
     solution = solved("roll", dice=written)

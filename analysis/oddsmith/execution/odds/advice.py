@@ -160,8 +160,9 @@ def left_out(follower: Follower, one: bytes, other: bytes, noun: str) -> RuleErr
         for name, each in differ.items()
         if each.shown and second.seen[name].shown
     ]
+    names = ("how far the loop has got, which is _" if name == "_" else name for name in differ)
     problem = (
-        f"this position leaves out {listed(differ, 5) or 'something that matters'}. "
+        f"this position leaves out {listed(names, 5) or 'something that matters'}. "
         f"Two {noun} that come to it go on differently{': ' * bool(told)}{'; '.join(told[:3])}."
     )
     if first.place is None:
