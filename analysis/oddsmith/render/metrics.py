@@ -31,9 +31,14 @@ def is_plural(label: str) -> bool:
     return bool(_PLURAL.search(head)) and not _SIGNS.search(label)
 
 
+def is_share(label: str) -> bool:
+    """Whether a column in per cent is a part of a whole in each trial, and not something that happens."""
+    return bool(re.fullmatch(r"the \D*\bshare of \D*", label)) and not _CLAUSE.match(label)
+
+
 def label_in_words(label: str, is_chance: bool) -> str:
     """A singular noun: "the chance that red wins", "the number of survivors", "the HP lost"."""
-    if not is_chance:
+    if not is_chance or is_share(label):
         if _SIGNS.search(label):
             return f"the value of '{label}'"
         if is_plural(label):

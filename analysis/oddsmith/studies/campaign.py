@@ -124,7 +124,6 @@ class Underdogs(View[Campaign]):
     xlabel = f"what raids add, against a campaign with none {IN_POINTS}"
     measure = "added by raids"
     note = views.WHISKERS
-    chances = views.ESTIMATE
     size = (8.0, 3.6)
 
     @classmethod
@@ -145,8 +144,7 @@ class Underdogs(View[Campaign]):
             for r in rows_of(battle)
         ]
         findings = [
-            f"{whether(smallest, helps, hurts)}: they change {smallest['measure']} "
-            f"by {smallest.words(chance=True)}.",
+            f"{whether(smallest, helps, hurts)}: they change {smallest['measure']} by {smallest}.",
             *(told or ["No underdog fought a battle in any of these campaigns."]),
             f"They change the early leader's chance to win by {leader.hedged()}.",
         ]

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from oddsmith_sim.rules import Metric
 
+from ...render.metrics import is_share
 from ...render.wording import SPELLED, in_words, percent
 from ...stats.histograms import Histogram
 from ...stats.intervals import Tally
@@ -81,10 +82,15 @@ def share_in_words(chance: float) -> str:
     return percent(chance, 0)
 
 
+def happens(row: Row) -> bool:
+    """Whether a trial has it or not, so that it has no usual range."""
+    return row["is_chance"] and not is_share(row["label"])
+
+
 def range_in(row: Row) -> str:
     """That of nine trials in ten."""
     ends = row["usual_low"], row["usual_high"]
-    low, high = map(number_in_words, ends)
+    low, high = map(share_in_words if row["is_chance"] else number_in_words, ends)
     if low == high and ends[0] != ends[1]:
         low, high = (f"{end:,.12g}" for end in ends)
     return low if low == high else f"{low} to {high}"
@@ -92,12 +98,12 @@ def range_in(row: Row) -> str:
 
 def in_short(row: Row) -> str:
     late = ", timed out" if row["capped"] else ""
-    return (in_words(mean_in(row), True) if row["is_chance"] else range_in(row)) + late
+    return (in_words(mean_in(row), True) if happens(row) else range_in(row)) + late
 
 
 def told(row: Row, noun: str) -> str:
     """As "none 60% of the time; one, 14%; two, 26%", or "7 to 22 in nine fights of ten"."""
-    if row["is_chance"]:
+    if happens(row):
         return f"{in_words(mean_in(row), True)} of {noun}"
     shares = [(share["value"], share_in_words(share["chance"])) for share in row["shares"]]
     if not is_lumpy(row["shares"]):

@@ -16,7 +16,7 @@ from ..distributions import distributions
 from ..estimates import mean_cells, mean_in, subject_of
 from ..results import Result
 from .chart import Distributions, side_by_side_chart, summary_chart
-from .one_trial import Share, in_short, is_lumpy, range_in, share_of, told, value_in_words
+from .one_trial import Share, happens, in_short, is_lumpy, range_in, share_of, told, value_in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,7 +63,7 @@ class Summary(Result):
             return f"most {self.noun} timed out, so there is no answer for {subject_of(row)}"
         is_late = self._late.share >= STRIKING and not self.capped
         but = f", but {self._late.in_words(self.noun).lower()}" * is_late
-        if row["is_chance"]:
+        if happens(row):
             return f"{label} in {mean} of {self.noun} ({interval}){but}"
         return f"{label}: {range_in(row)} in nine {self.noun} of ten, and {mean} on average ({interval}){but}"
 
@@ -83,7 +83,7 @@ class Summary(Result):
             )
         ]
         averages = [
-            (row["label"], "" if row["is_chance"] else range_in(row), *mean_cells(row), str(name))
+            (row["label"], "" if happens(row) else range_in(row), *mean_cells(row), str(name))
             for name, row in rows.items()
             if name not in never
         ]
@@ -179,7 +179,7 @@ class SideBySide(Summary):
                     cells = {name: share_of(value, row["shares"]) for name, row in rows.items()}
                     expected.append(line(f"{label}: {value_in_words(value, values)}", cells))
             else:
-                what = "" if next(iter(rows.values()))["is_chance"] else ", nine times in ten"
+                what = "" if happens(next(iter(rows.values()))) else ", nine times in ten"
                 expected.append(line(label + what, {name: in_short(row) for name, row in rows.items()}))
         averages = []
         for metric, rows in self._across().items():

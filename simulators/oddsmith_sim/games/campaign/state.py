@@ -118,7 +118,7 @@ class War(Trial, check_overflow=False):
     handovers: int = 0
     leader: int = 0
     """The number of the last sole leader in territories."""
-    leader_share: Annotated[float, Column("the largest realm's share of all territories")] = 0.0
+    leader_share: Annotated[float, Column("the largest realm's share of all territories", chance=True)] = 0.0
     gini: Annotated[float, Column("inequality of final strengths")] = 0.0
     strength_spread: Annotated[float, Column("ratio of the highest strength to the lowest")] = 0.0
     start_leader_wins: Annotated[float, Column("the strongest at the start wins", chance=True)] = 0.0
@@ -127,7 +127,9 @@ class War(Trial, check_overflow=False):
     raids: Annotated[int, Column("raids")] = 0
     raids_won: Annotated[int, Column("raids won by the underdog")] = 0
     territories: Annotated[int, Column("territories held in all")] = 0
-    last_share: Annotated[float, Column("the smallest realm's share of all territories", detail=True)] = 0.0
+    last_share: Annotated[
+        float, Column("the smallest realm's share of all territories", detail=True, chance=True)
+    ] = 0.0
     first_underdog: Annotated[
         Literal["nobody", "won", "drew", "lost"], Column("the first underdog's result", detail=True)
     ] = "nobody"
