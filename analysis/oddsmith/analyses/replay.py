@@ -25,6 +25,7 @@ from oddsmith_sim.scenario import split_path
 
 from ..execution.counts import EventCount, parse_with_counts, rows_with, runner_for
 from ..execution.expressions import Expression
+from ..execution.phrases import phrase_of
 from ..execution.progress import showing_progress
 from ..execution.sampling import affordable
 from ..execution.workers import BATCH, MAX_SEED, MAX_TRIALS, Workers, batches, whole
@@ -94,7 +95,7 @@ def replay(
     if trials is not None and where is None:
         raise BadInput("--trials says how far --where searches. To pick one trial, write --trial N.")
     seed = whole("seed", (Provenance.of(scenario).seed or 0) if seed is None else seed, 0, MAX_SEED)
-    asked = named(scenario)
+    asked, findings = named(scenario), []
     if where is None:
         checked_start(asked.scenario)
     else:
@@ -102,9 +103,11 @@ def replay(
             "trials", affordable(asked.scenario, SEARCHED) if trials is None else trials, 1, MAX_TRIALS
         )
         trial = _search(asked.scenario, where, seed, searched, Workers(threads, client))
+        condition, _ = parse_with_counts(where, metrics_of(asked.scenario), asked.scenario)
+        findings.append(f"It can happen, and this is the first time that it did: {phrase_of(condition)}.")
     told = replay_of(asked.scenario, seed, whole("trial", trial or 0, 0, MAX_TRIALS))
     title = f"{asked.name}: trial {told.trial} of seed {seed}"
-    return Replayed(frame=pd.DataFrame(), title=title, replays=[told])
+    return Replayed(frame=pd.DataFrame(), title=title, findings=findings, replays=[told])
 
 
 def _search(scenario: Scenario, where: str, seed: int, trials: int, workers: Workers) -> int:

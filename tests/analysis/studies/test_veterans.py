@@ -16,3 +16,8 @@ def test_the_elites_view_counts_each_level_or_better():
     trials = oddsmith.simulate(VETERANS, 5000)
     assert shares["at some time", 2] == (trials["best_elite_level"] >= 2).mean()
     assert shares["at the end", 1] == (trials["elite_level"] >= 1).mean()
+
+
+def test_a_replay_says_in_words_what_it_was_picked_for(command):
+    out = command("replay", "veterans", "--where", "hero_fate=killed").out
+    assert "It can happen, and this is the first time that it did: the hero's fate is killed." in out
