@@ -22,7 +22,7 @@ from . import origin
 from .notebook import notebook
 from .questions import questions
 from .scenarios import write_scenario
-from .targets import TRIALS, propose
+from .targets import propose, trials_for
 
 PLAYTESTS = "playtests.csv"
 WORKFLOW = ".github/workflows/balance.yml"
@@ -91,7 +91,7 @@ def _add_the_rest(
         "url": url or "",
         "plugin": f" --plugin {quoted(copied)}" if copied else "",
         "proposals": proposals,
-        "trials": TRIALS,
+        "trials": trials_for(scenario),
         "questions": questions(scenario, levers),
     }
     texts = {

@@ -11,11 +11,12 @@ from oddsmith_sim.rules import Metric
 from oddsmith_sim.wording import capitalised
 
 from ..execution.measures import headline, noun_of
-from ..execution.sampling import Sample, draw
+from ..execution.sampling import Sample, affordable, draw
 from ..execution.workers import Workers
 from ..render.metrics import metric_in_words
 from ..render.wording import in_words
 from ..stats.intervals import Estimate
+from ..suites.reading import SECTION_CASES
 from ..suites.remedies import Lever, levers
 
 TRIALS = 4000
@@ -38,17 +39,21 @@ class Proposal:
     today: str
 
 
+def trials_for(scenario: Scenario) -> int:
+    return affordable(scenario, TRIALS, SECTION_CASES)
+
+
 def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[Lever]]:
     """Targets for the headline and the next metrics that say more, and the stats that move the headline."""
     sample, first = Sample(scenario), headline(scenario)
     if first.name not in sample.measures:
         sample = Sample(scenario, [first.name, *sample.measures])
-    draw({sample: TRIALS}, workers)
+    draw({sample: trials_for(scenario)}, workers)
     if sample.mean(first.name).capped:  # then all that can be said of it is that it does not end
         first = next((metric for metric in sample.metrics.values() if metric.timeout), first)
         late = sample.timeouts.in_words(noun_of(scenario))
         _log.warning(f"note: {late}, so the only target is on that. Raise the cap, and set your own targets.")
-    rows = Runner(scenario, detail=first.detail).rows(0, 0, COMPARED)
+    rows = Runner(scenario, detail=first.detail).rows(0, 0, min(COMPARED, sample.trials))
     values = {name: measure.values(rows).astype(float) for name, measure in sample.measures.items()}
     chosen = [first]
     for name, metric in sample.metrics.items():

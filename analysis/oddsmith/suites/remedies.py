@@ -14,7 +14,7 @@ from oddsmith_sim.rules import Metric
 from oddsmith_sim.scenario import Parameter, edges_at, is_under, parameters_at, split_path
 
 from ..execution.differences import unread_entries, values_of
-from ..execution.sampling import Sample, draw
+from ..execution.sampling import Sample, affordable, draw
 from ..execution.values import NUMBERS, nudged, step_of, stepped, vary_options
 from ..execution.workers import Workers
 from ..io.loading import load
@@ -213,6 +213,7 @@ def levers(
         with suppress(BadInput):  # the column of a single unit goes with its unit
             tried[Sample(scenario.set({lever.parameter.path: lever.values[-1]}), name, seed=seed)] = lever
     today = Sample(scenario, name, seed=seed)
+    trials = affordable(scenario, trials, len(tried) + 100)  # with the finalists' values
     draw(dict.fromkeys([today, *tried], trials), workers)
     reach = {
         lever: (sample.tallies[name].mean - today.tallies[name].mean) / (edge - now)

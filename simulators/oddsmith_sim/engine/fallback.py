@@ -59,6 +59,8 @@ class Fallback:
     """Why one version of a game's rules is not compiled."""
 
     refusal: Uncompilable
+    version: str
+    """The digest of those rules."""
     is_proven: bool = False
     _rehearsals: dict[str, Rehearsal] = field(default_factory=dict)
 
@@ -71,13 +73,13 @@ class Fallback:
         on_own_thread(partial(rows.try_out, rehearsal.trials if rehearsal.lines < MOST_LINES else 0))
         with _lock:
             self.is_proven = True
-            is_new = (said := (scenario.system, str(self.refusal))) not in _said
+            is_new = (said := (scenario.system, self.version)) not in _said
             _said.add(said)
         if is_new:
             _log.warning(
-                f"{scenario.system} plays as plain Python. The results are the same, but far slower, so it "
-                "plays fewer trials, with wider ranges, unless you ask for more with --trials. "
-                f"To have it compiled, change these:\n{self.refusal}"
+                f"{scenario.system} plays as plain Python. The results are the same, but far slower, so you "
+                "may get fewer trials and wider ranges; --trials asks for more. To make it fast, change "
+                f"this:\n{self.refusal}"
             )
 
     def rehearsal(self, scenario: Scenario) -> Rehearsal:
@@ -128,21 +130,25 @@ def _is_erratic(frame: FrameType) -> bool:
 _said: set[tuple[str, str]] = set()
 _refused: dict[tuple[Any, ...], tuple[object, Fallback]] = {}
 """For each way to compile a game's rules: the survey of them that was refused."""
-_unpacked: dict[tuple[Any, str], Fallback] = {}
+_unpacked: dict[object, Fallback] = {}
+"""For a scenario whose values do not fit their fields, by what its game has otherwise."""
 
 
 def kernel_or_fallback(
     scenario: Scenario, trial: Trial, has_log: bool = False, is_packed: bool = False
 ) -> Any:
-    """A mistake in the rules is raised. `is_packed` spares the look at whether the trial can be."""
+    """Its kernel, or else its `Fallback`. A mistake in the rules is raised.
+
+    `is_packed` says that the trial is known to fit an image.
+    """
     found = _compiled(scenario, type(trial), has_house_rules(trial), has_log)
     try:
         if not is_packed:
             pack(trial)
     except Uncompilable as refusal:
         text = f"{refusal}\n{found.refusal}" if isinstance(found, Fallback) else str(refusal)
-        # By its field alone, or each cell of a sweep would be told of with its own value.
-        return _unpacked.setdefault((found, text.partition(", not ")[0]), Fallback(Uncompilable(text)))
+        made = Fallback(Uncompilable(text), found.version if isinstance(found, Fallback) else found.digest)
+        return _unpacked.setdefault(found, made)
     return found
 
 
@@ -158,7 +164,8 @@ def _compiled(scenario: Scenario, record: type[Trial], is_open: bool, has_log: b
     except Uncompilable as refusal:
         if game.is_built_in:
             raise
-        _refused[key] = survey(game.play, record), Fallback(refusal.with_traceback(None))
+        known = survey(game.play, record)
+        _refused[key] = known, Fallback(refusal.with_traceback(None), known.digest)
         return _refused[key][1]
 
 

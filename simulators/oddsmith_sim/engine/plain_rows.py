@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from numbers import Real
 from typing import Any
@@ -30,10 +30,8 @@ class PlainRows:
 
     def __init__(self, scenario: Scenario, fields: Sequence[ColumnField], is_guarded: bool) -> None:
         self.scenario, self._fields, self._is_guarded = scenario, fields, is_guarded
-
-    @cached_property
-    def _stage(self) -> Stage:
-        return Stage(self.scenario)
+        if is_guarded:
+            self._stage = Stage(scenario)
 
     def write(
         self, columns: Columns, seed: int, numbers: Sequence[int], values: Values, control: Control,
