@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -38,7 +39,7 @@ def has_house_rules(trial: Trial) -> bool:
 
 @dataclass
 class Rehearsal(Witness):
-    """What the first few trials of a scenario show. It rests on their dice alone, and never on the clock."""
+    """What the first few trials of a scenario show. It rests on their dice, and not on the clock."""
 
     trials: int = 0
     lines: int = 0
@@ -102,18 +103,16 @@ def _rehearse(stage: Stage, control: Control) -> Rehearsal:
             raise Enough
         return count
 
-    def play() -> None:
-        while found.trials < REHEARSED_TRIALS and found.lines < REHEARSED_LINES:
-            found.trials += 1
-            traced(count, partial(stage.play, 0, [found.trials - 1], {}, found))
-
     for _ in range(2):  # the first time may fill caches, and import libraries
-        found = Rehearsal()
-        try:
-            with stage.unchanged(0, range(REHEARSED_TRIALS), {}, control):
-                stoppable(play, control, TRACE_SECONDS)
-        except TimeoutError:
-            found.trials, found.lines = 1, MOST_LINES
+        found, deadline = Rehearsal(), time.monotonic() + TRACE_SECONDS
+        while found.trials < REHEARSED_TRIALS and found.lines < REHEARSED_LINES:
+            numbers, found.trials = [found.trials], found.trials + 1
+            play = partial(traced, count, partial(stage.play, 0, numbers, {}, found))
+            try:
+                with stage.unchanged(0, numbers, {}, control):
+                    stoppable(play, control, max(0, deadline - time.monotonic()))
+            except TimeoutError:  # it waits, or its work is in a library
+                found.lines = MOST_LINES * found.trials
         if found.lines >= MOST_LINES:
             break
     return found

@@ -127,7 +127,11 @@ def play_uncompiled(
         deal(trial, seed, number)
         if witness is not None:
             witness.began(trial)
-        game.play(trial)
+        try:
+            game.play(trial)
+        except SystemExit as stop:
+            problem = RuntimeError("a rule cannot exit. End the trial with return")
+            raise problem.with_traceback(stop.__traceback__) from None
     if checker and checker.fault:  # the rules have caught it
         raise checker.fault
     trial.witness = witness

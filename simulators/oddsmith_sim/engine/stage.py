@@ -93,7 +93,7 @@ class Stage:
             raise unsteady(scenario, VARIES)
         self.fields, self._is_spoilt = column_fields(self.trial), False
         self.reach, other = (self._reach(each) for each in (self.trial, twin))
-        values = self.reach.values
+        values, self._cached = self.reach.values, self.reach.cached()
         shared = values.keys() & other.values.keys()
         refuse_unsteady_code(self.reach, shared)
         outside = [values[key] for key in values if key in shared or isinstance(values[key][0], DRAWING)]
@@ -137,8 +137,8 @@ class Stage:
     def forget(self) -> None:
         """Empty the caches in reach, so that what fills them can be watched."""
         with SETUP_LOCK:
-            for each in self.reach.unknown:
-                getattr(each, "cache_clear", dict)()
+            for function in self.reach.caches:
+                function.cache_clear()
             for each in self._outside:
                 if isinstance(each, KeptAttributes) and not each.change():
                     each.put_back()  # which drops its cached properties
@@ -151,7 +151,11 @@ class Stage:
         """Around the playing of these trials. What they change for good is put back, and is an error."""
         with SETUP_LOCK:
             # Another scenario's setup, or a notebook's cell, may have changed something meanwhile.
-            if self._is_spoilt or any(each.change() for each in self._outside):
+            if (
+                self._is_spoilt
+                or self._cached != self.reach.cached()
+                or any(each.change() for each in self._outside)
+            ):
                 with Hushed():
                     self._set()
             try:

@@ -36,7 +36,7 @@ CONSTANTS = (
 """What a trial cannot change, or changes to no effect."""
 CHANGEABLE = (list, dict, set, deque, np.ndarray)
 _CACHED: type[Any] = type(cache(abs))
-_MOST_CACHED = 200  # results of one function that are looked at
+_MOST_CACHED = 50  # results of one function that are looked at
 
 
 class Global(NamedTuple):
@@ -59,6 +59,7 @@ class Reach:
         self.texts: set[str] = set()
         self.unknown: list[Any] = []
         """Whatever may hold more than is seen of it."""
+        self.caches: list[Any] = []
         self._owns = owns
         self._namespaces: list[Any] = []
         self._waiting = deque(roots.items())
@@ -71,6 +72,10 @@ class Reach:
                     self.values[id(value)] = value, name
                     self._waiting.extend(self._parts(value, name))
             self._waiting.extend(each for each in self._members() if self._is_new(each[1]))
+
+    def cached(self) -> int:
+        """How many results its caches hold, of those that are looked at. With more, more is in reach."""
+        return sum(min(each.cache_info().currsize, _MOST_CACHED) for each in self.caches)
 
     def _is_new(self, value: Any) -> bool:
         return id(value) not in self.values and type(value) not in (int, str)
@@ -91,6 +96,7 @@ class Reach:
             yield from ((name, each) for each in wrapped)
             if isinstance(value, _CACHED):
                 self.unknown.append(value)
+                self.caches.append(value)
         else:
             items = items_of(value)
             yield from ((name, each) for each in items or ())
