@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from typing import Any, cast
 
 from ..errors import RuleError, at_line, at_the_rule
-from ..rules import ColumnField, Record, Trial, Witness, column_fields
+from ..rules import ColumnField, Fixed, Record, Trial, Witness, column_fields
 from .control import Control, stoppable
 from .determinism import (
     DRAW,
@@ -94,6 +94,9 @@ class Stage:
         self.fields, self._is_spoilt = column_fields(self.trial), False
         self.reach, other = (self._reach(each) for each in (self.trial, twin))
         values, self._cached = self.reach.values, self.reach.cached()
+        for record in (each for each, _ in values.values() if isinstance(each, Record | Fixed)):
+            # Once `vars` has been asked for, Python reads fields slowly, unless they get a dict of their own.
+            object.__setattr__(record, "__dict__", dict(vars(record).items()))
         shared = values.keys() & other.values.keys()
         refuse_unsteady_code(self.reach, shared)
         outside = [values[key] for key in values if key in shared or isinstance(values[key][0], DRAWING)]
