@@ -14,7 +14,14 @@ from oddsmith_sim.wording import listed
 from ..analyses.across.readings import overlap
 from ..analyses.definition import definition_of
 from ..analyses.tune.result import Tuning
-from ..execution.values import axes_for, case_in_words, change_in_words, setting_in_words, vary_options
+from ..execution.values import (
+    axes_for,
+    case_in_words,
+    change_in_words,
+    setting_in_words,
+    value_in_words,
+    vary_options,
+)
 from ..execution.workers import Workers
 from ..io.sources import Sources
 from ..render.wording import row_in_words
@@ -76,17 +83,16 @@ def advise(
     target, trials = verdict.target, min(suite.trials, suite.max_trials)
     found = remedy(verdict, baseline, trials, commands.seed, workers)
     if not found.vary:
-        return Diagnosis(otherwise=NO_REMEDY)
+        return Diagnosis(target.why, otherwise=NO_REMEDY)
     curves = curves_for(verdict, found.vary[:MOST_NAMED], found.was, trials, commands.seed, workers)
     sources = cache(lambda: Sources(target.source, suite.file.parent))
 
     others = [each for each in verdicts if each is not verdict and each.target.source == target.source]
 
     def mend(words: str, changes: Mapping[str, Any], figure: str) -> Mend:
-        edits = (_edit(target, sources(), suite, path, value) for path, value in changes.items())
         shared = _unpinned(target, changes)  # what a target sets is its own
         harm = _harm(others[:MOST_OTHERS], shared, trials, commands.seed, workers)
-        return Mend(words, "; ".join(edits), f"That gives {figure}", harm)
+        return Mend(words, _edit(target, sources(), suite, changes), f"That gives {figure}", harm)
 
     mends = []
     for curve in sorted((each for each in curves if each.pick), key=lambda each: not each.is_sure):
@@ -109,7 +115,7 @@ def advise(
             change_in_words(parameter_at(p), parameter_at(p).value, to) for p, to in changes.items()
         )
         mends = [mend(f"Try {moves}", changes, row_in_words(tuning.records()[0]))]
-    why = _why(curves, found.was, baseline)
+    why = _why(target, curves, found.was, baseline)
     return Diagnosis(why, mends, _nearest(curves), tune_command(target, found.vary, commands), curves, tuning)
 
 
@@ -163,24 +169,24 @@ def _tuned(
     return None
 
 
-def _why(curves: Sequence[Curve], was: Mapping[str, Any], baseline: Mapping[str, Any]) -> str:
+def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], baseline: Mapping[str, Any]) -> str:
     if changed := [each for each in curves if each.path in was]:
         moves = listed(
             change_in_words(each.parameter, was[each.path], each.parameter.value) for each in changed
         )
         is_new = baseline.get(changed[0].path, ...) == was[changed[0].path]
         return f"{'Since the baseline' if is_new else 'Unlike the game as it came'}, it plays with {moves}."
-    if not curves:
-        return ""
+    if target.why or not curves:
+        return target.why
     curve = max(curves, key=lambda each: each.reach)
     if not curve.reach:
         labels = listed((each.parameter.label for each in curves), last="or")
         return f"Changing {labels} takes it no nearer."
-    first, last = (
-        f"{curve.figure(mean, brief=True)} {case_in_words([(curve.parameter, value)])}"
-        for value, mean in curve.ends
+    parameter, (value, mean) = curve.parameter, curve.furthest
+    case = (
+        case_in_words([(parameter, value)]) if parameter.means else f"at {value_in_words(parameter, value)}"
     )
-    return f"It goes from {first} to {last}."
+    return f"It hangs on {parameter.label}: {case}, it would be {curve.figure(mean, brief=True)}."
 
 
 def _nearest(curves: Sequence[Curve]) -> str:
@@ -196,11 +202,16 @@ def _nearest(curves: Sequence[Curve]) -> str:
     )
 
 
-def _edit(target: Target, sources: Sources, suite: Suite, path: str, value: Any) -> str:
-    if not _unpinned(target, {path: value}):
-        return f"add {as_key(path)} = {as_toml(value)} to this target's set, in {suite.file.name}"
-    with suppress(BadInput):  # as of an entry that the target's own settings add
-        if edits := list(filter(None, (spot.edit(value) for spot in sources.of(path)))):
-            return listed(edits, 4)
-    key = ".".join(map(as_key, split_path(path)))
-    return f"add {key} = {as_toml(value)} to a scenario that extends {target.source}"
+def _edit(target: Target, sources: Sources, suite: Suite, changes: Mapping[str, Any]) -> str:
+    edits: list[str] = []
+    lines: dict[str, list[str]] = {}
+    for path, value in changes.items():
+        key, place = as_key(path), f"this target's set, in {suite.file.name}"
+        if _unpinned(target, {path: value}):
+            with suppress(BadInput):  # as of an entry that the target's own settings add
+                if own := list(filter(None, (spot.edit(value) for spot in sources.of(path)))):
+                    edits.append(listed(own, 4))
+                    continue
+            key, place = ".".join(map(as_key, split_path(path))), f"a scenario that extends {target.source}"
+        lines.setdefault(place, []).append(f"add {key} = {as_toml(value)}")
+    return "; ".join([*edits, *(f"{listed(some)} to {place}" for place, some in lines.items())])

@@ -70,17 +70,15 @@ class Curve:
         return self.pick is not None and self._is_sure(self.pick.mean)
 
     @property
-    def ends(self) -> tuple[CurvePoint, CurvePoint]:
-        """Today's, and the one that goes furthest towards the band."""
+    def furthest(self) -> CurvePoint:
+        """Towards the band, or past it."""
         towards = 1 if self.today.tally.mean < self.target.low else -1
         played = (point for point in self.points if not point.mean.capped)
-        now = next(point for point in self.points if point.mean is self.today)
-        return now, max([now, *played], key=lambda point: towards * point.mean.tally.mean)
+        return max(played, key=lambda point: (towards * point.mean.tally.mean, point.mean is self.today))
 
     @property
     def reach(self) -> float:
-        now, furthest = self.ends
-        return abs(furthest.mean.tally.mean - now.mean.tally.mean)
+        return abs(self.furthest.mean.tally.mean - self.today.tally.mean)
 
     def figure(self, mean: Mean, brief: bool = False) -> str:
         if not mean.trials:
@@ -99,9 +97,9 @@ class Curve:
         places = np.arange(len(points), dtype=float)
         if is_scale and all(type(point.value) in (int, float) for point in points):
             places = np.array([point.value for point in points], float)
-        shown = [end for end in (*mean, *low, *high, target.low, target.high) if math.isfinite(end)]
-        if metric.is_chance:  # a band that is open to 100% would squash the line
-            shown = [end for end in shown if end != 1 or max(high) > 0.7]
+        # The band's far edge might squash the line, so it is shown only if the line gets there.
+        near = target.low if self.today.tally.mean < target.low else target.high
+        shown = [end for end in (*mean, *low, *high, near) if math.isfinite(end)]
         margin = 0.16 * (max(shown) - min(shown)) or 1.0
         bottom, top = min(shown) - margin, max(shown) + margin
         least, most = (0, 1) if metric.is_chance else (bottom, top)
@@ -113,7 +111,7 @@ class Curve:
         )
         for place, point in zip(places, points, strict=True):
             is_today = point.mean is self.today
-            if is_today or point is (self.pick or self.ends[1]):
+            if is_today or point is (self.pick or self.furthest):
                 colour = VERMILION if is_today else BLUE if self.pick else INK
                 spot = place, point.mean.tally.mean
                 ax.plot(*spot, "X" if is_today else "o", color=colour, mec="white", ms=11, zorder=5)

@@ -14,6 +14,7 @@ from oddsmith_sim.wording import capitalised, listed
 from ..analyses.definition import definition_of
 from ..analyses.results import Result, Tracked
 from ..analyses.story.chart import draw as draw_story
+from ..analyses.story.chart import rows_of
 from ..analyses.story.result import Tale
 from ..execution.differences import orders, values_of
 from ..execution.measures import noun_of
@@ -251,7 +252,8 @@ def _pictures(result: Result) -> list[Picture]:
         return axes
 
     # On its one sheet they would be too small to read.
-    return [picture(partial(one, each), each["sentence"]) for each in result.charts if each["kind"]]
+    drawn = (each for each in result.charts if each["kind"] and len(rows_of(result.frame, each)))
+    return [picture(partial(one, each), each["sentence"]) for each in drawn]
 
 
 def _slug(text: str) -> str:

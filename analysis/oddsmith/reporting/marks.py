@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from oddsmith_sim.engine import BadInput
-from oddsmith_sim.wording import listed
 
 from ..analyses.across import Across, Retried, across
 from ..analyses.across.readings import kind_of, open_questions, other_readings
@@ -21,16 +20,28 @@ from .sections import Question
 
 EFFORT = 2.5
 """Times the suite's trials, for each scenario of a target or a finding."""
+NAMED = 3
 
 
 @dataclass(frozen=True)
 class RestsOn:
-    words: str = ""
     readings: list[Dependence] = field(default_factory=list)
+    lead: str = "It comes out otherwise"
 
     @classmethod
-    def of(cls, entries: Sequence[Mapping[str, Any]], words: str) -> "RestsOn":
-        return cls(words, [Dependence.model_validate(each) for each in entries if each["holds"] is False])
+    def of(cls, entries: Sequence[Mapping[str, Any]]) -> "RestsOn":
+        return cls([Dependence.model_validate(each) for each in entries if each["holds"] is False])
+
+    @property
+    def words(self) -> str:
+        """With no figure: that of a reading is from few trials, and a section may give it from many."""
+        cases: dict[tuple[str, ...], str] = {}
+        for each in self.readings:
+            cases.setdefault(tuple(each.set), each.words)
+        named = list(cases.values())
+        if len(named) > NAMED:
+            named[NAMED - 1 :] = [f"in {len(named) - NAMED + 1} more ways"]
+        return f"{self.lead} {', or '.join(named)}." if named else ""
 
 
 def of_targets(verdicts: Sequence[Verdict], trials: int, seed: int, workers: Workers) -> dict[str, RestsOn]:
@@ -45,7 +56,9 @@ def of_targets(verdicts: Sequence[Verdict], trials: int, seed: int, workers: Wor
         retrials = across(list(names), EFFORT * trials, seed, workers).retrials
         for conclusion, name in names.items():
             own = Across([each for each in retrials if each.conclusion is conclusion])
-            marks[name] = RestsOn.of(own.entries(), own.mark())
+            marks[name] = RestsOn.of(own.entries())
+    for name in (each.target.name for each in verdicts if each.outcome == "pass"):
+        marks[name] = replace(marks[name], lead="It would miss")
     return marks
 
 
@@ -53,7 +66,7 @@ def of_section(
     question: Question, result: Result, trials: int, workers: Workers, machine: Mapping[str, Any]
 ) -> RestsOn:
     if isinstance(result, Retried):
-        return RestsOn.of(result.across, result.rests_on)
+        return RestsOn.of(result.across)
     if result.conclusion is None:
         return (
             _worked_again(question, result, machine) if isinstance(result, ExactTable | Shown) else RestsOn()
@@ -62,7 +75,7 @@ def of_section(
         return RestsOn()
     made = replace(made, asked=(*made.asked, *question.section.set))
     found = across([made], EFFORT * trials * len(made.scenarios), machine["seed"], workers)
-    return RestsOn.of(found.entries(), found.mark())
+    return RestsOn.of(found.entries())
 
 
 def _worked_again(question: Question, result: Result, machine: Mapping[str, Any]) -> RestsOn:
@@ -79,5 +92,4 @@ def _worked_again(question: Question, result: Result, machine: Mapping[str, Any]
                     result.prose() or other.frame.equals(result.frame)
                 ):
                     found.append(Dependence(set=reading.set, words=reading.words))
-    conditions = listed((each.words for each in found), 4, "or")
-    return RestsOn(f"It comes out otherwise {conditions}." if found else "", found)
+    return RestsOn(found)

@@ -92,7 +92,7 @@ def _add_the_rest(
         "plugin": f" --plugin {quoted(copied)}" if copied else "",
         "proposals": proposals,
         "trials": trials_for(scenario),
-        "questions": questions(scenario, levers),
+        "questions": questions(scenario, levers, [each.metric for each in proposals], workers),
     }
     texts = {
         "balance.toml": templates.get_template("balance.toml.jinja").render(facts),

@@ -1,23 +1,31 @@
 """First sections for any game: only the questions that it can answer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from oddsmith_sim.engine import Scenario
+from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.scenario import split_path
 
 from ..analyses.across.readings import kind_of
 from ..analyses.study import study_of
+from ..analyses.weights.nudges import alternatives
+from ..execution.sampling import Sample, draw
+from ..execution.workers import Workers
 from ..suites.remedies import Lever
+from .targets import trials_for
 
 MOST_VIEWS = 2
+MOST_READINGS = 20
 
 
-def questions(scenario: Scenario, levers: Sequence[Lever]) -> Iterator[dict[str, Any]]:
-    """The keys of each section. `levers` are the stats that most move the game's main metric."""
+def questions(
+    scenario: Scenario, levers: Sequence[Lever], metrics: Sequence[str], workers: Workers
+) -> Iterator[dict[str, Any]]:
+    """The keys of each section. `levers` are the stats that most move the first of the targets' `metrics`."""
     yield {"title": "What happens, how often?", "kind": "run"}
     if levers:
-        first = levers[0].parameter
+        first = min((each.parameter for each in levers), key=lambda each: not each.one)
         many = first.label.removeprefix("the number of ")
         title = (
             f"What if there are more or fewer {many}?" if first.one else f"How much hangs on {first.label}?"
@@ -30,10 +38,29 @@ def questions(scenario: Scenario, levers: Sequence[Lever]) -> Iterator[dict[str,
     }
     # An assumed number is a stat like any other, and `weights` has it.
     for kind, title in titles.items():
-        if paths := [each.path for each in scenario.assumptions() if kind_of(each) == kind]:
-            yield {"title": title, "kind": "rulings", "only": _shortest(scenario, paths)}
+        others = {
+            each.path: alternatives(scenario, each)
+            for each in scenario.assumptions()
+            if kind_of(each) == kind
+        }
+        if readings := [each.scenario for some in others.values() for each in some]:
+            keys = {"title": title, "kind": "rulings", "only": _shortest(scenario, list(others))}
+            yield keys | {"metric": _first_moved(scenario, readings, metrics, workers)}
     for view in list(study_of(scenario.simulator).views)[:MOST_VIEWS]:
         yield {"kind": "show", "view": view}
+
+
+def _first_moved(
+    scenario: Scenario, readings: Sequence[Scenario], metrics: Sequence[str], workers: Workers
+) -> str:
+    """Between equal sides no ruling changes who wins, but one may change how long it takes."""
+    samples = []
+    for each in readings[:MOST_READINGS]:
+        with suppress(BadInput):  # it has other columns
+            samples.append(Sample(each, metrics, against=scenario))
+    draw(dict.fromkeys(samples, trials_for(scenario)), workers)
+    moved = (name for name in metrics if any(each.change(name).lean(len(readings)) for each in samples))
+    return next(moved, metrics[0])
 
 
 def _shortest(scenario: Scenario, paths: list[str]) -> list[str]:

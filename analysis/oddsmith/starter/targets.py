@@ -10,7 +10,7 @@ from oddsmith_sim.engine import Runner, Scenario
 from oddsmith_sim.rules import Metric
 from oddsmith_sim.wording import capitalised
 
-from ..execution.measures import headline, noun_of
+from ..execution.measures import headline, measures_of, noun_of
 from ..execution.sampling import Sample, affordable, draw
 from ..execution.workers import Workers
 from ..render.metrics import metric_in_words
@@ -23,6 +23,7 @@ TRIALS = 4000
 """For every figure of a new folder's report, so that each has one value there."""
 MOST_TARGETS = 3
 COMPARED = 2000
+RARE = 0.03
 ALIKE = 0.8
 """A metric that correlates so with another, as "blue wins" does with "red wins", says nothing new."""
 CLAIMS = 10_000
@@ -56,8 +57,11 @@ def propose(scenario: Scenario, workers: Workers) -> tuple[list[Proposal], list[
     rows = Runner(scenario, detail=first.detail).rows(0, 0, min(COMPARED, sample.trials))
     values = {name: measure.values(rows).astype(float) for name, measure in sample.measures.items()}
     chosen = [first]
-    for name, metric in sample.metrics.items():
-        if len(chosen) < MOST_TARGETS and values[name].std() and not (metric.timeout or sample.timeouts.most):
+    highlights = measures_of(scenario, scenario.simulator.highlights_of(scenario))
+    for name, metric in sorted(sample.metrics.items(), key=lambda each: each[0] not in highlights):
+        is_rare = metric.is_chance and not RARE < values[name].mean() < 1 - RARE
+        is_telling = values[name].std() and not (is_rare or metric.timeout or sample.timeouts.most)
+        if len(chosen) < MOST_TARGETS and is_telling:
             varying = (values[other.name] for other in chosen if values[other.name].std())
             if all(abs(np.corrcoef(values[name], other)[0, 1]) < ALIKE for other in varying):
                 chosen.append(metric)

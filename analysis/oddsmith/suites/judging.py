@@ -73,6 +73,7 @@ class Verdict:
         target, chance = self.target, self.mean.metric.is_chance
         value = exactly(self.estimate.mean, chance) if target.figure else in_words(self.estimate, chance)
         found = f"{metric_in_words(self.mean.metric)} is {value}"
+        found += " on average" * (not chance and not target.figure)
         band = band_in_words(target.low, target.high, chance)
         if self.outcome == "pass":
             stale = " It is no longer a miss: remove known_miss." if target.known_miss else ""

@@ -59,6 +59,8 @@ class Target(Subject):
     high: float
     known_miss: bool = False
     about: str = ""
+    why: str = ""
+    """The designer's own account of a miss."""
     vary: tuple[str, ...] = ()
     """What may be changed to mend a miss, each as `PATH` or `PATH=VALUES`."""
     figure: ExactFigure | None = None
@@ -203,7 +205,7 @@ def _target(entry: TargetEntry, folder: Path, where: str) -> Target:
         with located("vary"):
             for text in entry.vary or ():
                 scenario.parameter(split_setting(text)[0])
-    details = entry.known_miss, entry.about, entry.vary or (), figure
+    details = entry.known_miss, entry.about, entry.why, entry.vary or (), figure
     return Target(source, changes, scenario, entry.name, metric.name, low, high, *details)
 
 

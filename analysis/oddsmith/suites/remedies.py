@@ -277,11 +277,11 @@ def _is_in(path: str, tables: Iterable[list[str]]) -> bool:
 
 
 def _preference(parameter: Parameter) -> int:
-    """Stat lines come first; then forces, other rules, and our guesses."""
+    """Stat lines and the size of the whole setup come first; then its parts, other rules, and our guesses."""
+    keys = split_path(parameter.path)
     if parameter.standing == "rule":
-        keys = split_path(parameter.path)
         return 0 if len(keys) > 2 and not any(key.isdigit() for key in keys) else 2
-    return 1 if parameter.standing == "setup" else 3
+    return int(len(keys) > 2) if parameter.standing == "setup" else 3
 
 
 def _allowed(scenario: Scenario, parameter: Parameter, steps: Iterable[int]) -> tuple[Any, ...]:

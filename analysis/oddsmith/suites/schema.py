@@ -61,6 +61,7 @@ class TargetEntry(Model):
     between: Annotated[Any, BeforeValidator(_band)]
     known_miss: bool = False
     about: Prose = ""
+    why: Prose = ""
     vary: Texts | None = None
 
 

@@ -265,7 +265,8 @@ def test_the_report_marks_what_rests_on_a_reading(omen, command):
         Page(Path("report/index.html").read_text("utf-8")).text,
         Path("report/report.md").read_text("utf-8"),
     ):
-        assert text.count("If charms are cursed, the chance of a hit") == 5
+        assert text.count("It would miss if charms are cursed") == 1
+        assert text.count("It comes out otherwise if charms are cursed") == 4
 
 
 def test_an_exact_table_rests_on_the_rulings_that_change_it(command):

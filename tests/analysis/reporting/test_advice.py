@@ -67,8 +67,14 @@ def test_two_changes_are_offered_where_neither_is_enough(with_a_bonus):
 
 
 def test_out_of_reach_it_gives_the_nearest(harder):
-    write_suite(throws(between=[0.9, 1], vary="needs=14..18"), trials=4000)
-    change = oddsmith.check()["change"][0]
+    write_suite(
+        throws(between=[0.9, 1], vary="needs=14..18"),
+        throws(name="Told", why="Luck.", vary="decoy"),
+        trials=4000,
+    )
+    (why, told), (change, idle) = oddsmith.check()[["why", "change"]].to_numpy().T
+    assert re.fullmatch(r"It hangs on .*: at 14, it would be 3\d\.\d%\.", why) and told == "Luck."
+    assert idle.startswith("Nothing that was tried brings it nearer")
     assert (
         change.startswith("Nothing that was tried meets the target. The nearest is 3") and "at 14" in change
     )

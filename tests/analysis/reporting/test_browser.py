@@ -55,7 +55,7 @@ def test_each_target_links_to_its_game_and_the_page_works_offline_on_a_phone_in_
             for row in built.verdicts.to_dict("records"):
                 page.get_by_role("link", name="Overview", exact=True).click()
                 expect(page.locator(".game:visible")).to_have_count(0)
-                page.locator("main a:visible", has_text=row["name"]).click()
+                page.locator("main a[href*=target]:visible", has_text=row["name"]).click()
                 there = page.locator(f"#{row['system']} :target")
                 expect(there).to_contain_text(row["name"])
                 expect(page.locator(".game:visible")).to_have_count(1)

@@ -99,6 +99,13 @@ def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypat
 
 
 @pytest.mark.slow
+def test_a_game_whose_sides_have_one_tactic_is_not_asked_about_others(command):
+    oddsmith.load_plugin(ROOT / "examples" / "pig.py")
+    oddsmith.init("pig", ".")
+    assert_plain(command, "--trials", 100)
+
+
+@pytest.mark.slow
 def test_the_notebook_runs(throw, monkeypatch):
     from nbclient import NotebookClient
 

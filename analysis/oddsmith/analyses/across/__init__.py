@@ -78,16 +78,6 @@ class Across:
             told = [*self._failing(subject), *self._holding(names_the_metric, subject), *self._open()]
         return " ".join(told + untried * bool(self.untried))
 
-    def mark(self) -> str:
-        """For a report: what it rests on, if anything."""
-        if not (failed := self.where(False)):
-            return ""
-        first, *rest = failed
-        others = f" It also rests on {listed(_subjects(rest, first), NAMED + 1)}." * bool(
-            _subjects(rest, first)
-        )
-        return f"{capitalised(first.reading.words)}, {_then(first)}.{others}"
-
     def _no_verdict(self) -> list[str]:
         if not (failed := self.where(False)):
             readings = "The one other reading was not" if len(self.tried) == 1 else "None of the readings was"
@@ -167,10 +157,9 @@ class Retried(Result):
 
     across: list[dict[str, Any]] = field(default_factory=list)
     across_in_words: str = ""
-    rests_on: str = field(default="", repr=False)
 
     def tell(self, found: Across, names_the_metric: bool = False, subject: str = "") -> None:
-        self.across, self.rests_on = found.entries(), found.mark()
+        self.across = found.entries()
         self.across_in_words = found.in_words(names_the_metric, subject)
 
     def closing(self) -> str:
@@ -226,8 +215,3 @@ def _conditions(retrials: Sequence[Retrial]) -> str:
 
 def _also(start: str, failed: Sequence[Retrial]) -> list[str]:
     return [f"{start} {_conditions(failed[1:])}."] if failed[1:] else []
-
-
-def _subjects(retrials: Sequence[Retrial], but: Retrial) -> list[str]:
-    labels = dict.fromkeys(each.reading.parameter.label for each in retrials)
-    return [label for label in labels if label != but.reading.parameter.label]
