@@ -121,7 +121,9 @@ class Curve:
                     bbox={"facecolor": "white", "alpha": 0.75, "lw": 0, "pad": 1},
                 )  # fmt: skip
         is_crowded = is_scale and len(names) * max(map(len, names)) > 42
-        turned = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+        turned: dict[str, Any] = (
+            {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+        )
         ticks = names if is_scale else [label(name, 56 // len(names)) for name in names]
         ax.set_xticks(places, ticks, size=9 if is_scale else 8, **turned)
         side = (0.14 if is_scale else 0.5 / max(1, len(points) - 1)) * np.ptp(places) or 1.0

@@ -61,6 +61,10 @@ def test_each_target_links_to_its_game_and_the_page_works_offline_on_a_phone_in_
                 expect(page.locator(".game:visible")).to_have_count(1)
                 expect(there if row["verdict"] == "pass" else there.locator("img").first).to_be_in_viewport()
 
+        page.get_by_role("link", name="Overview", exact=True).click()
+        page.locator("text=See the chart").last.click()
+        expect(page.locator("#throw :target img")).to_be_in_viewport(ratio=1)
+
         page.click("text=All on one page")
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert f"attacks {SCRIPT} " in page.inner_text("body")
