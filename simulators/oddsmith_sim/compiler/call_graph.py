@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 # What copies may add to a game. More is slower to compile, and hardly faster to play.
-_MOST_INSTRUCTIONS = 50_000
+_MOST_INSTRUCTIONS = 70_000
 _MOST_TIMES_ITS_SIZE = 5
 _LOOP_WEIGHT = 8  # beside a loop a call costs little, so such a rule is the first to stay a call
 

@@ -15,7 +15,7 @@ from typing import Any, cast
 
 import llvmlite.binding as llvm
 import numba
-from llvmlite.ir import CallInstr, StoreInstr
+from llvmlite.ir import CallInstr, ConditionalBranch, SelectInstr, StoreInstr
 from numba.core import cgutils, compiler, types
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.registry import cpu_target
@@ -190,6 +190,7 @@ class Build:
         calls = [each for each in instructions if isinstance(each, CallInstr)]
         calls = [each for each in calls if getattr(each.callee, "name", "").startswith(_PREFIX)]
         _leave_results_unset(body, calls)
+        _leave_it_to_chance(body, instructions)
         self._graph[symbol.mangled_name] = Caller(
             len(instructions),
             [each.callee.name for each in calls],
@@ -260,6 +261,14 @@ def _leave_results_unset(body: Any, calls: list[Any]) -> None:
             for each in block.instructions
             if not (isinstance(each, StoreInstr) and id(each.operands[1]) in words)
         ]
+
+
+def _leave_it_to_chance(body: Any, instructions: list[Any]) -> None:
+    """Dice decide a game's choices, so a processor cannot foresee them. Told so, LLVM makes no branch of
+    what can do without, and does not split one into two."""
+    for each in instructions:
+        if isinstance(each, ConditionalBranch | SelectInstr) and "prof" not in each.metadata:
+            each.set_metadata("unpredictable", body.module.add_metadata([]))
 
 
 def _argument_types(parameters: inspect.Signature, args: Any, keywords: Any) -> tuple[Any, ...]:

@@ -23,7 +23,7 @@ IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, DESK, COLUMNS
 
 def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool) -> Any:
     """The rule that plays `count` trials. It returns whether every value fitted its column."""
-    ref = Ref(trial_class)
+    ref = Ref(trial_class, "house" if issubclass(trial_class, OpenTrial) and not is_open else None)
     fields = slots(trial_class)
     columns = [(name, slot) for name, slot in fields.items() if slot.column]
     inner = [record for slot in fields.values() for record in slot.type.records()]
@@ -31,7 +31,7 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
     @intrinsic
     def begin(typing: Any, order: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            if _anything_changes_under(trial_class, is_open):
+            if _anything_changes_under(ref):
                 target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
                 cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
             # On the stack, LLVM can keep the trial's own fields in registers.
@@ -40,6 +40,9 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
             if has_log:
                 trial = word_at(builder, trial, 1)
                 hand_over_desk(builder, trial, _word(builder, args[0], DESK))
+            if _anything_changes_under(ref):  # no SIMD, then. LLVM would copy each word twice, by the stack
+                cgutils.raw_memcpy(builder, trial, image, WORD(len(fields)), 8, align=8)
+                return trial
             for name, slot in fields.items():
                 kind = numba_type(slot.type)
                 value = load(context, builder, word_at(builder, image, slot.index), kind, None)
@@ -122,17 +125,16 @@ def _address(builder: Any, order: Any, index: int) -> Any:
     return builder.inttoptr(_word(builder, order, index), ADDRESS)
 
 
-def _anything_changes_under(trial_class: type, is_open: bool) -> bool:
+def _anything_changes_under(trial: Ref) -> bool:
     """With no house rule there is no `house` to restore, and the copy would bar SIMD."""
 
     def has_list(field_type: FieldType) -> bool:
         return field_type.kind == "list" or (field_type.kind == "tuple" and has_list(field_type.of))
 
-    unused = "house" if issubclass(trial_class, OpenTrial) and not is_open else None
-    own = [slot.type for name, slot in slots(trial_class).items() if name != unused]
+    own = [slot.type for name, slot in slots(trial.record).items() if name != trial.unused]
     under = {record for each in own for first in each.records() for record in records_under(first)}
     field_types = own + [slot.type for record in under for slot in slots(record).values()]
-    return any(issubclass(record, Record) for record in under - {trial_class}) or any(
+    return any(issubclass(record, Record) for record in under - {trial.record}) or any(
         map(has_list, field_types)
     )
 

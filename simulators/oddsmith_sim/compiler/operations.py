@@ -85,6 +85,8 @@ def get_field(context: Any, builder: Any, ref: Ref, address: Any, name: str) -> 
     slot = slots(ref.record)[name]
     if slot.is_constant():
         return context.get_constant_generic(builder, numba_type(slot.type), slot.choices[0])
+    if name == ref.unused:
+        return context.make_optional_none(builder, numba_type(slot.type).type)
     tag = field_tag(ref, name) if ref.changes else None
     return load(context, builder, word_at(builder, address, slot.index), numba_type(slot.type), tag)
 

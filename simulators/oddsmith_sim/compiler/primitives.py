@@ -28,6 +28,7 @@ from ..rules import (
 from .cells import CELLS
 from .operations import item_at, length
 from .record_types import TEXT, WORD, Items, Scratch, bare, word_at
+from .subsets import BITS
 
 
 @intrinsic
@@ -146,5 +147,6 @@ STAND_INS: dict[Any, Any] = {
     scratch: _scratch,
     clamped: _clamped,
     u64: _u64,
+    **BITS,
     **CELLS,
 }

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from ..rules import NOTHING, FieldType, Record, slots
+from ..rules import NOTHING, FieldType, Record, Subset, slots
 
 WORD = ir.IntType(64)
 ADDRESS = WORD.as_pointer()
@@ -16,14 +16,20 @@ ADDRESS = WORD.as_pointer()
 class Ref(types.Type):
     """The address of a record's words."""
 
-    def __init__(self, record: type) -> None:
+    def __init__(self, record: type, unused: str | None = None) -> None:
         self.record = record
+        self.unused = unused
+        """A field that is None all through this build, so that what depends on it is left out."""
         self.changes = issubclass(record, Record)
         super().__init__(record.__name__)
 
     @property
-    def key(self) -> type:
-        return self.record
+    def key(self) -> tuple[type, str | None]:
+        return self.record, self.unused
+
+
+class SubsetRef(Ref):
+    """That of a `Subset`, which has its own way of being gone through."""
 
 
 class Items(types.IterableType):
@@ -87,6 +93,7 @@ TEXT = Text()
 
 
 @register_model(Ref)
+@register_model(SubsetRef)
 @register_model(Items)
 @register_model(Scratch)
 @register_model(Walk)
@@ -116,12 +123,10 @@ def numba_type(field_type: FieldType) -> Any:
     plain = {"int": types.int64, "float": types.float64, "bool": types.boolean, "text": TEXT}
     if field_type.kind in plain:
         found = plain[field_type.kind]
+    elif field_type.kind == "record":
+        found = (SubsetRef if issubclass(field_type.of, Subset) else Ref)(field_type.of)
     else:
-        found = (
-            Ref(field_type.of)
-            if field_type.kind == "record"
-            else Items(field_type.of, field_type.kind == "list")
-        )
+        found = Items(field_type.of, field_type.kind == "list")
     return types.Optional(found) if field_type.optional else found
 
 

@@ -115,7 +115,7 @@ def chance(trial: Trial, probability: float) -> bool:
     return uniform(trial) < probability
 
 
-@rule
+@rule(inline=True)
 def roll(trial: Trial, dice: Dice) -> int:
     """The total of a dice expression."""
     total = totalled(trial, dice)  # for exact odds, all the dice at once
@@ -142,7 +142,7 @@ def roll_count(trial: Trial, dice: Dice) -> int:
     return max(0, roll(trial, dice))
 
 
-@rule
+@rule(inline=True)
 def _total(trial: Trial, dice: Dice, tray: Any) -> int:
     """`tray` notes the dice that count. Where it is None, that is not even compiled."""
     if dice.pair:  # the commonest roll, spared the loops
@@ -152,9 +152,9 @@ def _total(trial: Trial, dice: Dice, tray: Any) -> int:
     return _added(trial, dice, tray)
 
 
-@rule
+@rule(inline=False)
 def _added(trial: Trial, dice: Dice, tray: Any) -> int:
-    """Apart from `_total`, which would not be inlined if it had a loop."""
+    """Apart from `_total`, which is copied into every rule that rolls."""
     if not dice.only_adds:
         return _modified(trial, dice, tray)
     total = dice.constant

@@ -48,13 +48,18 @@ from ..rules import (
     Record,
     Report,
     Search,
+    Subset,
     Trial,
     clamped,
+    exclude,
+    include,
     is_heard,
     join,
     keep,
     least,
     leave,
+    member_after,
+    member_before,
     note,
     position,
     report,
@@ -136,8 +141,8 @@ __all__ += ["Breakdown", "Story", "is_heard"]
 __all__ += ["Side", "TacticalScenario", "TacticalTrial", "choice", "u64"]
 # and the containers that rules can keep records in.
 __all__ += [
-    "Pool", "Queue", "Search", "join", "keep", "least", "leave", "rerank", "restart", "restock", "shortlist",
-    "take",
+    "Pool", "Queue", "Search", "Subset", "exclude", "include", "join", "keep", "least", "leave",
+    "member_after", "member_before", "rerank", "restart", "restock", "shortlist", "take",
 ]  # fmt: skip
 
 # What only the analyses use: to find a game, and to read and show its scenarios,

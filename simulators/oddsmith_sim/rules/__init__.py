@@ -1,7 +1,7 @@
 """What rules are written with, and how their records lie in memory."""
 
 from .annotations import choices_of, unwrap
-from .bits import code_of, mix, u64
+from .bits import code_of, highest_bit, lowest_bit, mix, u64
 from .branches import CHOICES_A_BRANCH, ENDED, LOST, MARKED, PROBED_CHOICES, RAREST, RECORDS_DEEP
 from .cells import (
     MEMO_WORDS,
@@ -27,10 +27,15 @@ from .containers import (
     Pool,
     Queue,
     Search,
+    Subset,
+    exclude,
+    include,
     join,
     keep,
     least,
     leave,
+    member_after,
+    member_before,
     rerank,
     restart,
     restock,
@@ -113,6 +118,7 @@ __all__ = [
     "Report",
     "Search",
     "Slot",
+    "Subset",
     "T",
     "Trial",
     "Witness",
@@ -122,9 +128,12 @@ __all__ = [
     "code_of",
     "column_field",
     "column_fields",
+    "exclude",
     "field_type_of",
     "flattened",
     "has_columns",
+    "highest_bit",
+    "include",
     "is_heard",
     "is_none",
     "is_record",
@@ -135,6 +144,9 @@ __all__ = [
     "least",
     "leave",
     "logged_word",
+    "lowest_bit",
+    "member_after",
+    "member_before",
     "mix",
     "name_route",
     "new_cells",

@@ -20,6 +20,15 @@ def u64(value: int | str) -> int:
     return code_of(value) if isinstance(value, str) else value & _MASK
 
 
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest 1, of which there must be one. A primitive, as is the next."""
+    return (bits & -bits).bit_length() - 1
+
+
+def highest_bit(bits: int) -> int:
+    return bits.bit_length() - 1
+
+
 @rule
 def mix(bits: int) -> int:
     """SplitMix64's finalizer: each bit in changes about half of the bits out."""

@@ -4,8 +4,10 @@ A `key` or a `wanted` is a rule or a lambda.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import field
 from typing import Any, Generic, Protocol, TypeVar
 
+from .bits import highest_bit, lowest_bit, u64
 from .records import Record, T, rule
 
 _PAST_THE_END = _UNKNOWN = 2**62
@@ -141,6 +143,80 @@ def leave(queue: Queue[Q], item: Q) -> None:
             return
         ahead = each
     raise ValueError("the record is not in the Queue")
+
+
+class _Placed(Protocol):
+    place: int
+
+
+P = TypeVar("P", bound=_Placed)
+
+
+class Subset(Record, Generic[P]):
+    """Some of its `records`, at first none, for a `for` to go through in their order. Each has a field
+    `place: int`, its index among them.
+
+    A loop costs nothing for those that are left out, and members may come and go while it runs.
+    """
+
+    records: tuple[P, ...]
+    bits: list[int] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if any(record.place != place for place, record in enumerate(self.records)):
+            raise ValueError("each record of a Subset must have its index among them as its `place`")
+        self.bits = [0] * (len(self.records) // 64 + 1)
+
+    def __iter__(self) -> Iterator[P]:
+        member = member_after(self, -1)
+        while member is not None:
+            yield member
+            member = member_after(self, member.place)
+
+
+@rule
+def include(subset: Subset[P], item: P) -> None:
+    word = _word_of(subset, item)
+    subset.bits[word] = u64(subset.bits[word]) | u64(1) << u64(item.place & 63)
+
+
+@rule
+def exclude(subset: Subset[P], item: P) -> None:
+    word = _word_of(subset, item)
+    subset.bits[word] = u64(subset.bits[word]) & ~(u64(1) << u64(item.place & 63))
+
+
+@rule
+def _word_of(subset: Subset[P], item: P) -> int:
+    if not (0 <= item.place < len(subset.records) and subset.records[item.place] is item):
+        raise ValueError("the record is not at its `place` among those of the Subset")
+    return item.place >> 6
+
+
+@rule
+def member_after(subset: Subset[P], place: int) -> P | None:
+    """The first member with a higher place."""
+    first = max(place + 1, 0)
+    word, wanted = first >> 6, u64(u64(-1) << u64(first & 63))
+    while word < len(subset.bits):
+        bits = u64(subset.bits[word]) & wanted
+        if bits:
+            return subset.records[64 * word + lowest_bit(bits)]
+        word, wanted = word + 1, u64(-1)
+    return None
+
+
+@rule
+def member_before(subset: Subset[P], place: int) -> P | None:
+    """The last member with a lower place."""
+    last = min(place, len(subset.records)) - 1
+    word, wanted = last >> 6, u64(-1) >> u64(63 - (last & 63))
+    while word >= 0:
+        bits = u64(subset.bits[word]) & wanted
+        if bits:
+            return subset.records[64 * word + highest_bit(bits)]
+        word, wanted = word - 1, u64(-1)
+    return None
 
 
 class _Ranked(Protocol):

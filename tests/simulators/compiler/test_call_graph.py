@@ -30,7 +30,7 @@ def test_a_game_grows_neither_to_many_times_its_size_nor_by_much():
         return always_inlined({"roll": Caller(size, []), "play": Caller(0, ["roll"] * calls)}) == {"roll"}
 
     assert grows(100, 6) and not grows(100, 7)
-    assert grows(50_000, 2) and not grows(50_001, 2)
+    assert grows(70_000, 2) and not grows(70_001, 2)
 
 
 def test_what_the_author_asks_for_holds():

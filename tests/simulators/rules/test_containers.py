@@ -11,10 +11,15 @@ from oddsmith_sim.engine import (
     Record,
     RuleError,
     Search,
+    Subset,
+    exclude,
+    include,
     join,
     keep,
     least,
     leave,
+    member_after,
+    member_before,
     rerank,
     restart,
     restock,
@@ -29,6 +34,7 @@ PLACES = st.integers(0, 100)
 class Card(Record):
     size: int
     rank: int = 0
+    place: int = 0
     behind: "Card | None" = None
 
 
@@ -108,6 +114,27 @@ def test_a_queue_is_in_the_order_of_joining(moves):
         assert list(queue) == plain
 
 
+@given(st.sampled_from([1, 63, 64, 65, 128, 200]), st.lists(st.integers(0, 199)), st.integers(-70, 270))
+def test_a_subset_is_a_set_in_the_order_of_its_records(count, moves, place):
+    cards = tuple(Card(0, place=n) for n in range(count))
+    subset, places = Subset(cards), set()
+    for n in (move % count for move in moves):
+        (exclude if n in places else include)(subset, cards[n])
+        places ^= {n}
+    members = [cards[n] for n in sorted(places)]
+    assert list(subset) == members
+    assert member_after(subset, place) is next((card for card in members if card.place > place), None)
+    assert member_before(subset, place) is next((card for card in members[::-1] if card.place < place), None)
+
+
+def test_a_subset_refuses_a_record_that_is_not_at_its_place():
+    with pytest.raises(ValueError, match="place"):
+        Subset((Card(1), Card(2)))
+    for change in (include, exclude):
+        with pytest.raises(ValueError, match="place"):
+            change(Subset((Card(1),)), Card(2))
+
+
 GAME = """
 from typing import Annotated
 from oddsmith_sim.engine import *
@@ -124,8 +151,12 @@ class Orc(Record):
     rank: int = 0
     behind: "Orc | None" = None
 
+class Post(Record):
+    place: int
+
 class Siege(Trial):
     rules: Rules
+    manned: Subset[Post]
     spare: Pool[Orc]
     gate: Gate
     search: Search
@@ -134,7 +165,8 @@ class Siege(Trial):
     story: Annotated[int, Column("a digest of all that was found")] = 0
 
 def set_up(rules):
-    return Siege(rules, Pool(tuple(map(Orc, "abcdef"))), Gate(Queue()), Search(), room(6), room(3))
+    posts = Subset(tuple(map(Post, range(192))))
+    return Siege(rules, posts, Pool(tuple(map(Orc, "abcdef"))), Gate(Queue()), Search(), room(6), room(3))
 
 @rule
 def hp_of(orc):
@@ -145,7 +177,21 @@ def add(siege, orc):
     siege.story = (7 * siege.story + 6 * orc.hp + orc.rank) % 1_000_003
 
 @rule
+def patrol(siege):
+    posts = siege.manned.records
+    for _ in range(d6(siege) - 1):
+        include(siege.manned, posts[(64 * pick(siege, 3) + pick(siege, 4) - 2) % 192])
+    for post in siege.manned:
+        include(siege.manned, posts[pick(siege, 192)])
+        exclude(siege.manned, posts[(post.place + d6(siege) - 2) % 192])
+        siege.story = (7 * siege.story + post.place) % 1_000_003
+    place = pick(siege, 200) - 4
+    for near in (member_before(siege.manned, place), member_after(siege.manned, place)):
+        siege.story = 2 * siege.story + (0 if near is None else near.place + 1)
+
+@rule
 def play(siege):
+    patrol(siege)
     liked = d6(siege)
     for _ in range(siege.rules.arrivals):
         orc = take(siege.spare)
