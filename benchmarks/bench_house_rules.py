@@ -25,7 +25,7 @@ def figures() -> Iterator[Figure]:
     (seconds,) = best_of(partial(oddsmith.simulate, fight, 3 * TRIALS, threads=1))
     ratio = round(seconds / (3 * TRIALS) / c_seconds_a_trial(), 2)
     yield Figure(
-        "the yardstick fight with no house rule, time / C's", f"{ratio:.2f}", "at most 0.65", ratio <= 0.65
+        "the yardstick fight with no house rule, time / C's", f"{ratio:.2f}", "at most 0.5", ratio <= 0.5
     )
     for file in sorted(EXAMPLES.glob("*.toml")):
         ratio = round(_turn_beside(oddsmith.load(file), fight), 2)

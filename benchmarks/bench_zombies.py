@@ -26,7 +26,7 @@ def figures() -> Iterator[Figure]:
     )
     yield Figure("the C yardstick", f"{1 / c:,.0f} fights/s")
     yield Figure("`simulate` on one thread", f"{1 / one:,.0f} fights/s")
-    yield Figure("its time / C's", f"{one / c:.2f}", "at most 0.65", round(one / c, 2) <= 0.65)
+    yield Figure("its time / C's", f"{one / c:.2f}", "at most 0.5", round(one / c, 2) <= 0.5)
     yield Figure("two threads / one", f"{one / two:.2f} x", "at least 1.7", one / two >= 1.7)
     (plain,) = best_of(lambda: oddsmith.simulate(fight, 300, threads=1, compiled=False), rounds=3)
     yield Figure("the same rules uncompiled, time / C's", f"{plain / 300 / c:,.0f}")

@@ -9,8 +9,6 @@ from ...engine import (
     read,
     rekey,
     report,
-    restart,
-    roll_openly,
     rule,
     shortlist,
 )
@@ -23,6 +21,7 @@ from .characters import (
     infect,
     is_able,
     is_present,
+    open_roll,
     score_in,
     shakes,
     shows_doubles,
@@ -31,7 +30,7 @@ from .characters import (
 )
 from .choices import pick_target, pick_weapon, spends_a_charge, take_stock
 from .freakouts import show_gore
-from .horde import blind, end_threat, nearest_threat, slow_to, threat_distance
+from .horde import blind, distance_of, end_threat, nearest_threat, slow_to, upset
 from .lookalikes import list_the_nearest, look_again
 from .sheets import Wound
 from .state import Character, Fight, Weapon, Zombie
@@ -108,7 +107,7 @@ def damage_dice(fight: Fight, attacker: Character, target: Zombie, weapon: Weapo
 def zombie_body(fight: Fight, target: Zombie, attacker: Character | None, weapon: Weapon | None) -> int:
     """What a damage die must reach."""
     body = target.kind.body
-    return 0 if body is None else body + 0  # the sum is never None, to the compiler
+    return 0 if body is None else max(0, body)
 
 
 @formula("roll(dice, roll(1, damage_die) >= needed)")
@@ -129,7 +128,7 @@ def damage(fight: Fight, attacker: Character, target: Zombie, weapon: Weapon, di
 @formula("hit_chart.die")
 def hit_chart_roll(fight: Fight, attacker: Character | None, target: Zombie, weapon: Weapon | None) -> int:
     """The roll on the hit chart. Past either end it reads as that end."""
-    return roll_openly(fight, fight.rules.hit_chart.die)
+    return open_roll(fight, fight.rules.hit_chart.die)
 
 
 @formula("experience_per_kill")
@@ -161,16 +160,15 @@ def attack(fight: Fight, pc: Character, given: Zombie | None = None) -> None:
     total = attack_roll(fight, pc, target, weapon, score_in(pc, weapon.skill)) - shakes(fight, pc)
     end_roll(fight)
     natural, doubles, earned, pc.earned = fight.natural, shows_doubles(fight), pc.earned, 0
-    is_a_blast = weapon.explosive and not fight.blast
-    for place in range(_aim_blast(fight, pc) if is_a_blast else 1):
-        zombie = fight.blast[place] if is_a_blast else target
-        if not zombie.destroyed:
-            _strike(fight, pc, zombie, weapon, total, natural, doubles)
+    if weapon.explosive and not fight.blast:
+        _blow_up(fight, pc, weapon, total, natural, doubles)
+    elif not target.destroyed:
+        _strike(fight, pc, target, weapon, total, natural, doubles)
     pc.earned = earned
-    if is_a_blast:
-        fight.blast.clear()
-    fight.is_sized_up &= given is None and not (is_a_blast or fight.is_careless)
-    look_again(fight, target)
+    if given is not None or fight.is_careless:
+        fight.is_sized_up = False
+    else:
+        look_again(fight, target)
 
 
 @effect("attack")
@@ -178,21 +176,25 @@ def attack_again(fight: Fight, pc: Character, target: Zombie | None = None) -> N
     """If it is able, it makes its usual attack: on a threat of its choice, if that zombie is none. An
     explosive always falls on the nearest few."""
     if is_able(pc) and fight.threats > 0:
-        restart(fight.nearest)  # this may be in the middle of the zombies' step
+        upset(fight)  # this may be in the middle of the zombies' step
         attack(fight, pc, target if target is not None and target.threat else None)
 
 
 @rule(inline=False)
-def _aim_blast(fight: Fight, pc: Character) -> int:
+def _blow_up(fight: Fight, pc: Character, weapon: Weapon, total: int, natural: int, doubles: bool) -> None:
     """An explosive's one roll is against the nearest few threats, which are fixed first. Among those that
     are equally near, the thrower chooses."""
     count = min(fight.rules.assumed.blast_targets, fight.threats)
     if fight.is_careless:
-        shortlist(fight.horde, threat_distance, count, into=fight.blast)
+        shortlist(fight.threatening, distance_of, count, into=fight.blast)
     while len(fight.blast) < count:
         list_the_nearest(fight)
         fight.blast.append(pick_target(fight, pc))
-    return count
+    for zombie in fight.blast:
+        if not zombie.destroyed:
+            _strike(fight, pc, zombie, weapon, total, natural, doubles)
+    fight.blast.clear()
+    fight.is_sized_up = False
 
 
 @moment(attacker="attacks", target="is attacked")
@@ -241,7 +243,15 @@ def _hit(
     count = wounds(fight, attacker, target, weapon, dice, body)
     told = events.WOUND if count > 0 else events.NO_WOUND
     report(fight, told, attacker, target, amount=count, weapon=weapon, body=body)
-    for _ in range(min(count, MAX_DICE if weapon.explosive else 1)):
+    if count > 0:
+        wound(fight, target, attacker, weapon)
+        if weapon.explosive:
+            _wound_again(fight, attacker, target, weapon, min(count, MAX_DICE) - 1)
+
+
+@rule(inline=False)
+def _wound_again(fight: Fight, attacker: Character, target: Zombie, weapon: Weapon, times: int) -> None:
+    for _ in range(times):
         wound(fight, target, attacker, weapon)
 
 
@@ -295,23 +305,6 @@ def _maim(
         harmless = rules.rulings.blind == "harmless"
         report(fight, events.BLIND_AND_OUT if harmless else events.BLIND, attacker, target, weapon=weapon)
         blind(fight, target, True)
-    elif result == "disembowelled":
-        report(fight, events.DISEMBOWELLED, attacker, target, weapon=weapon)
-        show_gore(fight, fight.guts, attacker)
-    elif result == "cut_in_half":
-        report(fight, events.CUT_IN_HALF, attacker, target, weapon=weapon)
-        if rules.rulings.cut_in_half == "crawls":
-            slow_to(fight, target, 0)
-        elif rules.rulings.cut_in_half == "destroyed":
-            destroy(fight, target, attacker, weapon)
-        show_gore(fight, fight.halves, attacker)
-    elif result == "arm_off":
-        if target.arms_lost < rules.arms:
-            target.arms_lost += 1
-            penalty = target.arms_lost * rules.arm_penalty
-            report(fight, events.ARM_OFF, attacker, target, weapon=weapon, penalty=penalty)
-        else:
-            note(fight, "    {} has no arm left to lose.", target)
     elif result == "leg_off":
         if target.legs_lost < rules.legs:
             target.legs_lost += 1
@@ -323,6 +316,53 @@ def _maim(
     elif result == "head_hit":
         report(fight, events.HEAD_HIT, attacker, target, weapon=weapon)
         destroy(fight, target, attacker, weapon)
+    else:
+        _tear(fight, attacker, target, weapon, result)
+
+
+@rule
+def _tear(fight: Fight, pc: Character | None, zombie: Zombie, weapon: Weapon | None, result: Wound) -> None:
+    """An arm off, or gore. Mostly nothing more comes of it, so `&` and `|` spare a branch on which it was."""
+    loses_arm = (result == "arm_off") & (zombie.arms_lost < fight.rules.arms)
+    zombie.arms_lost += loses_arm
+    _tell_of_tear(fight, pc, zombie, weapon, result, loses_arm)
+    if fight.rules.rulings.cut_in_half != "fights_on":
+        _rule_on_halves(fight, pc, zombie, weapon, result)
+    is_gore = (result == "disembowelled") | (result == "cut_in_half")
+    sight = fight.guts if result == "disembowelled" else fight.halves
+    if is_gore & (len(sight.new_to) > 0):
+        show_gore(fight, sight, pc)
+
+
+@rule
+def _tell_of_tear(
+    fight: Fight, pc: Character | None, zombie: Zombie, weapon: Weapon | None, result: Wound, loses_arm: bool
+) -> None:
+    if loses_arm:
+        report(
+            fight,
+            events.ARM_OFF,
+            pc,
+            zombie,
+            weapon=weapon,
+            penalty=zombie.arms_lost * fight.rules.arm_penalty,
+        )
+    elif result == "arm_off":
+        note(fight, "    {} has no arm left to lose.", zombie)
+    elif result == "disembowelled":
+        report(fight, events.DISEMBOWELLED, pc, zombie, weapon=weapon)
+    elif result == "cut_in_half":
+        report(fight, events.CUT_IN_HALF, pc, zombie, weapon=weapon)
+
+
+@rule(inline=False)
+def _rule_on_halves(
+    fight: Fight, pc: Character | None, zombie: Zombie, weapon: Weapon | None, result: Wound
+) -> None:
+    if result == "cut_in_half" and fight.rules.rulings.cut_in_half == "crawls":
+        slow_to(fight, zombie, 0)
+    elif result == "cut_in_half":
+        destroy(fight, zombie, pc, weapon)
 
 
 @effect()

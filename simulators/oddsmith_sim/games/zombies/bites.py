@@ -1,7 +1,6 @@
 """What the zombies do to the PCs: closing in, biting, ambushing and grabbing."""
 
 from ...engine import (
-    die_openly,
     effect,
     formula,
     keep,
@@ -10,7 +9,6 @@ from ...engine import (
     pick_up_dice,
     rekey,
     report,
-    restart,
     roll,
     rule,
 )
@@ -24,6 +22,7 @@ from .characters import (
     infect,
     is_able,
     is_present,
+    open_die,
     shakes,
     shows_doubles,
     skill_roll,
@@ -44,9 +43,9 @@ def zombie_speed(fight: Fight, zombie: Zombie) -> int:
 def zombie_attack_roll(fight: Fight, attacker: Zombie, target: Character) -> int:
     """A zombie's attack. Its lost arms come off it."""
     ruling = fight.rules.rulings.zombie_attack
-    total = die_openly(fight, 6)
+    total = open_die(fight, 6)
     if ruling != "1d6+speed":
-        total += die_openly(fight, 6)
+        total += open_die(fight, 6)
     return total if ruling == "2d6" else total + attacker.speed
 
 
@@ -154,24 +153,20 @@ def bite_again(fight: Fight, zombie: Zombie, target: Character | None = None) ->
 def zombies_act(fight: Fight) -> None:
     """Step 4: hostile threats come nearer, and those that were already in contact attack."""
     fight.directed, fight.horde_moved, fight.horde_upset = is_directed(fight), False, False
-    horde, is_open = fight.horde, fight.house is not None
-    # A power may go through the list meanwhile. Otherwise one pass does both.
-    if is_open and fight.threats < len(horde):
-        keep(horde, lambda zombie: zombie.threat)
-    nearest, kept, count = FAR, 0, len(horde)  # any that a power brings in act from the next turn on
-    for place in range(count):
-        zombie = horde[place]
-        if zombie.threat or is_open:
-            horde[kept] = zombie
-            kept += 1
-            if zombie.group.hostile and zombie.threat:
-                _act(fight, zombie)
-            nearest = min(nearest, zombie.distance)
-    for _ in range(count - kept):
-        horde.pop()
-    restart(fight.nearest, 0 if fight.horde_upset else nearest)
+    if fight.house is not None and fight.threats < len(fight.horde):
+        keep(fight.horde, lambda zombie: zombie.threat)
+    arrived, distance = fight.spare_zombies.taken, FAR
+    for zombie in fight.threatening:
+        if fight.house is not None and zombie.place >= arrived:  # a power's recruits wait a turn
+            break
+        if zombie.group.hostile:
+            _act(fight, zombie)
+        if zombie.distance < distance:
+            fight.nearest, distance = zombie, zombie.distance
+    if fight.horde_upset:
+        fight.nearest = None
     if fight.horde_moved:
-        report(fight, events.APPROACH, distance=nearest)
+        report(fight, events.APPROACH, distance=distance)
 
 
 @moment(zombie="acts")
@@ -243,7 +238,7 @@ def _can_grab(zombie: Zombie) -> bool:
 def break_away(fight: Fight, pc: Character) -> None:
     """A PC that fails to outdo the fastest zombie in contact is attacked, and gets away all the same."""
     fastest = None
-    for zombie in fight.horde:
+    for zombie in fight.threatening:
         if _can_grab(zombie) and (fastest is None or zombie.speed > fastest.speed):
             fastest = zombie
     if fastest is None:

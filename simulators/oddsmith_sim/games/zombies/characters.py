@@ -1,6 +1,8 @@
 """The PCs: their scores and rolls, who is present, harm and infection."""
 
 from ...engine import (
+    Dice,
+    die,
     die_openly,
     effect,
     formula,
@@ -8,6 +10,7 @@ from ...engine import (
     note,
     pick_up_dice,
     report,
+    roll,
     roll_count,
     roll_openly,
     rule,
@@ -23,12 +26,23 @@ MAX_DICE = 1000
 @rule
 def to_beat(fight: Fight, number: int) -> int:
     """The least roll that beats a number."""
-    return number if fight.rules.rulings.ties == "succeed" else number + 1
+    return number + fight.margin
+
+
+@rule
+def open_roll(fight: Fight, dice: Dice) -> int:
+    """A roll whose faces a house rule may ask about."""
+    return roll(fight, dice) if fight.house is None else roll_openly(fight, dice)
+
+
+@rule
+def open_die(fight: Fight, sides: int) -> int:
+    return die(fight, sides) if fight.house is None else die_openly(fight, sides)
 
 
 @rule
 def skill_roll(fight: Fight, score: int) -> int:
-    return roll_openly(fight, fight.rules.skill_dice) + score
+    return open_roll(fight, fight.rules.skill_dice) + score
 
 
 @rule
@@ -41,8 +55,8 @@ def damage_roll(fight: Fight, dice: int) -> int:
 
 @rule
 def begin_roll(fight: Fight) -> None:
-    pick_up_dice(fight)
     if fight.house is not None:
+        pick_up_dice(fight)
         fight.is_rolling = True
 
 
@@ -65,8 +79,13 @@ def shakes(fight: Fight, pc: Character) -> int:
 
 @rule
 def score_in(pc: Character, skill: Score) -> int:
-    if skill == "shoot" or skill == "brawl":
-        return pc.shoot if skill == "shoot" else pc.brawl
+    if skill == "shoot":
+        return pc.shoot
+    return pc.brawl if skill == "brawl" else _other_score(pc, skill)
+
+
+@rule(inline=False)
+def _other_score(pc: Character, skill: Score) -> int:
     return pc.brains if skill == "brains" else pc.cool if skill == "cool" else pc.run
 
 

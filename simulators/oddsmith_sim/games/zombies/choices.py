@@ -273,6 +273,8 @@ choose_flight = choice(
 
 @rule(inline=False)
 def retreats(fight: Fight, pc: Character) -> bool:
+    if fight.threats == 0:
+        return False
     size_up(fight)
     return choose_flight(fight, "party", ("stay", "retreat"), _situation(fight, pc), pc) == "retreat"
 

@@ -108,7 +108,7 @@ def _all_check(fight: Fight, cause: str, group: Group, number: int) -> None:
             check_nerve(fight, pc, number, cause)
 
 
-@rule
+@rule(inline=False)
 def show_gore(fight: Fight, sight: Sight, attacker: Character | None) -> None:
     """Each able PC checks, the first time in a feature that it sees this."""
     if not sight.is_being_seen:  # a power may make more of the same meanwhile

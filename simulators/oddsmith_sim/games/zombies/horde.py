@@ -5,15 +5,16 @@ from typing import Annotated
 from ...engine import (
     Among,
     effect,
+    exclude,
     formula,
-    least,
+    include,
+    member_after,
     moment,
     note,
     read,
     rekey,
     renew,
     report,
-    restart,
     restock,
     roll,
     roll_count,
@@ -33,6 +34,8 @@ _AS_THE_SCENE = 999_999
 @rule
 def clear_horde(fight: Fight) -> None:
     script = fight.script
+    for zombie in fight.threatening:
+        exclude(fight.threatening, zombie)
     fight.horde.clear()
     fight.groups.clear()
     restock(fight.spare_zombies)
@@ -48,7 +51,6 @@ def gather_horde(fight: Fight) -> None:
     """Roll the scene's horde. A type whose count rolls 0 is absent."""
     script = fight.script
     distance = 0 if script.sheet.ambush else script.sheet.distance
-    restart(fight.nearest, 0 if fight.horde else distance)  # the turned are there already
     for pack in script.packs:
         rekey(fight, "horde", fight.moment, pack.name)
         count = roll_count(fight, pack.count)
@@ -85,13 +87,17 @@ def _spawn(fight: Fight, group: Group, count: int, distance: int) -> None:
             note(fight, "  {0} has {0.hp} HP.", zombie)
         zombie.greatest_hp = zombie.hp
         fight.horde.append(zombie)
+        if threat:
+            include(fight.threatening, zombie)
     group.first = fight.horde[first]
+    if fight.threats == 0:  # later comers are no nearer than those before them
+        fight.nearest = group.first
     group.size += count
     group.threats += count * threat
     fight.threats += count * threat
     fight.is_sized_up = False
     if fight.house is not None:
-        _upset(fight)
+        upset(fight)
         if fight.scene > 1 or fight.feature > 1:  # else the records are new
             for place in range(first, first + count):
                 renew(fight, fight.horde[place])
@@ -152,16 +158,15 @@ def _draw(fight: Fight, group: Group, count: int, distance: int) -> None:
 
 
 @rule
-def _upset(fight: Fight) -> None:
+def upset(fight: Fight) -> None:
     """Any zombie may now be the nearest."""
-    restart(fight.nearest)
-    fight.horde_upset = True
+    fight.nearest, fight.horde_upset = None, True
 
 
 @rule
 def move_to(fight: Fight, zombie: Zombie, distance: int) -> None:
     zombie.distance = min(max(0, distance), 1000)
-    _upset(fight)
+    upset(fight)
     slow_to(fight, zombie, zombie.speed)
 
 
@@ -211,18 +216,30 @@ def end_threat(fight: Fight, zombie: Zombie) -> None:
     zombie.group.threats -= zombie.threat
     fight.threats -= zombie.threat
     zombie.threat = False
+    exclude(fight.threatening, zombie)
 
 
 @rule
-def threat_distance(zombie: Zombie) -> int:
-    """One that is no threat counts as farther off than any."""
-    return zombie.distance if zombie.threat else FAR
+def distance_of(zombie: Zombie) -> int:
+    return zombie.distance
 
 
 @rule
 def nearest_threat(fight: Fight) -> Zombie:
-    """There must be one."""
-    return least(fight.horde, threat_distance, fight.nearest)
+    """There must be one. Of those that are equally near, it is the first listed."""
+    last = fight.nearest
+    return last if last is not None and last.threat else _find_nearest(fight, last)
+
+
+@rule
+def _find_nearest(fight: Fight, last: Zombie | None) -> Zombie:
+    """Mostly the next in the list is as near as the last was."""
+    threats = fight.threatening
+    found = None if last is None else member_after(threats, last.place)
+    while found is not None and last is not None and found.distance > last.distance:
+        found = member_after(threats, found.place)
+    fight.nearest = nearest = min(threats, key=distance_of) if found is None else found
+    return nearest
 
 
 @rule

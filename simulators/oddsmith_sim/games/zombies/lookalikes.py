@@ -1,6 +1,6 @@
 """Sizing up the scene for a choice. Zombies that look alike are one option, however many they are."""
 
-from ...engine import rule
+from ...engine import member_after, rule
 from .horde import FAR
 from .state import Fight, Zombie
 
@@ -46,13 +46,12 @@ def _look_round(fight: Fight) -> None:
     fight.defence, fight.weakest_hp = fight.rules.base_defense + int(defence / count + 0.5), weakest
     distinct, group, first, last, biters = fight.distinct, fight.undead, 0, _GONE, 0
     distinct.clear()
-    for place, zombie in enumerate(fight.horde):
+    for zombie in fight.threatening:
         look = zombie.look = _look_of(zombie)
-        zombie.place = place
         biters += _bites(zombie)
         if zombie.group is not group:
             group, first, last = zombie.group, len(distinct), _GONE
-        if look != last and look != _GONE:
+        if look != last:
             last, is_known = look, False
             for each in range(first, len(distinct)):
                 is_known |= distinct[each].look == look
@@ -65,8 +64,8 @@ def _look_round(fight: Fight) -> None:
 def list_the_nearest(fight: Fight) -> None:
     """In place of all the threats, the nearest that a blast has not yet taken in."""
     distinct, nearest, fight.is_sized_up = fight.distinct, FAR, False
-    for zombie in fight.horde:
-        if zombie.threat and zombie.distance <= nearest and zombie not in fight.blast:
+    for zombie in fight.threatening:
+        if zombie.distance <= nearest and zombie not in fight.blast:
             if zombie.distance < nearest:
                 distinct.clear()
             nearest = zombie.distance
@@ -83,14 +82,15 @@ def look_again(fight: Fight, target: Zombie) -> None:
 @rule(inline=False)
 def _replace(fight: Fight, target: Zombie) -> None:
     """The next that looks as it did takes its place."""
-    horde, was = fight.horde, target.look
+    was = target.look
     fight.biters += _bites(target) - (target.distance == 0 and target.group.hostile and was % 2 == 0)
     fight.distinct.remove(target)
     target.look = _look_of(target)
-    for place in range(target.place + 1, len(horde)):
-        if horde[place].look == was and horde[place].group is target.group:
-            _list(fight.distinct, horde[place])
-            break
+    other = member_after(fight.threatening, target.place)
+    while other is not None and not (other.look == was and other.group is target.group):
+        other = member_after(fight.threatening, other.place)
+    if other is not None:
+        _list(fight.distinct, other)
     if target.threat:
         _list(fight.distinct, target)
 

@@ -41,8 +41,8 @@ def _is_achieved(fight: Fight) -> bool:
     if objective != "clear":
         return objective == "tasks" and fight.task is None
     if fight.threats > 0 and fight.rules.assumed.finish_off:
-        for zombie in fight.horde:
-            if zombie.threat and not zombie.blind:
+        for zombie in fight.threatening:
+            if not zombie.blind:
                 return False
         return True
     return fight.threats == 0
@@ -87,7 +87,7 @@ def judge(fight: Fight) -> None:
 
 @rule(inline=False)
 def _finish_them_off(fight: Fight) -> None:
-    """The able PCs take turns. Those that are no threat have left the horde's list, but not its pool."""
+    """The able PCs take turns. Those that are no threat are still in the horde's pool."""
     party, next_up = fight.party, 0
     for place in range(fight.spare_zombies.taken):
         zombie = fight.spare_zombies.records[place]

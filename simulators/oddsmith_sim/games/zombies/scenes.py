@@ -230,7 +230,7 @@ def _act(fight: Fight, pc: Character) -> None:
     elif pc.lost_action:
         report(fight, events.LOSES_ACTION, pc, cause="lost action")
         pc.lost_action = False
-    elif pc.hp <= pc.sheet.flee_at_hp or (fight.may_retreat and fight.threats > 0 and retreats(fight, pc)):
+    elif pc.hp <= pc.sheet.flee_at_hp or (fight.may_retreat and retreats(fight, pc)):
         _run_for_it(fight, pc)
     elif fight.threats > 0 or fight.task is not None:
         _take_action(fight, pc)
@@ -249,8 +249,13 @@ def _run_for_it(fight: Fight, pc: Character) -> None:
 @moment(pc="acts")
 def _take_action(fight: Fight, pc: Character) -> None:
     """A PC is free to act while there is a threat or a task. It works at that, or attacks."""
-    task = None if fight.task is None else task_in_hand(fight)
-    if task is not None and works_at_task(fight, pc, task):
+    if fight.task is not None and _turns_to_task(fight, pc):
         attempt(fight, pc)
     elif fight.threats > 0:
         attack(fight, pc)
+
+
+@rule(inline=False)
+def _turns_to_task(fight: Fight, pc: Character) -> bool:
+    task = task_in_hand(fight)
+    return task is not None and works_at_task(fight, pc, task)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from ...engine import Dice, Misfit, Pool, Search, chances, dice, fold, room
+from ...engine import Dice, Misfit, Pool, Subset, chances, dice, fold, room
 from .scenario import Zombies
 from .sheets import PC, Haul, Scene, ZombieType
 from .state import Character, Fight, Find, Group, Kit, Pack, Script, Sight, Weapon, Zombie
@@ -29,16 +29,17 @@ def set_up(scenario: Zombies) -> Fight:
         weapons += scenario.mentions(scenario.weapons)
         weapons += [name for pc in scenario.cast() for name in (pc.ranged, pc.melee, pc.special)]
         weapons += [name for scene in scenario.scenes for name in scene.weapons_found()]
-    zombies = tuple(Zombie(blank, blank.kind) for _ in range(max(1, most_zombies)))
+    zombies = tuple(Zombie(blank, blank.kind, place) for place in range(max(1, most_zombies)))
     tactic = scenario.outline("party")
     return Fight(
         rules=scenario,
+        margin=int(scenario.rulings.ties != "succeed"),
         punch=_weapon(scenario, "punch"),
         scripts=scripts,
         party=list(party.values()),
         present=room(len(party)),
         horde=room(most_zombies),
-        nearest=Search(),
+        threatening=Subset(zombies),
         groups=room(most_groups),
         reinforcements=blank,
         summoned=tuple(Group(name, kinds[name], joined=True) for name in summoned),

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Record, Search, TacticalTrial
+from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Record, Subset, TacticalTrial
 from .scenario import MAX_DRAWN, Zombies
 from .sheets import PC, Scene, Score, Task, WeaponType, ZombieType
 
@@ -106,6 +106,8 @@ class Zombie(Holder):
 
     group: Group
     kind: ZombieType
+    place: int
+    """Among the spares, which are taken in listed order."""
     number: int = 0
     distance: int = 0
     speed: int = 0
@@ -119,8 +121,7 @@ class Zombie(Holder):
     gone: bool = False
     """It has left the scene, and so cannot be finished off."""
     look: int = 0
-    """As the party last sized it up; likewise its place in the horde."""
-    place: int = 0
+    """As the party last sized it up."""
 
     def __str__(self) -> str:
         if isinstance(self.group.were, list):
@@ -160,13 +161,15 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     """A feature and its sequels. The columns count the last one."""
 
     rules: Zombies
+    margin: int
+    """By which a roll must pass a number to beat it: 0 if ties succeed, else 1."""
     punch: Weapon
     scripts: tuple[Script, ...]
     party: list[Character]
     present: list[Character]
     horde: list[Zombie]
-    """The scene's zombies in listed order. Those that are no threat drop out before the zombies act."""
-    nearest: Search
+    """The scene's zombies in listed order, for house rules. Those that are no threat drop out in time."""
+    threatening: Subset[Zombie]
     groups: list[Group]
     reinforcements: Group
     summoned: tuple[Group, ...]
@@ -229,6 +232,8 @@ class Fight(OpenTrial, TacticalTrial, check_overflow=False):
     threats: int = 0
     drawn: int = 0
     """The scene's reinforcements so far."""
+    nearest: Zombie | None = None
+    """The nearest threat, as last found. None if another may have come nearer."""
     horde_moved: bool = False
     horde_upset: bool = False
     """In the zombies' step, a power has moved or added one."""

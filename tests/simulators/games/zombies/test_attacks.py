@@ -5,7 +5,7 @@ import pytest
 from oddsmith.testing import scripted
 from oddsmith_sim.games.zombies import ZOMBIES, events
 from oddsmith_sim.games.zombies.attacks import attack
-from oddsmith_sim.games.zombies.horde import nearest_threat
+from oddsmith_sim.games.zombies.horde import move_to, nearest_threat
 from simulators.games.zombies.table import COP, NURSE, actors, in_scene, reports, rolls, targets
 
 HIT, WOUND, CALM = (6, 6), (3, 1), (6, 6)
@@ -70,7 +70,7 @@ def test_a_trap_attacks_with_brains_and_a_miss_spends_its_charge():
 
 def test_the_nearest_threat_is_attacked_and_listed_order_breaks_ties():
     fight = in_scene({"shambler": 3}, distance=2)
-    fight.horde[0].distance = 3
+    move_to(fight, fight.horde[0], 3)
     for number in (2, 3, 1):
         assert targets(strike(fight, *HIT, *WOUND, 6), events.KILL) == [f"shambler {number}"]
 
