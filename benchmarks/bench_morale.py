@@ -22,8 +22,17 @@ def figures() -> Iterator[Figure]:
     yield Figure("`morale/fate` on one thread", f"{1 / fated:,.0f} battles/s")
     units = [{"troop": "regulars", "file": place // 2} for place in range(200)]
     wide = mirror.set({"red.units": units, "blue.units": units})
-    ratio = _seconds_a_battle(wide, TRIALS // 40) / battle
-    yield Figure("cost of a battle with twenty times the units", f"{ratio:.0f} x")
+    ratio = _seconds_a_battle(wide, TRIALS // 20) / battle
+    yield Figure("cost of a battle with twenty times the units", f"{ratio:.1f} x", "at most 25", ratio <= 25)
+    turns = [oddsmith.simulate(each, 2000)["turns"].mean() for each in (wide, mirror)]
+    yield Figure("its turns", f"{turns[0] / turns[1]:.1f} x")
+    yield Figure("its morale checks", f"{_checks(wide, 10) / _checks(mirror, 200):.1f} x")
+
+
+def _checks(scenario: Scenario, trials: int) -> float:
+    """In a battle, on average."""
+    lines = (line for trial in range(trials) for line in oddsmith.replay(scenario, trial).lines)
+    return sum(line.report.event.name.endswith("_check") for line in lines if line.report) / trials
 
 
 def _seconds_a_battle(scenario: Scenario, trials: int) -> float:

@@ -1,13 +1,13 @@
 """A battle, from first sight to its end."""
 
-from ...engine import moment, note, pick, rekey, report, roll, rule
+from ...engine import exclude, moment, note, pick, rekey, report, roll, rule
 from . import events
 from .blows import exchange_blows
 from .checks import first_sight, half_strength_check, leader_check, rally_check
 from .fate import fate_step
 from .lines import in_line
 from .orders import give_orders
-from .state import NEVER, Battle, Side
+from .state import Battle, Side
 from .story import mark_end, mark_turn
 from .units import current_morale, is_hesitant, is_quarrelsome, muster
 
@@ -78,31 +78,22 @@ def losses_step(battle: Battle) -> None:
     """Step 4: checks for fallen leaders, and for being at half strength when the step began."""
     battle.next_losses = battle.turn + 1
     for side in (battle.red, battle.blue):
-        if not side.has_losses_to_check:
-            continue
-        side.has_losses_to_check = False
-        for unit in side.units:
+        for unit in side.with_losses:
             if unit.leader_fell_in == battle.turn and in_line(unit):
                 leader_check(battle, unit)
-            side.has_losses_to_check |= unit.leader_fell_in > battle.turn
-            if unit.half_check_from < NEVER and in_line(unit):
-                if unit.half_check_from <= battle.turn:
-                    half_strength_check(battle, unit)
-                else:
-                    side.has_losses_to_check = True
+            if unit.half_check_from <= battle.turn and in_line(unit):
+                half_strength_check(battle, unit)
+            if unit.leader_fell_in <= battle.turn and unit.half_check_from != battle.next_losses:
+                exclude(side.with_losses, unit)  # a rally brings it back
 
 
 @rule
 def rallies_step(battle: Battle) -> None:
     """Step 5: rally checks for those that are due; then charismatic leaders restore order."""
     for side in (battle.red, battle.blue):
-        if side.next_rally > battle.turn:
-            continue
-        side.next_rally = NEVER
-        for unit in side.units:
+        for unit in side.rallying:
             if unit.rallies_from <= battle.turn:
                 rally_check(battle, unit)
-            side.next_rally = min(side.next_rally, unit.rallies_from)
     for side in (battle.red, battle.blue):
         if battle.turn < side.unruly_through:
             _restore_order(battle, side)

@@ -1,6 +1,6 @@
 """Striking and shooting, and what they cost in stands and leaders."""
 
-from ...engine import die, formula, moment, note, rekey, report, roll_count, rule
+from ...engine import die, formula, include, moment, note, rekey, report, roll_count, rule
 from . import events
 from .forces import MAX_STANDS
 from .lines import in_line, is_on_field, leave_line
@@ -100,7 +100,7 @@ def _leader_saves(battle: Battle, unit: Unit, enemy: Unit, times: int) -> None:
 def lose_leader(battle: Battle, target: Unit, attacker: Unit | None) -> None:
     """Its leader falls, and it checks in the next losses step to begin."""
     target.has_leader, target.leader_fell_in = False, battle.next_losses
-    target.side.has_losses_to_check = True
+    include(target.side.with_losses, target)
 
 
 @rule
@@ -216,7 +216,7 @@ def exchange_blows(battle: Battle) -> None:
     for unit in battle.candidates:
         if unit.attacking is not None:
             strike(battle, unit, unit.attacking, "rear")
-    for line in battle.red.lines:
+    for line in battle.red.manned:
         red, blue, gap = line.front, line.facing.front, line.file.gap
         if red is None or blue is None:
             continue

@@ -1,6 +1,6 @@
 """A morale check, and what each row of the seven tables does."""
 
-from ...engine import formula, moment, note, rekey, report, roll, roll_count, rule
+from ...engine import exclude, formula, include, moment, note, rekey, report, roll, roll_count, rule
 from . import events
 from .giving_way import break_ranks, give_way, may_rally_after, scatter, surrender
 from .lines import in_line, leave_line, next_in_line, rejoin
@@ -348,7 +348,9 @@ def rally(battle: Battle, unit: Unit) -> None:
         rejoin(battle, unit, unit.line)
     unit.state, unit.rallies_from = "steady", NEVER
     unit.side.rallied += 1
-    unit.side.has_losses_to_check |= unit.half_check_from < NEVER
+    exclude(unit.side.rallying, unit)
+    if unit.half_check_from < NEVER:
+        include(unit.side.with_losses, unit)
     report(battle, events.RALLIES, unit)
 
 

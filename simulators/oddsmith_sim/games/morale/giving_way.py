@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ...engine import Dice, d6, moment, note, rekey, report, roll_count, rule
+from ...engine import Dice, d6, include, moment, note, rekey, report, roll_count, rule
 from . import events
 from .blows import parting_blows
 from .lines import end_rear_attacks, is_engaged_front, leave_line
@@ -36,13 +36,13 @@ def _count(battle: Battle, unit: Unit) -> None:
 @rule
 def _may_rally_next_turn(battle: Battle, unit: Unit) -> None:
     unit.rallies_from = battle.turn + 1
-    unit.side.next_rally = min(unit.side.next_rally, unit.rallies_from)
+    include(unit.side.rallying, unit)
 
 
 @rule
 def may_rally_after(battle: Battle, unit: Unit, turns: Dice) -> None:
     unit.rallies_from = battle.turn + max(1, roll_count(battle, turns))
-    unit.side.next_rally = min(unit.side.next_rally, unit.rallies_from)
+    include(unit.side.rallying, unit)
     note(battle, "    It may rally in turn {}.", unit.rallies_from)
 
 

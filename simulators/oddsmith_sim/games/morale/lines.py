@@ -1,6 +1,6 @@
 """The field: who stands where, who is engaged, and who attacks a rear."""
 
-from ...engine import join, keep, leave, note, rule
+from ...engine import exclude, include, join, keep, leave, member_after, member_before, note, rule
 from .state import NEVER, Battle, Line, Side, State, Unit
 
 
@@ -68,8 +68,11 @@ def leave_line(battle: Battle, unit: Unit, state: State) -> None:
     """Put a unit in a state that has no place in the line, whether it had one or not."""
     unit.side.in_line -= in_line(unit)
     unit.state, unit.rallies_from = state, NEVER
+    exclude(unit.side.rallying, unit)
     if unit.line.front == unit:
         _change_front(battle, unit.line, next_in_line(unit.behind))
+        if unit.line.front is None:
+            exclude(unit.side.manned, unit.line)
 
 
 @rule
@@ -79,6 +82,7 @@ def join_line(battle: Battle, unit: Unit, line: Line) -> None:
     unit.side.in_line += 1
     join(line.units, unit)
     if line.front is None:
+        include(unit.side.manned, line)
         _change_front(battle, line, unit)
 
 
@@ -92,14 +96,10 @@ def rejoin(battle: Battle, unit: Unit, line: Line) -> None:
 @rule
 def nearest_enemy(side: Side, line: Line) -> Line:
     """The side's line in the nearest file with an enemy front, the lower on a tie; `line` with none."""
-    lines, here = side.lines, line.file.number
-    below, above = line.place - 1, line.place + 1
-    while below >= 0 and lines[below].facing.front is None:
-        below -= 1
-    while above < len(lines) and lines[above].facing.front is None:
-        above += 1
-    if above == len(lines):
-        return line if below < 0 else lines[below]
-    if below >= 0 and here - lines[below].file.number <= lines[above].file.number - here:
-        return lines[below]
-    return lines[above]
+    below, above = member_before(side.enemy.manned, line.place), member_after(side.enemy.manned, line.place)
+    if above is None:
+        return line if below is None else below.facing
+    here = line.file.number
+    if below is not None and here - below.file.number <= above.file.number - here:
+        return below.facing
+    return above.facing

@@ -12,7 +12,7 @@ from .units import current_morale, is_fated, is_hesitant, is_quarrelsome
 def give_orders(battle: Battle, side: Side) -> None:
     battle.go += 1
     side.go = battle.go
-    for line in side.lines:
+    for line in side.manned:
         unit = line.front
         # One that has come to the front since this go began has missed its order.
         if is_engaged(line) or unit is None or line.front_since_go == battle.go or not _is_free(battle, unit):

@@ -2,7 +2,7 @@
 
 import math
 
-from ...engine import Pool, dice, room
+from ...engine import Pool, Subset, dice, room
 from . import events
 from .forces import Army, ListedUnit
 from .rows import passes
@@ -108,7 +108,7 @@ def _side(scenario: Morale, colour: str, army: Army, files: list[File]) -> Side:
         lines=tuple(lines.values()),
     )
     units = [
-        Unit(key, position, _sheet(scenario, unit), side, lines[unit.file])
+        Unit(key, position, position - 1, _sheet(scenario, unit), side, lines[unit.file])
         for position, (key, unit) in enumerate(zip(keys, army.units, strict=True), 1)
     ]
     for unit in units:
@@ -118,6 +118,7 @@ def _side(scenario: Morale, colour: str, army: Army, files: list[File]) -> Side:
         Unit(
             f"{colour} relief {n}",
             len(units) + n,
+            len(units) + n - 1,
             units[0].sheet,
             side,
             units[0].line,
@@ -126,6 +127,8 @@ def _side(scenario: Morale, colour: str, army: Army, files: list[File]) -> Side:
         for n in range(1, scenario.most_events() + 1)
     )
     side.reliefs = Pool(tuple(reliefs))
+    everyone = (*units, *side.reliefs.records)
+    side.manned, side.with_losses, side.rallying = Subset(side.lines), Subset(everyone), Subset(everyone)
     return side
 
 

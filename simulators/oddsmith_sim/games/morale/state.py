@@ -3,7 +3,7 @@
 from dataclasses import field
 from typing import Annotated, Literal
 
-from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Queue, Record
+from ...engine import Column, Dice, Fixed, Holder, OpenTrial, Pool, Queue, Record, Subset
 from .forces import Army, ListedUnit, Troop
 from .scenario import Morale
 
@@ -83,6 +83,8 @@ class Unit(Holder):
     key: str
     """Keys its dice."""
     number: int
+    place: int
+    """Its index in its side's units."""
     sheet: Sheet
     side: "Side"
     line: "Line"
@@ -185,6 +187,12 @@ class Side(Holder):
     enemy: "Side" = field(init=False, repr=False)
     reliefs: Pool[Unit] = field(init=False, repr=False)
     """The units that Fate may bring."""
+    manned: Subset[Line] = field(init=False, repr=False)
+    """The lines that have a front."""
+    with_losses: Subset[Unit] = field(init=False, repr=False)
+    """The units that may have to check for a fallen leader, or at half strength."""
+    rallying: Subset[Unit] = field(init=False, repr=False)
+    """Those that have given way, and may yet rally."""
 
     stands_lost: Annotated[int, Column("{} stands lost")] = 0
     gave_way: Annotated[int, Column("{} units that gave way")] = 0
@@ -198,8 +206,6 @@ class Side(Holder):
 
     go: int = 0
     just_cause_in: int = 0
-    has_losses_to_check: bool = False
-    next_rally: int = NEVER
     unruly_through: int = 0
     """The last turn in which a charismatic unit may be hesitant or quarrelsome."""
     # The latest turn in which units gave way: how many did, and what the first of them goes back to.

@@ -1,6 +1,6 @@
 """A unit's morale, edge and stands, and what passes from it to its friends."""
 
-from ...engine import chance, effect, formula, note, rekey, report, roll_count, rule
+from ...engine import chance, effect, formula, include, note, rekey, report, roll_count, rule
 from . import events
 from .lines import is_on_field, join_line
 from .state import NEVER, Battle, Line, Unit
@@ -136,7 +136,7 @@ def lose_stands(battle: Battle, unit: Unit, count: int) -> int:
     unit.stands -= lost
     if is_at_half(unit) and not unit.has_checked_at_half and battle.rules.assumed.check_at_half:
         unit.half_check_from = min(unit.half_check_from, battle.next_losses)
-        unit.side.has_losses_to_check = True
+        include(unit.side.with_losses, unit)
     return lost
 
 
