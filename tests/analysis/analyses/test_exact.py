@@ -57,6 +57,19 @@ def test_a_mark_without_the_point_is_an_error(command, plain):
     command(*shlex.split(FORGETFUL[0])[1:]).refused(*re.split(r"\d+", FORGETFUL[1]))
 
 
+def test_risk_with_no_mark_is_solved_when_small_and_told_the_line_when_large(command, plain):
+    Path("risk.py").write_text(
+        re.sub(r"(?m)^ +position\(.*\n", "", (ROOT / "examples/risk.py").read_text("utf-8"))
+    )
+
+    def battle(attackers, defenders):
+        sizes = f"attackers={attackers}", "--set", f"defenders={defenders}"
+        return command("exact", "risk", "--plugin", "risk.py", "--set", *sizes)
+
+    assert "5 in 12" in battle(1, 1).out
+    battle(10, 10).refused("too large", "\n        position(game, attackers, defenders)\n")
+
+
 def test_json_a_table_and_a_chart(craps):
     asked = "--metric", "win", "--metric", "win and throws = 1", "--metric", "throws"
     found = craps(*asked, "--json", "--out", "odds.csv", "--chart", "odds.svg").json["metrics"]

@@ -19,7 +19,7 @@ FALSE_ALARM = 1e-9
 """The most often that right odds are taken for wrong ones, for each column."""
 _WALKS, _WALKED = 30, 3000
 _PASSES = 40
-_WORK = {True: 10_000_000, False: 150_000}
+_WORK = {True: 6_000_000, False: 150_000}
 """The dice that may be spent on a check, compiled and not."""
 _PROBE_WORK, _PATH_WORK = 40, 5000
 """A probe, and laying out a path for compiled rules, take about as long as so many dice."""
