@@ -3,6 +3,7 @@
 import base64
 import io
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -12,6 +13,8 @@ from PIL import Image
 from traitlets.config import Config
 
 FOLDER = Path(__file__).parent
+AT_ONCE = 3
+"""Much of a notebook's time goes on one core: starting, and drawing."""
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -30,15 +33,17 @@ def execute(notebook: NotebookNode) -> list[str]:
 
 
 def _is_passing(output: NotebookNode) -> bool:
-    """A message, a progress bar, or the blank that one leaves."""
+    """A message, or the blank that a progress bar leaves."""
     if output.output_type == "stream":
         return bool(output.name == "stderr")
-    return output.data["text/plain"].strip() in ("Output()", "")
+    return set(output.data) == {"text/plain"} and not output.data["text/plain"].strip()
 
 
 def _still(output: NotebookNode) -> NotebookNode:
     data = output.get("data", {})
     data.pop(WIDGET, None)
+    if "text/html" in data:
+        data.pop("text/plain", None)
     if "image/png" in data:
         data["image/png"] = _smaller(data["image/png"])
     return output
@@ -51,12 +56,18 @@ def _smaller(png: str) -> str:
     return base64.b64encode(file.getvalue()).decode()
 
 
+def refresh(file: Path) -> str:
+    notebook = nbformat.read(file, as_version=4)  # type: ignore[no-untyped-call]
+    warnings = [message for message in execute(notebook) if "warning" in message.lower()]
+    nbformat.write(notebook, file)  # type: ignore[no-untyped-call]
+    return f"{file.name}\n{''.join(warnings)}"
+
+
 def main(names: list[str]) -> None:
-    for file in [FOLDER / f"{name}.ipynb" for name in names] or sorted(FOLDER.glob("*.ipynb")):
-        print(file.name, flush=True)
-        notebook = nbformat.read(file, as_version=4)  # type: ignore[no-untyped-call]
-        sys.stderr.writelines(execute(notebook))
-        nbformat.write(notebook, file)  # type: ignore[no-untyped-call]
+    files = [FOLDER / f"{name}.ipynb" for name in names] or sorted(FOLDER.glob("*.ipynb"), reverse=True)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for told in pool.map(refresh, files):
+            print(told, end="", flush=True)
 
 
 if __name__ == "__main__":

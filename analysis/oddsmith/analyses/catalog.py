@@ -24,7 +24,7 @@ class Listing(pd.DataFrame):
     """A notebook shows all its rows, and a long one in folded groups. Anything made from it is plain."""
 
     _metadata = ["_shown"]
-    _shown: tuple[list[str], dict[str, list[Mapping[str, str]]]]
+    _shown: tuple[list[Any], dict[str, list[Mapping[str, str]]]]
 
     def _repr_html_(self) -> str | None:
         columns, groups = self._shown

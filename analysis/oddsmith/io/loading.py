@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -45,6 +46,7 @@ MAX_EXTENDS = 32
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 # Text copied from a web page has no-break spaces. Those in quotes are the user's own.
 _NO_BREAK = re.compile(r"""(\xa0)|'[^']*+'?|"(?:[^"\\]|\\.)*+"?""")
+_SOURCES: dict[int, str] = {}
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,16 @@ def load(source: ScenarioLike, folder: Path | None = None) -> Scenario:
     for depth, layer in enumerate(chain):
         if depth and layer.file:
             note_edits_in_vain(layer.file, layer.data, [base.data for base in chain[:depth]])
+    if isinstance(source, str | os.PathLike):
+        top = chain[-1]
+        _SOURCES[id(scenario)] = str(top.file.absolute()) if top.file and is_a_file(top) else top.label
+        weakref.finalize(scenario, _SOURCES.pop, id(scenario), None)
     return scenario
+
+
+def source_of(scenario: Scenario) -> str | None:
+    """The file or preset that `load` read it from. A changed copy has none."""
+    return _SOURCES.get(id(scenario))
 
 
 def former_defaults(scenario: Scenario, version: int) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """`explore`: sliders and menus for a scenario, in a notebook."""
 
-import os
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -30,5 +29,4 @@ def explore(
         raise BadInput('explore needs an extra. In a clone of Oddsmith: pip install ".[notebooks]"')
     from .explorer import Explorer
 
-    source = os.fspath(scenario) if isinstance(scenario, str | os.PathLike) else None
-    return Explorer(load(scenario), source, paths, metric, trials, seed, threads)
+    return Explorer(load(scenario), paths, metric, trials, seed, threads)

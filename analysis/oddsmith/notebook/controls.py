@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.scenario import Parameter, parameters_at, read_value
 
-from ..execution.values import NUMBERS, Values, step_of, today, values_for, written
+from ..execution.values import NUMBERS, Values, step_of, value_in_words, values_for, written
 
 REACH = 5
 """A slider goes so many steps each way, or as far as its own value if that is more."""
@@ -44,7 +44,7 @@ def control_at(scenario: Scenario, path: str, values: Values = None) -> Any:
 def control_for(parameter: Parameter) -> Any:
     value = parameter.value
     if parameter.kind == "bool" and value is not None:
-        return widgets.Checkbox(value, indent=False)
+        return widgets.Checkbox(value, indent=False, description=dict(parameter.means).get(True, ""))
     if parameter.choices:
         choices = _choices(parameter)
         return _menu(parameter, choices if value in choices else [value, *choices])  # as a written tactic is
@@ -68,27 +68,13 @@ def _menu(parameter: Parameter, choices: Sequence[Any]) -> Any:
 
 
 def _options(parameter: Parameter, choices: Sequence[Any], before: str = "") -> list[tuple[str, Any]]:
-    return [
-        (before + _choice_in_words(parameter, each), NOT_SET if each is None else each) for each in choices
-    ]
-
-
-def _choice_in_words(parameter: Parameter, choice: Any) -> str:
-    if isinstance(choice, dict):
-        return written(today(parameter))
-    meant = next((words for each, words in parameter.means if each == choice), None)
-    return meant or (("no", "yes")[choice] if isinstance(choice, bool) else _spaced(written(choice)))
-
-
-def _spaced(text: str) -> str:
-    """A name, but not a formula."""
-    return text.replace("_", " ") if text.isidentifier() else text
+    return [(before + value_in_words(parameter, each), NOT_SET if each is None else each) for each in choices]
 
 
 def _for_several(picked: Sequence[Parameter], stops: Sequence[Any] | None) -> Any:
     """No one value stands for them, so that is a choice of its own."""
     first = picked[0]
-    now = ", ".join(_choice_in_words(each, each.value) for each in picked[:8]) + ", ..." * (len(picked) > 8)
+    now = ", ".join(value_in_words(each, each.value) for each in picked[:8]) + ", ..." * (len(picked) > 8)
     numbers = [each for each in picked if each.kind in NUMBERS and isinstance(each.value, int | float)]
     if stops is None and first.choices:
         stops = _choices(first)

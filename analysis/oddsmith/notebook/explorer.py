@@ -21,6 +21,7 @@ from ..execution.measures import headline, measures_of
 from ..execution.sampling import Effort, Sample
 from ..execution.values import settings_in_words, spelling, vary_options
 from ..execution.workers import Workers
+from ..io.loading import source_of
 from ..render.cells import in_notebook, running_shell
 from .controls import AS_THEY_ARE, control_at, value_of
 from .effort import Halt, affordable
@@ -44,7 +45,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def __init__(
         self,
         start: Scenario,
-        source: str | None,
         paths: Sequence[str],
         metric: str | None,
         trials: int | None,
@@ -52,7 +52,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         threads: int | None,
     ) -> None:
         self.start = start
-        self._source = str(Path(source).absolute()) if source and os.path.isfile(source) else source  # noqa: PTH113
         self._trials, self._seed, self._threads = trials, seed, threads
         self._metrics = list(dict.fromkeys([headline(start, metric).name, *measures_of(start)]))
         self._halt, self._showing = Halt(), threading.RLock()
@@ -134,7 +133,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def save(self, file: str | os.PathLike[str]) -> Path:
         """Write the `scenario` to a new file. One that is already there is refused."""
-        return save_new(self.scenario, self._source, file)
+        return save_new(self.scenario, source_of(self.start), file)
 
     def _save(self, clicked: Any) -> None:
         try:

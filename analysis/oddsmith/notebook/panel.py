@@ -45,7 +45,8 @@ def panel(sample: Sample, verdicts: Sequence[str], changes: str) -> str:
     return framed(
         f'<p><span style="color:{GREY}">■</span> at the start &nbsp; '
         f'<span style="color:{BLUE}">■</span> now: {now_is}</p><table>{"".join(rows)}</table>'
-        f"<small>{sample.trials:,} {noun} each, on the same dice, with 95% intervals.{timed_out}</small>"
+        f"<small>{sample.trials:,} {noun} each, on the same dice. Brackets give the likely range."
+        f"{timed_out}</small>"
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.engine import BadInput, Scenario, join_path
 from oddsmith_sim.wording import capitalised
 
 from ..execution.workers import Workers
@@ -94,11 +94,12 @@ def _add_the_rest(
         "trials": trials_for(scenario),
         "questions": questions(scenario, levers, [each.metric for each in proposals], workers),
     }
+    tactics = [join_path(["tactics", side.name]) for side in scenario.simulator.sides]
     texts = {
         "balance.toml": templates.get_template("balance.toml.jinja").render(facts),
         WORKFLOW: templates.get_template("balance.yml.jinja").render(facts),
         PLAYTESTS: empty_sheet(scenario),
-        "explore.ipynb": notebook(title, [lever.parameter.path for lever in levers], copied),
+        "explore.ipynb": notebook(title, [*(lever.parameter.path for lever in levers), *tactics], copied),
     }
     contents |= {name: text.encode(errors="replace") for name, text in texts.items()}
 

@@ -151,15 +151,14 @@ nerve = 2
 """
 
 
-@pytest.mark.parametrize("is_loaded", [False, True])
-def test_a_setting_goes_to_a_file_and_through_run(command, is_loaded):
+@pytest.mark.parametrize("is_a_copy", [False, True])
+def test_a_setting_goes_to_a_file_and_through_run(command, is_a_copy):
     oddsmith.export(oddsmith.load("zombies").set({"bestiary.shambler.speed": 2}), "bestiary", "bestiary.csv")
     Path("mine.toml").write_text(MINE)
     setting = {BODY: 2, "powers.acid.damage": 1, "tactics.party.nerve": 4, "party.*.cool": 2}
     setting["tactics.horde"] = "cunning"
-    explorer = oddsmith.explore(
-        oddsmith.load("mine.toml") if is_loaded else "mine.toml", *setting, trials=300
-    )
+    mine = oddsmith.load("mine.toml")
+    explorer = oddsmith.explore(mine.set({BODY: 3}) if is_a_copy else mine, *setting, trials=300)
     for path, value in setting.items():
         explorer.controls[path].value = value
     explorer.save_button.click()
@@ -170,7 +169,7 @@ def test_a_setting_goes_to_a_file_and_through_run(command, is_loaded):
     for row in explorer.result.itertuples():
         assert means[row.metric]["mean"] == pytest.approx(row.after)
     assert Path("mine.toml").read_text() == MINE
-    if not is_loaded:
+    if not is_a_copy:
         Path("bestiary.csv").write_text(
             Path("bestiary.csv").read_text("utf-8").replace("hulk,6", "hulk,5"), "utf-8"
         )

@@ -46,7 +46,8 @@ def lab(tmp_path):
         port = probe.getsockname()[1]
     token = secrets.token_hex()
     options = [
-        *as_make_does.split(), "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--port-retries=0",
+        *as_make_does.split(),
+        "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--port-retries=0",
         "--LabApp.news_url=None", "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]  # fmt: skip
