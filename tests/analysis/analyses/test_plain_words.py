@@ -10,7 +10,11 @@ from matplotlib import pyplot
 import oddsmith
 from oddsmith import charts
 from oddsmith.analyses.definition import definition_of
+from oddsmith_sim.engine import register
+from support.arena import pit
+from support.cards import STALL
 from support.plain_words import codes_in, texts_of
+from support.tug import TUG
 
 JARGON = r"95%|interval|\b(?:mean|tier|standing|true|false|dominated)\b(?! (?:figure|average))|[<>]=? \d"
 ASKED = {
@@ -31,7 +35,20 @@ ASKED = {
 
 @pytest.mark.parametrize("name", ASKED)
 def test_an_answer_is_in_plain_words(raid, name):
-    result = definition_of(name).work(raid, **ASKED[name], trials=400)
+    assert faults_in(name, raid, **ASKED[name], trials=400) == []
+
+
+@pytest.mark.slow
+def test_so_are_a_story_a_tactic_and_points():
+    tug, stall = (oddsmith.load(register(each).name) for each in (TUG, STALL))
+    assert faults_in("story", tug, trials=300, metric="pulls < 20") == []
+    assert faults_in("tactics", stall, effort=0.02, trials=400) == []
+    assert faults_in("costs", pit("Counted"), forces=60, trials=30) == []
+    assert faults_in("budget", pit("Counted"), forces=60, trials=30) == []
+
+
+def faults_in(name, scenario, **arguments):
+    result = definition_of(name).work(scenario, **arguments)
     texts = [
         result.heading(),
         *result.prose(),
@@ -46,7 +63,7 @@ def test_an_answer_is_in_plain_words(raid, name):
             cell for row in (table.header, *table.rows) for at, cell in enumerate(row) if at not in typed
         ]
     text = "\n".join(texts)
-    assert codes_in(text, raid) + re.findall(JARGON, text) == []
+    return codes_in(text, scenario) + re.findall(JARGON, text)
 
 
 def test_the_finder_finds_what_it_should(raid):

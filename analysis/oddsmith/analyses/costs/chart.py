@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...render.charts import BLUE, INK, VERMILION, annotate_rows, canvas, entitle, errors, label
+from ...render.wording import figures
 from .points import BARGAIN, TRAP
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def draw(frame: pd.DataFrame, title: str, ax: "Axes | None") -> "Axes":
         axes.plot(rows["own"], places, "D", color=VERMILION, mec="white", label="your cost")
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
         annotate_rows(axes, [each * (each in (BARGAIN, TRAP)) for each in rows["verdict"]])
+    else:
+        annotate_rows(axes, [figures(ends, chance=False)[0] for ends in zip(middle, low, high, strict=True)])
     for place in np.flatnonzero(rows["like"].to_numpy()[1:] != rows["like"].to_numpy()[:-1]):
         axes.axhline(place + 0.5, color=INK, lw=0.8)
     axes.set_yticks(places, [label(name.replace("_", " "), 40) for name in rows["option"]])

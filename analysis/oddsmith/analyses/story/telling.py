@@ -331,7 +331,7 @@ def _rivals(found: Mapping[Any, Estimate], first: Any) -> list[Any]:
 
 def _rank(found: Mapping[Any, Estimate], first: Any, superlative: str) -> str:
     return (
-        "" if len(found) == 1 else f", about {superlative}" if _rivals(found, first) else f", {superlative}"
+        "" if len(found) == 1 else f", perhaps {superlative}" if _rivals(found, first) else f", {superlative}"
     )
 
 
@@ -341,7 +341,7 @@ def _leading(found: Mapping[str, Estimate], field: str) -> str:
     first = _highest(found)
     told = f"{first}: {in_words(found[first], False)}"
     if rivals := _rivals(found, first):
-        told += f", with {listed(rivals, 3)} too close to tell"
+        told += f", though {listed(rivals, 3, 'or')} may match that"
     if field in ("actor", "target"):
         return f" The most {'come from' if field == 'actor' else 'fall on'} {told}."
     return f" The commonest {'kind' if field in ('event', 'how', 'who') else _words(field, '')} is {told}."

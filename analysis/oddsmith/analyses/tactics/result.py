@@ -145,7 +145,9 @@ def _bars(axes: "Axes", rows: Sequence[Row], side: str, noun: str) -> None:
     axes.axvline(0, color=INK, lw=0.8)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.grid(axis="x")
-    heading = f"What {side} loses without each decision" if is_worth else f"How {side} fares"
+    heading = (
+        f"What {side} loses without each decision" if is_worth else f"How {side} fares: {first['label']}"
+    )
     axes.set_title(label(heading, 70))
     unit = "the loss" if is_worth else f"share of {noun}" if is_chance else "average"
     axes.set_xlabel(label(f"{first['label']} ({unit}, with its likely range)", 80))
