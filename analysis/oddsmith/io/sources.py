@@ -89,8 +89,8 @@ class Sources:
                 return Spot(path, layer.file, _line(layer.file, table))
             if self._starts_anew(layer, keys):
                 break
-        file = own[0].file if own else None
-        return Spot(path, file, file.name if file else "")
+        top = own[0].file if own else None
+        return Spot(path, top, top.name if top else "")
 
     @staticmethod
     def _starts_anew(layer: Layer, keys: Sequence[str]) -> bool:

@@ -40,7 +40,7 @@ def provide_fonts(figure: "Figure", texts: Iterable["Text"]) -> None:
             axis.set_major_formatter(_spelling(axis.get_major_formatter(), unknown))
 
 
-def _spelling(formatter: Callable[[float, int], str], unknown: set[str]) -> Callable[[float, int], str]:
+def _spelling(formatter: Callable[..., str], unknown: set[str]) -> Callable[[float, float], str]:
     return lambda value, place: _spelled(str(formatter(value, place)), unknown)
 
 
