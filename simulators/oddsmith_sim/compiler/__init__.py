@@ -3,7 +3,7 @@
 from .hooks import NumbaMismatch
 
 try:
-    from . import methods  # noqa: F401  (importing it teaches numba)
+    from . import members  # noqa: F401  (importing it teaches numba)
     from .branches import Tape
     from .kernel import digest_of, kernel_for, names_only_in, survey
     from .logs import Desk

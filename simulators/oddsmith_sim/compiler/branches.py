@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils, types
-from numba.core.errors import TypingError
 from numba.core.imputils import for_iter
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -39,7 +38,8 @@ from ..rules import (
 from .guards import key_table_address
 from .linking import Build
 from .operations import get_field
-from .record_types import ADDRESS, TEXT, WORD, Ref, numba_type, to_word, word_at
+from .record_types import ADDRESS, NEVER, WORD, DictRef, Ref, Text, numba_type, to_word, word_at
+from .refusals import Refusal
 
 PIECE = 2**15
 """The most branches that one call may play."""
@@ -360,11 +360,11 @@ def _fold(context: Any, builder: Any, key: Any, kind: Any, value: Any, depth: in
         add(builder.zext(optional.valid, WORD))
         with builder.if_then(optional.valid):
             _fold(context, builder, key, kind.type, optional.data, depth)
-    elif isinstance(kind, types.EnumMember):
-        _fold(context, builder, key, kind.dtype, value, depth)
+    elif isinstance(kind, DictRef):
+        _fold(context, builder, key, kind.entries, value, depth)
     elif isinstance(kind, types.Integer | types.Boolean):
         add(type(context).cast(context, builder, value, kind, types.int64))
-    elif kind in (TEXT, types.float64):
+    elif isinstance(kind, Text | types.Float):
         add(to_word(context, builder, kind, value))
     elif isinstance(kind, types.BaseTuple):
         for place, each in enumerate(kind):
@@ -377,8 +377,8 @@ def _fold(context: Any, builder: Any, key: Any, kind: Any, value: Any, depth: in
             add(WORD(1))
             _fold(context, builder, key, kind.iterator_type.yield_type, loop.value, depth)
         add(WORD(0))
-    elif kind != types.none:
-        raise TypingError("a position is made of numbers, texts, records, and lists or tuples of them")
+    elif kind not in (types.none, NEVER):
+        raise Refusal("a position is made of numbers, texts, records, and lists, tuples or dicts of them.")
 
 
 def _fields(ref: Ref, depth: int) -> Iterator[tuple[str, Any]]:

@@ -28,11 +28,12 @@ from ..rules import (
     unbox,
     word_of,
 )
+from .arena import home_of
 from .operations import holds
-from .record_types import ADDRESS, TEXT, WORD, Scratch, from_word, numba_type, store, tagged, to_word, word_at
+from .record_types import ADDRESS, SCRATCH, TEXT, WORD, from_word, numba_type, store, tagged, to_word, word_at
 
 
-class _As(types.Dummy):
+class Declared(types.Dummy):
     """The type of a `FieldType` that a rule names."""
 
     def __init__(self, field_type: FieldType) -> None:
@@ -44,9 +45,9 @@ class _As(types.Dummy):
         return self.of
 
 
-register_model(_As)(models.OpaqueModel)
-typeof_impl.register(FieldType)(lambda value, context: _As(value))
-lower_constant(_As)(lambda context, *_: context.get_dummy_value())
+register_model(Declared)(models.OpaqueModel)
+typeof_impl.register(FieldType)(lambda value, context: Declared(value))
+lower_constant(Declared)(lambda context, *_: context.get_dummy_value())
 
 
 @intrinsic
@@ -57,13 +58,13 @@ def _new_cells(typing: Any) -> Any:
             builder.store(WORD(SCRATCH_SIZE), word_at(builder, address, place))
         return address
 
-    return Scratch()(), lower
+    return SCRATCH(), lower
 
 
 @intrinsic
 def _box(typing: Any, value: Any, as_type: Any = None) -> Any:
     as_type = as_type or types.Omitted(None)
-    kind = numba_type(as_type.of) if isinstance(as_type, _As) else types.unliteral(value)
+    kind = numba_type(as_type.of) if isinstance(as_type, Declared) else types.unliteral(value)
     if kind != types.none and not holds(kind, value):
         return None
 
@@ -74,7 +75,7 @@ def _box(typing: Any, value: Any, as_type: Any = None) -> Any:
 
 
 @intrinsic
-def _unbox(typing: Any, cell: Any, as_type: _As) -> Any:
+def _unbox(typing: Any, cell: Any, as_type: Declared) -> Any:
     kind = numba_type(as_type.of)
     return kind(types.int64, as_type), lambda context, builder, _, args: from_word(
         context, builder, args[0], kind
@@ -106,7 +107,8 @@ def _size_of(typing: Any, items: Any) -> Any:
 @intrinsic
 def _item_of(typing: Any, items: Any, index: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _word(builder, args[0], builder.add(args[1], WORD(LIST_HEADER)))
+        home = home_of(builder, builder.inttoptr(args[0], ADDRESS))
+        return builder.load(word_at(builder, home, builder.add(args[1], WORD(LIST_HEADER))))
 
     return types.int64(types.int64, types.int64), lower
 

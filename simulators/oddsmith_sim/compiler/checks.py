@@ -1,21 +1,30 @@
 """Refuses the statements that numba would compile, but with another result than Python's."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numba
 from numba.core import ir, types
-from numba.core.analysis import compute_cfg_from_blocks
 
-from ..rules import SCRATCH_SIZE, slots
+from ..rules import slots
+from .calls import BUILD
 from .hooks import require
 from .operations import holds
-from .record_types import Ref, Scratch, Text, bare, numba_type
-
-_SCRATCH = (
-    f"A scratch() list, of up to {SCRATCH_SIZE} numbers, cannot be returned, stored or given a second name."
+from .places import is_a_designers
+from .reach import hook_problem, plays
+from .record_types import (
+    NEVER,
+    SAY_WHAT_IT_HOLDS,
+    DictValues,
+    Items,
+    Member,
+    Ref,
+    Text,
+    bare,
+    flattened,
+    numba_type,
 )
+from .refusals import Problem, in_words
 
 
 def function_of(kind: Any) -> Any:
@@ -26,69 +35,95 @@ def function_of(kind: Any) -> Any:
     return kind.typing_key
 
 
-def check_statements(blocks: Any, typemap: Any, calltypes: Any, hashing: bool) -> None:
-    """`hashing` is for the engine's own rules, which use unsigned numbers."""
-    looping = _scratch_in_a_loop(blocks, typemap)
-    for block in blocks.values():
-        for statement in block.body:
-            for problem in _problems(statement, typemap, calltypes, looping, hashing):
-                raise numba.TypingError(problem, statement.loc)
-
-
-def _problems(statement: Any, typemap: Any, calltypes: Any, looping: bool, hashing: bool) -> Iterator[str]:
+def problems_of(
+    statement: Any, types_of: Mapping[str, Any], is_ours: bool, call: Any = None
+) -> Iterator[Problem]:
+    """`call` is the signature of what it calls, if that is known. Our own rules use unsigned numbers."""
     if isinstance(statement, ir.SetAttr):
-        yield from _store(bare(typemap[statement.target.name]), statement.attr, typemap[statement.value.name])
-    elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
-        target, given = typemap[statement.target.name], typemap[statement.value.name]
-        if isinstance(target, types.List) and not holds(target.dtype, given):
-            yield f"this list holds {target.dtype}, not {types.unliteral(given)}."
-    elif isinstance(statement, ir.Return) and _has_scratch(typemap[statement.value.name]):
-        yield _SCRATCH
+        yield from _store(
+            bare(types_of[statement.target.name]), statement.attr, types_of[statement.value.name]
+        )
     elif isinstance(statement, ir.Assign):
         target, value = statement.target, statement.value
-        if isinstance(value, ir.Const | ir.Global | ir.FreeVar) and not hashing and _too_large(value.value):
-            yield "a whole number in a rule must fit in 64 bits (about 9.2e18). Make it a float, as in 1e20."
-        if looping and _has_scratch(typemap[target.name]) and _is_second_name(target, value, typemap):
-            yield _SCRATCH
-        if isinstance(value, ir.Expr) and calltypes.get(value):
-            yield from _operation(value, typemap, calltypes[value])
+        if isinstance(value, ir.Const | ir.Global | ir.FreeVar) and not is_ours and _too_large(value.value):
+            yield Problem(
+                "a compiled whole number must fit in 64 bits (about 9.2e18). Make it a float, as in 1e20."
+            )
+        if isinstance(value, ir.Expr) and value.op in ("unary", "binop", "call"):
+            yield from map(Problem, _operation(value, types_of, is_ours, call))
+        if not (is_ours or target.is_temp or "'" in target.name) and any(
+            map(_is_empty, _contents(types_of.get(target.name)))
+        ):
+            yield Problem(f"what these lists will hold is not known. {SAY_WHAT_IT_HOLDS}")
 
 
-def _store(ref: Any, name: str, given: Any) -> Iterator[str]:
-    if not isinstance(ref, Ref):
-        return
-    slot = slots(ref.record)[name]
-    if not ref.changes:
-        yield f"{ref}.{name} is fixed. Keep what changes in a Record."
+def _store(ref: Any, name: str, given: Any) -> Iterator[Problem]:
+    if not (isinstance(ref, Ref) and (slot := slots(ref.record).get(name))):
+        if isinstance(ref, Ref):
+            yield Problem(f"a compiled rule cannot set {ref}.{name}. Make it a field, with a type.")
+    elif not ref.changes:
+        yield Problem(f"{ref}.{name} is fixed. Keep what changes in a Record.", is_mistake=True)
     elif slot.is_constant():
-        yield f"{ref}.{name} can only be {slot.choices[0]!r}, so no rule can set it."
-    elif _has_scratch(given):
-        yield _SCRATCH
-    elif isinstance(given, types.List):
-        yield f"{ref}.{name} cannot be given a new list. Change the one it has: clear(), then extend(...)."
-    elif not holds(numba_type(slot.type), given):
-        yield f"{ref}.{name} holds {numba_type(slot.type)}, not {types.unliteral(given)}."
+        yield Problem(
+            f"{ref}.{name} can only be {slot.choices[0]!r}, so no rule can set it.", is_mistake=True
+        )
+    elif not holds(wanted := numba_type(slot.type), given):
+        if isinstance(bare(given), Items | DictValues):
+            advice = (
+                "Give it a copy, made with list(...), tuple(...) or dict(...), or change the field's type."
+            )
+        elif wanted == types.int64 and isinstance(given, types.Float):
+            advice = "Divide with //, use int(...), or make the field a float."
+        else:
+            advice = "Use bool(...)." if wanted == types.boolean else "Change the value, or the field's type."
+        problem = f"{ref}.{name} holds {in_words(wanted)}, not {in_words(given)}. {advice}"
+        yield Problem(problem, is_mistake=bool(slot.column) and wanted != types.boolean)
+    elif problem := hook_problem(ref.record, "__setattr__") or "":
+        yield Problem(problem)
 
 
-def _operation(expr: Any, typemap: Any, signature: Any) -> Iterator[str]:
-    if expr.op == "unary" and expr.fn is operator.invert and bare(typemap[expr.value.name]) == types.boolean:
+def _operation(expr: Any, types_of: Mapping[str, Any], is_ours: bool, call: Any) -> Iterator[str]:
+    operands = (
+        expr.args if expr.op == "call" else (expr.value,) if expr.op == "unary" else (expr.lhs, expr.rhs)
+    )
+    given = [types_of[each.name] for each in operands]
+    called = function_of(types_of[expr.func.name]) if expr.op == "call" else expr.fn
+    if called is operator.invert and bare(given[0]) == types.boolean:
         yield "~ makes -1 or -2 of a bool. Write: not ..."
-    if expr.op not in ("binop", "call"):
-        return
-    given = [typemap[each.name] for each in (expr.args if expr.op == "call" else (expr.lhs, expr.rhs))]
-    called = function_of(typemap[expr.func.name]) if expr.op == "call" else None
-    if called is sorted or (isinstance(called, tuple) and called[-1] == "sort"):  # numba's own mix up ties
+    elif (called is bool or called is operator.not_) and given and isinstance(bare(given[0]), Ref):
+        yield from filter(None, [hook_problem(bare(given[0]).record, "__bool__", "__len__")])
+    elif called is sorted:  # numba's own mixes up ties
         yield "a sort must be called by its own name: sorted(items) or items.sort()"
     elif called is round:
         if len(given) + len(expr.kws) > 1:
-            yield "a rule can round only to a whole number. Write: round(x * 100) / 100"
-    elif expr.op == "binop" and expr.fn in (operator.is_, operator.is_not):
-        if types.none not in given and any(isinstance(bare(each), types.Number | Text) for each in given):
-            yield "`is` cannot compare numbers or texts. Write == or !=."
+            yield "a compiled rule can round only to a whole number. Write: round(x * 100) / 100"
+    elif called is operator.is_ or called is operator.is_not:
+        if types.none not in given and not is_ours and any(_has_no_identity(bare(each)) for each in given):
+            yield "`is` cannot compare numbers, texts or constants. Write == or !=."
     else:
-        for wanted, each in zip(signature.args, given, strict=False):
+        for wanted, each in zip(call.args if call else (), given, strict=False):
             if isinstance(wanted, types.Integer) and isinstance(bare(each), types.Float):
                 yield "this needs an int, not a float. Divide with //, or use int(...)."
+        rule = getattr(called, "rule", called)
+        named = (kind for name, kind in zip(operands, given, strict=True) if not name.is_temp)
+        if plays(rule) and is_a_designers(rule) and not is_ours and any(map(_is_empty, named)):
+            yield f"what this list will hold is not known. {SAY_WHAT_IT_HOLDS}"
+
+
+def _has_no_identity(kind: Any) -> bool:
+    """A record that a rule has as a constant is a copy."""
+    if isinstance(kind, Ref):
+        return kind.record in BUILD.get().constant_classes
+    return isinstance(kind, types.Number | Text) and not isinstance(kind, Member)
+
+
+def _contents(kind: Any) -> list[Any]:
+    items = getattr(bare(kind), "entries", bare(kind))
+    return flattened(items.item) if isinstance(items, Items) else []
+
+
+def _is_empty(kind: Any) -> bool:
+    return NEVER in _contents(kind)
 
 
 def _too_large(constant: Any) -> bool:
@@ -96,31 +131,3 @@ def _too_large(constant: Any) -> bool:
     if isinstance(constant, tuple):
         return any(map(_too_large, constant))
     return isinstance(constant, int) and constant >= 2**63
-
-
-def _has_scratch(kind: Any) -> bool:
-    if isinstance(kind, types.BaseTuple):
-        return any(map(_has_scratch, kind))
-    return _has_scratch(kind.dtype) if isinstance(kind, types.List) else isinstance(bare(kind), Scratch)
-
-
-def _scratch_in_a_loop(blocks: Any, typemap: Any) -> bool:
-    """Each time round, such a list is made in the same words, so the one before must be out of reach."""
-    making = {
-        label
-        for label, block in blocks.items()
-        for statement in block.find_insts(ir.Assign)
-        if isinstance(typemap[statement.target.name], Scratch)
-        and getattr(statement.value, "op", "") == "call"
-    }
-    return bool(making) and any(
-        loop.body & making for loop in compute_cfg_from_blocks(blocks).loops().values()
-    )
-
-
-def _is_second_name(target: Any, value: Any, typemap: Any) -> bool:
-    if not isinstance(bare(typemap[target.name]), Scratch):
-        return not target.is_temp or isinstance(typemap[target.name], types.List)
-    return (
-        isinstance(value, ir.Var) and not value.is_temp and value.unversioned_name != target.unversioned_name
-    )

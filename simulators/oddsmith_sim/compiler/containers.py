@@ -1,4 +1,4 @@
-"""Stops numba's lists and tuples at the few numbers with which they would answer otherwise than Python's."""
+"""Stops lists and tuples at the few numbers with which they would answer otherwise than Python's."""
 
 import operator
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 from numba.core import types
 
 from .arithmetic import COMPARISONS, beyond, kind_of, refuse_rounding
-from .record_types import WORD, Items, bare, is_finite, raise_if
+from .record_types import WORD, DictValues, Items, bare, is_finite, raise_if
 
 _LONG = 2**40
 Typed = tuple[Any, Any]  # a type, and a value of it or None
@@ -16,7 +16,7 @@ Typed = tuple[Any, Any]  # a type, and a value of it or None
 def check_containers(context: Any, builder: Any, function: Any, args: list[Typed]) -> None:
     numbers = [number for kind, value in args for number in _numbers(builder, kind, value)]
     has_containers = any(kind_of(kind) == "?" for kind, _ in args)
-    has_lists = any(isinstance(kind, types.List) for kind, _ in args)
+    has_lists = any(isinstance(kind, Items) for kind, _ in args)
     wholes = [value for kind, value in args if types.unliteral(kind) == types.int64]
     if function is min or function is max:
         _check_mixture(context, builder, numbers)
@@ -58,7 +58,7 @@ def _numbers(builder: Any, kind: Any, value: Any) -> Iterator[Typed]:
     if isinstance(kind, types.BaseTuple):
         for place, member in enumerate(kind):
             yield from _numbers(builder, member, value and builder.extract_value(value, place))
-    elif isinstance(bare(kind), types.List | Items):
+    elif isinstance(bare(kind), Items | DictValues):
         yield from _numbers(builder, bare(kind).iterator_type.yield_type, None)
     elif kind in (types.int64, types.float64):
         yield kind_of(kind), value

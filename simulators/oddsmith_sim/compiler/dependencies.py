@@ -6,19 +6,19 @@ that is edited in any file or notebook cell, and ignores edits that no rule can 
 
 import dis
 import hashlib
-import inspect
 import sys
+from collections.abc import Callable
 from enum import Enum, EnumType
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
 
 import llvmlite
 import numba
 import numpy as np
 
-from ..dice import deal, fresh_luck
+from ..dice import Dice, deal, dice, fresh_luck
 from ..errors import at_line
 from ..house import closed, perform
 from ..rules import (
@@ -28,30 +28,29 @@ from ..rules import (
     Record,
     Trial,
     column_field,
-    is_record,
-    is_rule,
+    is_ours,
     name_route,
     plain_name,
     records_under,
     slots,
 )
-from .diagnostics import Places, codes_in
+from .constants import Constant, is_laid_out
 from .keys import checks_keys
+from .places import Places, codes_in
 from .primitives import STAND_INS
+from .reach import (
+    function_of_member,
+    globals_in,
+    heirs_of,
+    is_namespace,
+    library_of,
+    members_of,
+    named_in,
+    names_in,
+    overridden,
+    plays,
+)
 from .reports import details_of, events_in
-
-_LIBRARIES = ("builtins", "math", "numpy", "operator", "_operator")
-_ADVICE = {  # by built-in name or instruction
-    "random": "use random. Use the engine's dice, so that a trial can be repeated.",
-    "print": "use print. Use note(...), and read it in the replay.",
-    "reversed": "use reversed. Count down with range(len(items) - 1, -1, -1), or call items.reverse().",
-    **{name: f"use {name}. Write a list: [... for item in items if ...]" for name in ("map", "filter")},
-    "isinstance": "use isinstance. Give the record a field that says what it is.",
-    **dict.fromkeys(("set", "BUILD_SET"), "make a set. Use a tuple or a list."),
-    **dict.fromkeys(("dict", "BUILD_MAP", "BUILD_CONST_KEY_MAP"), "make a dict. Index a tuple or a list."),
-    "STORE_GLOBAL": "change a global. Keep what changes in the Trial.",
-    "PUSH_EXC_INFO": "use try or with. Test for the case with an if.",
-}
 
 
 class Dependencies:
@@ -69,19 +68,19 @@ class Dependencies:
         """False if the rules use something whose changes cannot be seen; they are then never kept on disk."""
         self.checks_keys = checks_keys(play, trial) and not has_tape
         self._bindings: list[tuple[Any, str, Any]] = []
-        self._arrays: list[tuple[Any, bytes]] = []
+        self._watched: list[tuple[Callable[[], Any], Any]] = []
+        """Ways to look at what can change in place, each with what it saw."""
+        self.classes: list[type] = []
+        """Of the records and enums that the rules can reach."""
+        self.constant_classes: set[type] = set()
         self._numbers: dict[Any, int] = {}
         self._facts: list[Any] = [_toolchain(), self.checks_keys, is_open, has_tape]
         self._facts += [self._follow(trial, name, ()) for name in ("__simd__", "__check_overflow__")]
         self._trial = trial
-        self._records = records = records_under(cast(type, trial))
-        for record in records:
-            fields = [
-                (n, _describe_type(s.type, records), bool(s.column), s.choices)
-                for n, s in slots(record).items()
-            ]
-            self._facts.append((record.__name__, issubclass(record, Record), fields))
+        records = records_under(cast(type, trial))
+        self._meet(*records)
         self._facts.append(self._describe(play, ()))
+        self._follow_members()
         if has_log:
             self._facts += [self.fields, [(name_route(each), plain_name(each)) for each in records]]
             self._facts.append(self._describe((deal, fresh_luck), ()))
@@ -92,7 +91,7 @@ class Dependencies:
     def holds(self) -> bool:
         """Whether every name that the rules use still means the same."""
         return all(_get(owner, name) is value for owner, name, value in self._bindings) and all(
-            array.tobytes() == content for array, content in self._arrays
+            look() == seen for look, seen in self._watched
         )
 
     @cached_property
@@ -111,7 +110,54 @@ class Dependencies:
         columns = (column_field(name) for name, slot in slots(self._trial).items() if slot.column)
         return list(dict.fromkeys([*OWN_FIELDS, *sorted(set().union(*self.details.values())), *columns]))
 
+    def _meet(self, *classes: type) -> None:
+        new = [each for each in classes if each not in self.classes]
+        self.classes += new
+        for owner in new:
+            if isinstance(owner, EnumType):
+                self._facts.append([self._describe_member(each) for each in owner])  # type: ignore[var-annotated]
+            else:
+                fields = [(n, self._type(s.type), bool(s.column), s.choices) for n, s in slots(owner).items()]
+                self._facts.append((owner.__name__, issubclass(owner, Record), fields))
+            if not is_ours(owner):
+                self._facts.append(self._watch(partial(_outline, owner)))
+
+    def _describe_member(self, member: Enum) -> Any:
+        own = {name: value for name, value in vars(member).items() if not name.startswith("_")}
+        return member.name, self._describe((member.name, member.value, *own, *own.values()), ())
+
+    def _type(self, kind: FieldType | None) -> Any:
+        if kind is None:
+            return None
+        if named := kind.of if kind.kind == "record" else kind.enum:
+            self._meet(named)
+            return kind.kind, kind.optional, self.classes.index(named)
+        return kind.kind, kind.optional, kind.loose, self._type(kind.of), self._type(kind.key)
+
+    def _follow_members(self) -> None:
+        """Any method, property or constant of a class that has a name which some rule uses."""
+        followed: set[tuple[type, str]] = set()
+        while True:
+            used = {name for rule in self._numbers for name in names_in(rule.__code__)}
+            members = [
+                (each, name, found) for each in self.classes for name, found in members_of(each).items()
+            ]
+            if not (new := [each for each in members if each[1] in used and each[:2] not in followed]):
+                return
+            for owner, name, member in new:
+                followed.add((owner, name))
+                self._watch(partial(_member, owner, name))
+                self._facts.append(
+                    (name, type(member).__name__, self._describe(function_of_member(member), ()))
+                )
+
+    def _watch(self, look: Callable[[], Any]) -> Any:
+        self._watched.append((look, look()))
+        return self._watched[-1][1]
+
     def _describe(self, value: Any, names: tuple[str, ...]) -> Any:
+        if isinstance(value, Enum):
+            self._meet(type(value))
         if isinstance(value, str):
             self.texts.add(str.__str__(value))
             return "text", str.__str__(value)  # not an enum's name
@@ -132,8 +178,17 @@ class Dependencies:
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             return value.__name__, value._fields, self._describe(value.__new__.__defaults__, ())
         if isinstance(value, np.ndarray):
-            self._arrays.append((value, value.tobytes()))
-            return str(value.dtype), value.shape, value.tobytes()
+            return str(value.dtype), value.shape, self._watch(value.tobytes)
+        if isinstance(value, set):
+            return self._watch(lambda: sorted(map(repr, value))), self._describe(
+                tuple(sorted(value, key=repr)), ()
+            )
+        if is_laid_out(value):
+            if constant := _constant(value):
+                self.texts |= constant[0].texts
+                self.constant_classes |= set(constant[0].classes)
+                self._meet(*constant[0].classes)
+            return self._watch(lambda: [(str(each.kind), each.words) for each in _constant(value)])
         if isinstance(value, slice):  # a constant, from Python 3.14
             return "slice", self._describe((value.start, value.stop, value.step), ())
         if isinstance(value, frozenset):
@@ -146,21 +201,28 @@ class Dependencies:
         if value is perform:
             return self._follow(self._trial, "__perform__", ())
         if isinstance(value, FieldType):
-            return (
-                _describe_type(value, self._records)
-                if value.of in (None, *self._records)
-                else value.of.__name__
-            )
+            return self._type(value)
         if hasattr(value, "is_uncompiled"):
             return None
-        if is_rule(value):
+        if plays(value):
             return self._describe_rule(value if self.is_open else closed(value))
-        if (library := _library(value)) or (isinstance(value, FunctionType) and value in STAND_INS):
+        if (library := library_of(value)) or (isinstance(value, FunctionType) and value in STAND_INS):
             return library, value.__name__
         if is_namespace(value):
-            return [(name, self._follow(value, name, names)) for name in members(value, names)]
-        self.lasting = False
-        return None
+            if isinstance(value, EnumType):
+                self._meet(value)
+            found = [(name, self._follow(value, name, names)) for name in named_in(value, names)]
+            return self.classes.index(value) if value in self.classes else None, found
+        if value is dice:  # a text that is written out in a rule becomes a constant
+            self._meet(*records_under(Dice))
+            self.constant_classes.add(Dice)
+            return _notation()
+        try:  # what numba does not know is never compiled in
+            numba.typeof(value)
+            self.lasting = False
+        except (ValueError, TypeError, numba.NumbaError):
+            pass
+        return type(value).__name__
 
     def _describe_rule(self, function: Any) -> int:
         if function not in self._numbers:
@@ -172,7 +234,7 @@ class Dependencies:
             used += [self._follow(function, name, names) for name in ("__code__", "__defaults__")]
             keywords = function.__kwdefaults__ or {}
             used += [(name, self._follow(keywords, name, names)) for name in keywords]
-            self._facts.append((self._numbers[function], function.rule_inline, used))
+            self._facts.append((self._numbers[function], getattr(function, "rule_inline", None), used))
         return self._numbers[function]
 
     def _follow(self, owner: Any, name: str, names: tuple[str, ...]) -> Any:
@@ -190,62 +252,34 @@ def _get(owner: Any, name: str) -> Any:
     return owner.get(name) if isinstance(owner, dict) else getattr(owner, name, None)
 
 
-def _describe_type(field_type: FieldType, records: tuple[type, ...]) -> Any:
-    inner = (
-        records.index(field_type.of)
-        if field_type.kind == "record"
-        else field_type.of and _describe_type(field_type.of, records)
-    )
-    return field_type.kind, field_type.optional, inner
+def _member(owner: type, name: str) -> int:
+    return id(members_of(owner).get(name))
 
 
-def _library(value: Any) -> str | None:
-    if isinstance(value, ModuleType):
-        return value.__name__ if value.__name__.split(".")[0] in _LIBRARIES else None
-    if isinstance(value, np.ufunc):
-        return "numpy"
-    home = str(getattr(value, "__module__", None))
-    named = isinstance(value, type | BuiltinFunctionType | FunctionType)
-    return home if named and home.split(".")[0] in _LIBRARIES else None
+def _outline(owner: type) -> Any:
+    """All about a class that decides whether its methods can be compiled."""
+    return sorted(members_of(owner)), sorted(overridden(owner)), bool(heirs_of(owner))
 
 
-def is_namespace(value: Any) -> bool:
-    """A module, an enum or a plain class of the game's, whose members rules read as constants."""
-    if isinstance(value, type) and (is_record(value) or issubclass(value, tuple | BaseException)):
-        return False
-    return isinstance(value, type | ModuleType) and not _library(value)
-
-
-def members(namespace: Any, names: tuple[str, ...]) -> list[str]:
-    if isinstance(namespace, EnumType):
-        return [name for name in names if name in namespace.__members__]
-    return [name for name in names if hasattr(namespace, name)]
-
-
-def names_in(code: CodeType) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for each in codes_in(code) for name in each.co_names))
-
-
-def globals_in(code: CodeType) -> list[str]:
-    steps = (op for each in codes_in(code) for op in dis.get_instructions(each))
-    return list(dict.fromkeys(op.argval for op in steps if op.opname == "LOAD_GLOBAL"))
+def _constant(value: Any) -> list[Constant]:
+    """None, if it cannot be one."""
+    try:
+        return [Constant(value)]
+    except TypeError:
+        return []
 
 
 def _check_bytecode(function: Any) -> None:
-    """What can be seen without compiling, and what numba would explain badly or not at all."""
+    """Refuse what would let a trial depend on more than its seed."""
     code = function.__code__
-    if code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
-        raise at_line(code, None, "a rule cannot take *args or **keywords. Pass a tuple.")
-    for each in codes_in(code):
-        if each.co_flags & inspect.CO_GENERATOR:
-            problem = "a rule cannot use a generator. Make it a list: sum([d6(game) for _ in range(3)])"
-            raise at_line(code, each.co_firstlineno, problem)
-        for op in dis.get_instructions(each):
-            name = op.argval if op.opname == "LOAD_GLOBAL" else op.opname
-            if name in function.__globals__:
-                name = "random" if _is_random(function.__globals__[name], code) else None
-            if name in _ADVICE:
-                raise at_line(code, op.positions and op.positions.lineno, f"a rule cannot {_ADVICE[name]}")
+    for op in (op for each in codes_in(code) for op in dis.get_instructions(each)):
+        if op.opname == "STORE_GLOBAL":
+            problem = "a rule cannot change a global. Keep what changes in the Trial."
+        elif op.opname == "LOAD_GLOBAL" and _is_random(function.__globals__.get(op.argval), code):
+            problem = "a rule cannot use random. Use the engine's dice, so that a trial can be repeated."
+        else:
+            continue
+        raise at_line(code, op.positions and op.positions.lineno, problem)
 
 
 def _is_random(value: Any, code: CodeType) -> bool:
@@ -257,12 +291,19 @@ def _is_random(value: Any, code: CodeType) -> bool:
     return "random" in home.split(".")
 
 
+def _digest_of(*folders: str) -> str:
+    files = [file for folder in folders for file in sorted(Path(__file__).parents[1].glob(f"{folder}/*.py"))]
+    return hashlib.sha256(b"".join(file.read_text("utf-8").encode() for file in files)).hexdigest()
+
+
+@cache
+def _notation() -> str:
+    return _digest_of("dice")
+
+
 @cache
 def _toolchain() -> tuple[str, ...]:
     """The compiler, its settings, and the part of the engine that is not made of rules."""
-    root = Path(__file__).parents[1]
-    files = [*sorted(root.glob("compiler/*.py")), *sorted(root.glob("rules/*.py"))]
-    source = hashlib.sha256(b"".join(file.read_text("utf-8").encode() for file in files)).hexdigest()
     settings = (
         numba.config.BOUNDSCHECK,
         numba.config.OPT,
@@ -270,7 +311,7 @@ def _toolchain() -> tuple[str, ...]:
         numba.config.DEBUGINFO_DEFAULT,
     )
     return (
-        source,
+        _digest_of("compiler", "rules"),
         sys.implementation.cache_tag,
         numba.__version__,
         llvmlite.__version__,

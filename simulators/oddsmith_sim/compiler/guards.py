@@ -15,19 +15,19 @@ from .record_types import ADDRESS, WORD, raise_if, tagged, word_at
 MAX_DEPTH = 2000
 """Rules that call themselves more deeply are stopped. Python stops at 1,000."""
 
-HIDDEN = ("guard.halt", "guard.keys", "guard.floor", "guard.depth")
-"""The addresses of the word that halts, of the table of keys and of the stack's end; and the depth."""
+HIDDEN = ("guard.halt", "guard.keys", "guard.arena", "guard.floor", "guard.depth")
+"""The addresses of the word that halts, the table of keys, the arena and the stack's end; and the depth."""
 HIDDEN_TYPES = (types.int64,) * len(HIDDEN)
 
 # The first words of an order, which `kernel` writes.
-HALT, KEY_TABLE, STACK_BYTES, STATUS = range(4)
+HALT, KEY_TABLE, ARENA, STACK_BYTES, STATUS = range(5)
 
 
 def call_first(context: Any, builder: Any, rule: Any, signature: Any, values: Any) -> Any:
     """Call the outermost rule, whose first argument is the order. If it fails, leave its status there."""
     order = builder.inttoptr(values[0], ADDRESS)
-    halt, keys, room = (builder.load(word_at(builder, order, at)) for at in (HALT, KEY_TABLE, STACK_BYTES))
-    hidden = halt, keys, builder.sub(_stack_top(builder), room), WORD(0)
+    *addresses, room = (builder.load(word_at(builder, order, at)) for at in range(STATUS))
+    hidden = *addresses, builder.sub(_stack_top(builder), room), WORD(0)
     status, result = context.call_internal_no_propagate(builder, rule, signature, [*values, *hidden])
     with cgutils.if_unlikely(builder, status.is_error):
         builder.store(builder.sext(status.code, WORD), word_at(builder, order, STATUS))
@@ -37,9 +37,7 @@ def call_first(context: Any, builder: Any, rule: Any, signature: Any, values: An
 
 def handed_on(context: Any, builder: Any, recurring: str | None) -> list[Any]:
     """The hidden arguments of a call. `recurring` names the rule that is called, if that closes a circle."""
-    halt, keys, floor, depth = builder.function.args[-len(HIDDEN) :]
-    if not depth.name.endswith(HIDDEN[-1]):
-        raise numba.TypingError("a rule can be called only by a rule.")
+    *addresses, floor, depth = _hidden(builder)
     if recurring:
         depth = builder.add(depth, WORD(1))
         too_deep = builder.or_(
@@ -48,11 +46,22 @@ def handed_on(context: Any, builder: Any, recurring: str | None) -> list[Any]:
         )
         raise_if(context, builder, too_deep, f"{recurring} calls itself too deeply", RecursionError)
         stop_if_halted(context, builder)
-    return [halt, keys, floor, depth]
+    return [*addresses, floor, depth]
+
+
+def _hidden(builder: Any) -> list[Any]:
+    found = builder.function.args[-len(HIDDEN) :]
+    if not (found and found[-1].name.endswith(HIDDEN[-1])):
+        raise numba.TypingError("numba's own functions cannot call a rule, or make a list.")
+    return list(found)
 
 
 def key_table_address(builder: Any) -> Any:
-    return builder.function.args[HIDDEN.index("guard.keys") - len(HIDDEN)]
+    return _hidden(builder)[KEY_TABLE]
+
+
+def arena_address(builder: Any) -> Any:
+    return builder.inttoptr(_hidden(builder)[ARENA], ADDRESS)
 
 
 class _VolatileLoad(ir.LoadInstr):

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-import numba
 from numba.core import ir, postproc
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
@@ -16,12 +15,13 @@ from numba.core.ir_utils import (
     build_definitions,
     fixup_var_define_in_scope,
     rename_labels,
-    replace_vars,
 )
 
 from . import sorting
-from .diagnostics import is_the_engines
-from .operations import Word
+from .constants import Word
+from .making import make_our_own, origins
+from .places import is_the_engines
+from .refusals import Problem, Refusal
 
 _MOST_COPIES = 500
 
@@ -42,8 +42,8 @@ class Inlining(FunctionPass):
                 if _operation(statement) == "call" and _inline(body, block, index, waiting):
                     copies += 1
                     if copies > _MOST_COPIES:
-                        problem = "an inner function cannot call itself. Make it a rule of its own."
-                        raise numba.TypingError(problem, statement.loc)
+                        problem = "an inner function cannot call itself. Move it to the top of the file."
+                        raise _refusal(body, problem, statement.loc)
                     break
         if copies:  # numba works out types in the order of the blocks
             graph = compute_cfg_from_blocks(body.blocks)
@@ -53,6 +53,7 @@ class Inlining(FunctionPass):
         postproc.PostProcessor(body).remove_dels()
         body._definitions = build_definitions(body.blocks)
         _drop_functions(body)
+        make_our_own(body)
         for block in body.blocks.values():  # from Python 3.15, "" is not among a code's constants
             for statement in block.find_insts(ir.Assign):
                 if isinstance(statement.value, ir.Const) and statement.value.value == "":
@@ -68,14 +69,12 @@ def _operation(statement: Any) -> str | None:
 
 def _origin(body: Any, name: Any) -> Any:
     """What a name was copied from, by whatever paths; None if that may be one of several things."""
-    names, found = [name.name], {}
-    for each in names:  # it grows as more is reached
-        for value in body._definitions.get(each, ()):
-            if not isinstance(value, ir.Var):
-                found[id(value)] = value
-            elif value.name not in names:
-                names.append(value.name)
-    return found.popitem()[1] if len(found) == 1 else None
+    found = origins(body, name)
+    return found[0] if len(found) == 1 else None
+
+
+def _refusal(body: Any, problem: str, place: Any) -> Refusal:
+    return Refusal(Problem(problem, False, body.func_id.func.__code__, place.line))
 
 
 def _inline(body: Any, block: Any, index: int, waiting: list[Any]) -> bool:
@@ -87,11 +86,8 @@ def _inline(body: Any, block: Any, index: int, waiting: list[Any]) -> bool:
     if (helper := _helper(body, call, called)) is None:
         return False
     helper = rule.translate(helper)
-    blocks, names = inline_closure_call(body, helper.__globals__, block, index, helper, work_list=waiting)
-    replace_vars(blocks, {names["items"].name: call.args[0]})  # a scratch() list may have no second name
+    blocks, _ = inline_closure_call(body, helper.__globals__, block, index, helper, work_list=waiting)
     for copied in blocks.values():
-        naming = [each for each in copied.find_insts(ir.Assign) if each.target == call.args[0]]
-        copied.body = [each for each in copied.body if each not in naming]
         for statement in copied.body:
             statement.loc = call.loc  # a mistake is shown at the sort
             if _operation(statement):
@@ -110,7 +106,9 @@ def _helper(body: Any, call: Any, called: Any) -> Any:
         _forget(body, lambda statement: statement.value is called)
     elif (function is min or function is max) and keywords:
         if len(call.args) != 1 or call.vararg or list(keywords) != ["key"]:
-            raise numba.TypingError("with key=..., min and max take one list and nothing else", call.loc)
+            raise _refusal(
+                body, "with a key, min and max take one list. Write: min([a, b], key=...)", call.loc
+            )
         return sorting.min_by if function is min else sorting.max_by
     else:
         rule = getattr(function, "rule", None)
@@ -118,7 +116,7 @@ def _helper(body: Any, call: Any, called: Any) -> Any:
         is_keyed = any(getattr(each, "op", None) == "make_function" for each in given)
         return rule if rule and is_the_engines(rule) and is_keyed and call.args else None
     if len(call.args) != 1 or call.vararg or keywords.keys() - {"key", "reverse"}:
-        raise numba.TypingError("a sort takes one list, and may take key=... and reverse=...", call.loc)
+        raise _refusal(body, "a sort takes one list, and may take key=... and reverse=...", call.loc)
     key = _origin(body, keywords["key"]) if "key" in keywords else None
     if isinstance(key, ir.Const) and key.value is None:
         del keywords["key"]
@@ -149,9 +147,10 @@ def _drop_functions(body: Any) -> None:
         if isinstance(statement, ir.Assign) and statement.target.name in spent:
             continue
         if spent.intersection(each.name for each in statement.list_vars()):
-            raise numba.TypingError(
+            raise _refusal(
+                body,
                 "a lambda or an inner function can only be called, or be a key, as of a sort or of min. "
-                "To hand it to a rule of your own, make it a rule.",
+                "To hand it to a function of your own, write it with def at the top of the file.",
                 statement.loc,
             )
     body._definitions = build_definitions(body.blocks)

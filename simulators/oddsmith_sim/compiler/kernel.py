@@ -17,18 +17,22 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-from ..errors import RuleError
+from ..errors import RuleError, Uncompilable
 from ..house import perform, with_house_rules_first
-from ..rules import Image, Trial, is_rule
+from ..rules import Image, Trial
+from .arena import SIZES, arena_of
 from .branches import Tape, with_a_tape
 from .cache import through_cache
+from .calls import BUILD
 from .dependencies import Dependencies
-from .guards import KEY_TABLE, STATUS
-from .hooks import NumbaMismatch, require
+from .guards import ARENA, KEY_TABLE, STATUS
+from .hooks import require
 from .keys import KEY_CHECKS, key_table, with_keys_checked
 from .linking import Build
 from .logs import Desk, stand_ins, with_a_log
 from .loop import loop_over
+from .places import is_built_in
+from .refusals import Refusal
 
 _ANY_STACK = 64 * 2**10  # the bytes that recursion may take of any thread's stack
 _OUR_STACK = 64 * 2**20
@@ -48,6 +52,7 @@ class Kernel:
         self.dependencies = dependencies
         self.digest = dependencies.digest
         self._recurs_deeply = False
+        self._arena = SIZES[0]
 
     def __call__(
         self, image: Image, seed: int, start: int, count: int,
@@ -63,20 +68,23 @@ class Kernel:
         desk = desk or (Desk(self.dependencies.fields) if self.dependencies.has_log else None)
 
         def play(stack: int) -> bool:
-            words = image.placed()
+            size, words = SIZES[-1] if tape else self._arena, image.placed()  # a tape cannot be played again
             changing = words[image.changing]
             pristine, where = changing.copy(), np.array(places, np.int64)
-            order = [halt.ctypes.data, 0, stack, 0]
+            order = [halt.ctypes.data, 0, 0, stack, 0]
             order += [words.ctypes.data, changing.ctypes.data, pristine.ctypes.data, pristine.nbytes]
             order += [where.ctypes.data, len(where), others.ctypes.data]
             order.append(0 if desk is None else desk.clear())
             order += [each.ctypes.data for each in own]
             written = np.array(order, np.int64)
             try:
-                with key_table(self.dependencies.checks_keys) as table:
+                with key_table(self.dependencies.checks_keys) as table, arena_of(size) as written[ARENA]:
                     written[KEY_TABLE] = tape.lent(words) if tape else table
                     return bool(self.entry(written.ctypes.data, seed, start, count))
             except Exception as error:
+                if isinstance(error, MemoryError) and size < SIZES[-1]:
+                    self._arena = max(self._arena, SIZES[SIZES.index(size) + 1])
+                    return play(stack)
                 if isinstance(error, InterruptedError) or (type(error), stack) == (
                     RecursionError,
                     _ANY_STACK,
@@ -118,8 +126,6 @@ def kernel_for(
     One that `is_open` plays any house rules. The other has no trace of them, and is a quarter faster.
     Likewise, only one that `has_log` knows of events. One that `has_tape` follows every roll in turn.
     """
-    if not is_rule(play):
-        raise RuleError(f"the play function of {name} must be marked with @rule.")
     with _lock:
         if known := _current(play, trial_class, is_open, has_log, has_tape):
             return known
@@ -197,7 +203,8 @@ def _build(
 ) -> Any:
     has_log = dependencies.has_log
     primitives = stand_ins(dependencies.fields) if has_log else {}
-    build = Build(trial_class, dependencies.places, dependencies.is_open, primitives)
+    build = Build(trial_class, dependencies, primitives)
+    is_ours = is_built_in(play)
     if dependencies.is_open:
         build.stand_in(perform, trial_class.__perform__)  # type: ignore[attr-defined]
         play = with_house_rules_first(play)
@@ -219,14 +226,18 @@ def _build(
         + " for exact odds" * dependencies.has_tape
         + (", first run only" if anchor else "")
     )
+    building = BUILD.set(build)
     try:
         with event.install_listener("numba:compile", _Announcer(message)), warnings.catch_warnings():
             warnings.simplefilter("ignore", numba.NumbaWarning)  # they speak of code that no user wrote
             entry = numba.njit("boolean(int64, int64, int64, int64)", nogil=True, cache=bool(anchor))(entry)
     except numba.NumbaError as error:
-        if build.error is None:
-            raise NumbaMismatch("it fails on the engine's own rules") from error
-        raise build.error from None
+        found = build.error()
+        # One of our own games must never come to play slowly, unnoticed.
+        raise (RuleError(*found.args) if is_ours and isinstance(found, Uncompilable) else found) from error
+    finally:
+        BUILD.reset(building)
+        Refusal.made.clear()
     if anchor:  # kept anywhere else, it would be loaded again for other rules
         require(anchor.parent.name in entry.stats.cache_path, "the cache")
     return entry

@@ -14,8 +14,8 @@ from numba.extending import intrinsic
 
 from ..dice import joined_keys
 from ..rules import Trial, mix, rekeyed, rule, u64, witnessed
-from .diagnostics import is_built_in
 from .guards import key_table_address
+from .places import is_built_in
 from .record_types import ADDRESS
 
 ENTRIES = 2**20

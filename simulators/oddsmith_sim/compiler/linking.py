@@ -8,10 +8,9 @@ import inspect
 import math
 import sys
 import uuid
-from collections.abc import Mapping
-from enum import Enum
-from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any
 
 import llvmlite.binding as llvm
 import numba
@@ -23,16 +22,18 @@ from numba.extending import intrinsic
 
 from ..errors import RuleError
 from ..house import closed
-from ..rules import Event, Trial, field_type_of, is_record, is_rule, records_under
+from ..rules import Trial, field_type_of, is_record
 from .call_graph import Caller, always_inlined
-from .dependencies import globals_in, is_namespace, members, names_in
-from .diagnostics import Places, explain, is_the_engines
+from .constants import compiled
+from .dependencies import Dependencies
 from .guards import HIDDEN, HIDDEN_TYPES, call_first, handed_on
 from .hooks import NumbaMismatch, require
 from .lowering import lower_rule
-from .operations import Word
-from .primitives import BUILTINS, STAND_INS, nothing
-from .record_types import Ref, bare, numba_type
+from .places import is_a_designers, is_the_engines
+from .primitives import STAND_INS
+from .record_types import NEVER, Ref, bare, numba_type
+from .refusals import UNKNOWN, Problem, Refusal, error_for, in_words
+from .translating import Translator
 
 _PREFIX = "rule."
 # numba gives each check 1 chance in 100 to fail, so LLVM would think that play seldom gets past a thousand.
@@ -45,19 +46,20 @@ class Build:
     def __init__(
         self,
         trial_class: type[Trial],
-        places: Places,
-        is_open: bool = False,
+        dependencies: Dependencies,
         primitives: Mapping[Any, Any] | None = None,
     ) -> None:
-        self._is_open = is_open
-        self._records = records_under(cast(type, trial_class))
+        self._is_open, self._places = dependencies.is_open, dependencies.places
+        self.classes, self.constant_classes = dependencies.classes, dependencies.constant_classes
         self._trial_class = trial_class
-        self._places = places
-        self.error: RuleError | None = None
-        """The innermost one, which numba would bury in its report on the outermost call."""
+        self.has_lists = False
+        """Whether any rule so far has to do with the arena."""
+        self._mismatch: NumbaMismatch | None = None
+        self._problems: list[Problem] = []
         self._callables: dict[Any, Any] = {**STAND_INS, **(primitives or {})}
+        self._translated = Translator(self.callable, self._callables, self.classes)
         self._symbols: dict[tuple[Any, tuple[Any, ...]], SimpleNamespace] = {}
-        self._failures: dict[tuple[Any, tuple[Any, ...]], str] = {}
+        self._failures: dict[tuple[Any, tuple[Any, ...]], list[Problem]] = {}
         self._bodies: dict[str, Any] = {}
         self._graph: dict[str, Caller] = {}
         self._libraries: list[Any] = []
@@ -95,35 +97,59 @@ class Build:
         function = function if self._is_open else closed(function)
         if function in self._callables:
             return self._callables[function]
-        parameters = inspect.signature(function)
 
         def typer(typing: Any, *args: Any, **keywords: Any) -> Any:
-            symbol = self._symbol(function, _argument_types(parameters, args, keywords))
-
             def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-                whole = signature.return_type(*symbol.argtypes)
-                if outermost:
-                    self._link(context.active_code_library, symbol.mangled_name)
-                    return call_first(context, builder, symbol, whole, values)
-                hidden = handed_on(context, builder, function.__name__ if symbol.unfinished else None)
-                return context.call_internal(builder, symbol, whole, [*values, *hidden])
+                if not outermost:
+                    return self.call(function, context, builder, signature.args, values)
+                symbol = self._symbol(function, signature.args)
+                self._link(context.active_code_library, symbol.mangled_name)
+                return call_first(context, builder, symbol, symbol.restype(*symbol.argtypes), values)
 
-            return symbol.restype(*symbol.argtypes[: -len(HIDDEN)]), lower
+            return self.signature(function, args, keywords), lower
 
         typer.__name__ = function.__name__
         vars(typer)["rule"] = function
         first = inspect.Parameter("_typing", inspect.Parameter.POSITIONAL_ONLY)
-        rest = [  # numba misplaces keyword-only arguments
-            p.replace(kind=p.POSITIONAL_OR_KEYWORD, default=_words(p.default))
-            for p in parameters.parameters.values()
-        ]
+        rest = _parameters(function).parameters.values()
         vars(typer)["__signature__"] = inspect.Signature([first, *rest], __validate_parameters__=False)
         self._callables[function] = intrinsic(typer)
         return self._callables[function]
 
+    def signature(self, function: Any, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        """That of a call of a rule with arguments of these types."""
+        symbol = self._symbol(
+            function, _argument_types(function, inspect.signature(function), args, keywords)
+        )
+        return symbol.restype(*symbol.argtypes[: -len(HIDDEN)]).replace(pysig=_parameters(function))
+
+    def call(self, function: Any, context: Any, builder: Any, kinds: Sequence[Any], values: Any) -> Any:
+        symbol = self._symbol(function, _argument_types(function, _parameters(function), kinds, {}))
+        hidden = handed_on(context, builder, function.__name__ if symbol.unfinished else None)
+        values = [context.cast(builder, *each) for each in zip(values, kinds, symbol.argtypes, strict=False)]
+        return context.call_internal(builder, symbol, symbol.restype(*symbol.argtypes), [*values, *hidden])
+
+    def error(self) -> RuleError:
+        """Why it failed. The rules that were never reached are looked through too."""
+        if self._mismatch or not self._problems:
+            return self._mismatch or NumbaMismatch("it fails on the engine's own rules")
+        seen = self._translated.problems
+        while waiting := [each for each in self._callables if each not in seen and _is_plain(each)]:
+            for function in waiting:
+                self._translated(function)
+        found = [problem for problems in seen.values() for problem in problems]
+        # A rule with such a line fails with nothing more to say.
+        explained = {each.code and each.code.co_name for each in found}
+        placed = [
+            each
+            for each in self._problems
+            if each.code and (each.text != UNKNOWN or each.code.co_name not in explained)
+        ]
+        return error_for(found + placed or self._problems)
+
     def _symbol(self, function: Any, args: tuple[Any, ...]) -> SimpleNamespace:
         if (function, args) in self._failures:  # numba may ask four times over, at each level of calls
-            raise numba.TypingError(self._failures[function, args])
+            raise Refusal(*self._failures[function, args])
         if (function, args) in self._symbols:
             symbol = self._symbols[function, args]
             if symbol.restype is None:
@@ -139,15 +165,16 @@ class Build:
         except Exception as error:
             del self._symbols[function, args]
             if isinstance(error, NumbaMismatch):
-                self.error = self.error or error
+                self._mismatch = self._mismatch or error
             elif not self._graph:  # the first to be compiled deals the luck, and owes nothing to the game
-                self.error = self.error or NumbaMismatch(
-                    f"it fails on the engine's own rules ({error!r:.200})"
-                )
-            elif not is_the_engines(function):  # else its caller is at fault
-                self.error = self.error or explain(function, error, self._records)
-            self._failures[function, args] = str(self.error or error)
-            raise numba.TypingError(self._failures[function, args]) from None
+                problem = f"it fails on the engine's own rules ({error.__cause__ or error!r:.200})"
+                self._mismatch = self._mismatch or NumbaMismatch(problem)
+            problems = error.problems if isinstance(error, Refusal) else [Problem(UNKNOWN)]
+            if not is_the_engines(function):  # else its caller is at fault
+                line = getattr(getattr(error, "loc", None), "line", None)
+                problems = [each.at(function.__code__, line) for each in problems]
+            self._problems = self._failures[function, args] = problems  # the outermost is the last
+            raise Refusal(*problems) from error
         symbol.unfinished = False
         return symbol
 
@@ -157,10 +184,8 @@ class Build:
         declared = annotations.get("return", ...)
         if declared is None:
             return types.none
-        if (field_type := field_type_of(declared)) is None:
-            raise numba.TypingError(
-                f"{function.__name__} calls itself, so it must say what it returns: -> None"
-            )
+        if (field_type := field_type_of(declared, own=is_a_designers(function))) is None:
+            raise Refusal(f"{function.__name__} calls itself, so it must say what it returns, as in: -> int")
         return numba_type(field_type)
 
     def _compile(self, function: Any, symbol: SimpleNamespace) -> None:
@@ -176,12 +201,18 @@ class Build:
         steps = compiler.run_frontend(translated)
         steps.arg_count, steps.arg_names = steps.arg_count + len(HIDDEN), [*steps.arg_names, *HIDDEN]
         result = lower_rule(steps, symbol.argtypes, library)
+        if problems := self._translated.problems[function]:
+            raise Refusal(*problems)
+        self.has_lists |= result.metadata["has_lists"]
         require(len(modules) == 1, "add_ir_module")
         require(needed, "add_linking_library")  # every rule needs numba's runtime
         self._libraries += needed
         returned = types.unliteral(result.signature.return_type)
         if symbol.restype not in (None, returned):
-            raise numba.TypingError(f"it says that it returns {symbol.restype}, but returns {returned}")
+            raise Refusal(
+                f"it says that it returns {in_words(symbol.restype)}, but returns {in_words(returned)}. "
+                "Make the two the same."
+            )
         symbol.restype = returned
         body = modules[0].get_global(result.fndesc.mangled_name)
         if tune := getattr(function, "rule_tuning", None):
@@ -195,32 +226,9 @@ class Build:
             len(instructions),
             [each.callee.name for each in calls],
             bool(compute_cfg_from_blocks(steps.blocks).loops()),
-            function.rule_inline,
+            getattr(function, "rule_inline", None),
         )
         self._bodies[symbol.mangled_name] = body
-
-    def _translated(self, function: Any) -> FunctionType:
-        """A copy of a rule that sees compiled rules and texts where the rule sees Python's."""
-        code, names = function.__code__, names_in(function.__code__)
-        known = BUILTINS | function.__globals__
-        seen = {name: self._value(known[name], names) for name in globals_in(code) if name in known}
-        cells = tuple(CellType(self._value(cell.cell_contents, names)) for cell in function.__closure__ or ())
-        seen["__name__"] = __name__
-        return FunctionType(_words(code), seen, function.__name__, _words(function.__defaults__), cells)
-
-    def _value(self, value: Any, names: tuple[str, ...]) -> Any:
-        if is_rule(value) or (isinstance(value, FunctionType) and value in self._callables):
-            return self.callable(value)
-        if hasattr(value, "is_uncompiled"):
-            return nothing
-        if is_namespace(value):
-            namespace = ModuleType(value.__name__)
-            for name in members(value, names):
-                setattr(
-                    namespace, name, self._value(getattr(value, name), tuple(n for n in names if n != name))
-                )
-            return namespace
-        return _words(value)
 
     def _link(self, library: Any, entry: str) -> None:
         # One call that is left in a trial would cost it its SIMD.
@@ -271,14 +279,37 @@ def _leave_it_to_chance(body: Any, instructions: list[Any]) -> None:
             each.set_metadata("unpredictable", body.module.add_metadata([]))
 
 
-def _argument_types(parameters: inspect.Signature, args: Any, keywords: Any) -> tuple[Any, ...]:
+def _is_plain(function: Any) -> bool:
+    """A designer's function, and no primitive."""
+    return hasattr(function, "__code__") and is_a_designers(function)
+
+
+def _parameters(function: Any) -> inspect.Signature:
+    """As numba can take them: it misplaces those that are keyword-only."""
+    found = inspect.signature(function).parameters.values()
+    made = [each.replace(kind=each.POSITIONAL_OR_KEYWORD, default=_default(each)) for each in found]
+    return inspect.Signature(made, __validate_parameters__=False)
+
+
+def _default(parameter: inspect.Parameter) -> Any:
+    try:
+        return compiled(parameter.default)
+    except TypeError:
+        return parameter.default
+
+
+def _argument_types(
+    function: Any, parameters: inspect.Signature, args: Any, keywords: Any
+) -> tuple[Any, ...]:
     try:
         bound = parameters.bind(*args, **keywords)
     except TypeError as error:
-        raise numba.TypingError(str(error)) from None
+        raise Refusal(Problem(f"{function.__name__}: {error}.", is_mistake=True)) from None
+    if NEVER in args and not is_the_engines(function):  # numba asks again when it learns more
+        raise numba.TypingError("an item of an empty list")
     found = []
     for name, parameter in parameters.parameters.items():
-        given = bound.arguments[name] if name in bound.arguments else numba.typeof(_words(parameter.default))
+        given = bound.arguments[name] if name in bound.arguments else numba.typeof(_default(parameter))
         # numba does not narrow `x is not None`, so a rule would be compiled once more for `x`.
         if is_record(parameter.annotation) and isinstance(bare(given), Ref):
             given = bare(given)
@@ -296,17 +327,3 @@ def _argument_types(parameters: inspect.Signature, args: Any, keywords: Any) -> 
 def _optional_record(annotation: Any) -> Any:
     declared = field_type_of(annotation)
     return numba_type(declared) if declared and declared.kind == "record" and declared.optional else None
-
-
-def _words(value: Any) -> Any:
-    if isinstance(value, CodeType):
-        return value.replace(co_consts=_words(value.co_consts))
-    if isinstance(value, tuple):
-        return getattr(value, "_make", tuple)(map(_words, value))
-    if isinstance(value, frozenset):  # as in: x in {"a", "b"}
-        return _words(tuple(value))
-    if isinstance(value, Enum) and isinstance(value, int | str):
-        return _words(value.value)
-    if isinstance(value, Event):
-        return Word(value.name)
-    return Word(value) if isinstance(value, str) else value

@@ -10,6 +10,8 @@ from numba.extending import intrinsic
 from ..dice import deal
 from ..house import OpenTrial
 from ..rules import FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
+from .arena import free_all
+from .calls import BUILD
 from .guards import STATUS
 from .logs import hand_over_desk
 from .operations import field_tag, get_field
@@ -34,6 +36,8 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
             if _anything_changes_under(ref):
                 target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
                 cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
+            if BUILD.get().has_lists:
+                free_all(builder)
             # On the stack, LLVM can keep the trial's own fields in registers.
             trial = cgutils.alloca_once(builder, WORD, len(fields) + has_log)
             image = _address(builder, args[0], IMAGE)
@@ -129,7 +133,9 @@ def _anything_changes_under(trial: Ref) -> bool:
     """With no house rule there is no `house` to restore, and the copy would bar SIMD."""
 
     def has_list(field_type: FieldType) -> bool:
-        return field_type.kind == "list" or (field_type.kind == "tuple" and has_list(field_type.of))
+        return field_type.kind in ("list", "dict") or (
+            field_type.kind in ("tuple", "table") and has_list(field_type.of)
+        )
 
     own = [slot.type for name, slot in slots(trial.record).items() if name != trial.unused]
     under = {record for each in own for first in each.records() for record in records_under(first)}

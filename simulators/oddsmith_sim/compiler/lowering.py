@@ -10,22 +10,26 @@ from typing import Any
 
 from llvmlite.ir import Constant, IRBuilder, Ret
 from numba.core import callconv, cgutils, compiler, ir, types
-from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.analysis import compute_cfg_from_blocks, compute_live_map, compute_use_defs
 from numba.core.compiler_machinery import register_pass
 from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes
 
+from . import arena
 from .arithmetic import EXACT, REAL, TOO_LARGE, kind_of, refuse_no_number, refuse_rounding
-from .checks import check_statements, function_of
+from .calls import BUILD, Method
+from .checks import function_of, problems_of
 from .containers import check_containers, with_a_safe_step
-from .diagnostics import Places, is_built_in, is_the_engines
+from .explaining import Typing
 from .guards import stop_if_halted
-from .hooks import require, require_our_version
+from .hooks import NumbaMismatch, require, require_our_version
 from .inlining import Inlining
-from .record_types import WORD, is_finite, raise_if
+from .places import Places, is_built_in, is_the_engines
+from .record_types import WORD, Ref, bare, is_finite, lists_in, raise_if
+from .refusals import UNKNOWN, Problem, Refusal
 
 _FLAGS = {
     "no_compile": True,
@@ -55,28 +59,72 @@ class _Lower(Lower):
         self._casts = 0
         self.metadata.update(taken=self._taken, blocks=self.blocks)
         self._rule = self.func_ir.func_id.func
-        check_statements(self.blocks, self.fndesc.typemap, self.fndesc.calltypes, is_the_engines(self._rule))
+        self._check_statements()
         self._simd = self._rule.trial_class.__simd__
         self._checks_overflow = self._rule.trial_class.__check_overflow__ and not self._simd
         self._rounds = not self._checks_overflow
         self.context.cast = self._cast  # this rule's own copy of the context
         # The loops of our own games end, since their scenarios are bounded, and so need no halting.
-        jumps_back = compute_cfg_from_blocks(self.blocks)._find_back_edges()
-        self._jumps_back = set() if is_built_in(self._rule) else jumps_back
+        graph = compute_cfg_from_blocks(self.blocks)
+        self._may_halt = not is_built_in(self._rule)
+        self._releases = {} if is_the_engines(self._rule) else self._reached_at_loops(graph)
+        self._jumps_back = [
+            edge for edge in graph._find_back_edges() if self._may_halt or edge[1] in self._releases
+        ]
+        self._oldest = arena.youngest(self.builder) if None in self._releases else None
+        self.metadata["has_lists"] = any(map(lists_in, self.fndesc.typemap.values()))
         self._doubts = _doubtful_reads(self.blocks, self._rule.__code__)
         self._assigned = {
             name: cgutils.alloca_once_value(self.builder, cgutils.false_bit)
             for name in sorted(set().union(*self._doubts.values()))
         }
 
+    def _check_statements(self) -> None:
+        found = []
+        for statement in (each for block in self.blocks.values() for each in block.body):
+            call = self.fndesc.calltypes.get(statement.value) if isinstance(statement, ir.Assign) else None
+            problems = problems_of(statement, self.fndesc.typemap, is_the_engines(self._rule), call)
+            found += [self._placed(problem, statement) for problem in problems]
+        if found:
+            raise Refusal(*found)
+
+    def _placed(self, problem: Problem, statement: Any) -> Problem:
+        return problem if is_the_engines(self._rule) else problem.at(self._rule.__code__, statement.loc.line)
+
+    def _reached_at_loops(self, graph: Any) -> dict[int | None, list[str]]:
+        """The names still in use at the head of each loop that may make a list. None stands for the rule."""
+        making = {
+            label
+            for label, block in self.blocks.items()
+            for each in block.find_insts(ir.Assign)
+            if lists_in(self.typeof(each.target.name)) and _may_make_a_list(each.value, self.fndesc.calltypes)
+        }
+        if not making:
+            return {}
+        uses = compute_use_defs(self.blocks)
+        live = compute_live_map(graph, self.blocks, uses.usemap, uses.defmap)
+        loops = (loop for loop in graph.loops().values() if loop.body & making)
+        return {None: [], **{loop.header: sorted(live[loop.header]) for loop in loops}}
+
+    def _release(self, names: list[str]) -> None:
+        values = [self.loadvar(name) for name in names if not isinstance(bare(self.typeof(name)), Ref)]
+        arena.release(
+            self.builder,
+            self._oldest,
+            [at for each in values for at in arena.addresses_in(self.builder, each)],
+        )
+
     def lower_block(self, block: Any) -> None:
-        """Each jump back to the head of a loop goes by way of a look at the word that halts."""
+        """Each jump back to the head of a loop frees the lists that are done with, and looks for a halt."""
         self._taken.add(("lower_block", id(block)))
         heads = {head: self.blkmap[head] for tail, head in self._jumps_back if self.blocks[tail] is block}
         for head, target in heads.items():
             self.blkmap[head] = self.function.append_basic_block()
             with self.builder.goto_block(self.blkmap[head]):
-                self._look_for_a_halt(next(self.blocks[head].find_exprs("iternext"), None))
+                if head in self._releases:
+                    self._release(self._releases[head])
+                if self._may_halt:
+                    self._look_for_a_halt(next(self.blocks[head].find_exprs("iternext"), None))
                 self.builder.branch(target)
         super().lower_block(block)
         for head, target in heads.items():
@@ -99,7 +147,13 @@ class _Lower(Lower):
     def lower_inst(self, statement: Any) -> None:
         self._taken.add(("lower_inst", id(statement)))
         begun, known, casts = self.builder.block, len(self.function.blocks), self._casts
-        self._lower_checked(statement)
+        try:
+            self._lower_checked(statement)
+        except NumbaMismatch:
+            raise
+        except Exception as error:
+            told = error.problems if isinstance(error, Refusal) else [Problem(UNKNOWN)]
+            raise Refusal(*(self._placed(each, statement) for each in told)) from error
         if self._casts > casts:
             self._taken.add(("cast", id(statement)))
         if (place := self._rule.places.get(statement.loc.line)) and not isinstance(statement, ir.Return):
@@ -122,7 +176,12 @@ class _Lower(Lower):
 
     def _lower_checked(self, statement: Any) -> None:
         for name in sorted(self._doubts.get(id(statement), ())):
-            self._raise_if(self.builder.not_(self.builder.load(self._assigned[name])), f"{name} has no value")
+            self._raise_if(
+                self.builder.not_(self.builder.load(self._assigned[name])),
+                f"{name.partition(chr(39))[0]} has no value",
+            )
+        if isinstance(statement, ir.Return) and self._oldest:
+            self._release([statement.value.name])
         super().lower_inst(statement)
         if self._assigned and (written := _uses(statement)[1]) and written in self._assigned:
             self.builder.store(cgutils.true_bit, self._assigned[written])
@@ -148,9 +207,19 @@ class _Lower(Lower):
         if isinstance(kind, types.BoundFunction):
             method = getattr(guard(get_definition, self.func_ir, expr.func), "attr", None)
             called, args = operator.contains if method in _SEARCHES else None, [expr.func, *args]
+        if isinstance(kind, Method):
+            return self._apply(called, args, result, partial(self._call_method, kind, result, expr))
         if called is slice:
             return with_a_safe_step(self.context, self.builder, result, super().lower_call(result, expr))
         return self._apply(called, args, result, partial(super().lower_call, result, expr))
+
+    def _call_method(self, method: Method, result: Any, expr: Any) -> Any:
+        call = self.fndesc.calltypes[expr]
+        this = self.context.cast(self.builder, self.loadvar(expr.func.name), method.this, call.recvr)
+        values = [this, *self.fold_call_args(method, call, expr.args, expr.vararg, expr.kws)]
+        kinds = call.recvr, *call.args
+        value = BUILD.get().call(method.rule_for(expr.args), self.context, self.builder, kinds, values)
+        return self.context.cast(self.builder, value, call.return_type, result)
 
     def _apply(self, function: Any, args: list[Any], result: Any, numbas: Callable[[], Any]) -> Any:
         """Lower an operation as Python does it. `numbas` lowers it as numba does."""
@@ -242,6 +311,13 @@ _WITH_NONE = {operator.eq: _equal, operator.ne: _unequal, operator.contains: _co
 """numba would insist on a number."""
 
 
+def _may_make_a_list(value: Any, calls: Any) -> bool:
+    """An item of a list is made already, but a slice of it is not."""
+    if getattr(value, "op", None) in ("getitem", "static_getitem"):
+        return value in calls and bool(calls[value]) and isinstance(calls[value].args[1], types.SliceType)
+    return getattr(value, "op", None) in ("call", "binop")
+
+
 def _uses(statement: Any) -> tuple[set[str], str | None]:
     """The names that a statement reads, and the one that it sets. numba's own copies are neither."""
     if isinstance(statement, ir.Del):
@@ -306,7 +382,7 @@ def _hooked(blocks: Any) -> Iterator[tuple[str, Any]]:
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        ours = {NativeLowering: _Lowering, InlineClosureLikes: Inlining}
+        ours = {NativeLowering: _Lowering, InlineClosureLikes: Inlining, NopythonTypeInference: Typing}
         for step in ours:
             require(step in dict(manager.passes), step.__name__)
         manager.passes = [(ours.get(step, step), about) for step, about in manager.passes]

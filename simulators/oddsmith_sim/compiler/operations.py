@@ -1,34 +1,28 @@
-"""Teaches numba what Python does with records, lists and texts."""
+"""Teaches numba to read and write fields and items, and to go through what holds them."""
 
 import operator
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from numba.core import cgutils, types
-from numba.core.imputils import RefType, iternext_impl, lower_constant
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    AttributeTemplate,
-    infer,
-    infer_getattr,
-    infer_global,
-)
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    typeof_impl,
-)
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, infer, infer_global
+from numba.extending import intrinsic, lower_builtin, lower_cast, lower_setattr_generic
 
-from ..rules import LIST_HEADER, Queue, code_of, slots
+from ..rules import LIST_HEADER, Queue, slots
+from . import arena
+from .constants import Word
 from .hooks import overrides
 from .record_types import (
+    NEVER,
     TEXT,
     WORD,
     Cursor,
+    DictRef,
+    DictValues,
     Items,
+    Member,
+    Never,
     Ref,
     Text,
     Walk,
@@ -41,23 +35,13 @@ from .record_types import (
     to_word,
     word_at,
 )
+from .refusals import Problem, Refusal, in_words
+
+_NO_ROOM = "a list has no room for another item. Make it with room(capacity) in the setup"
+ONE_KIND = "Keep one kind of thing in it, as with 1.0 for 1 among floats."
 
 
-class Word(str):
-    """A text in a rule's source, to be compiled as its code."""
-
-
-@typeof_impl.register(Word)
-def _type_of_word(value: Word, context: Any) -> Text:
-    return TEXT
-
-
-@lower_constant(Text)
-def _word_constant(context: Any, builder: Any, text: Text, value: str) -> Any:
-    return WORD(code_of(value))
-
-
-def _typed(function: Any, typer: Callable[..., Any]) -> None:
+def typed(function: Any, typer: Callable[..., Any]) -> None:
     def generic(self: Any, args: tuple[Any, ...], keywords: Any) -> Any:
         return typer(*args) if len(args) == typer.__code__.co_argcount and not keywords else None
 
@@ -71,16 +55,6 @@ def field_tag(ref: Ref, name: str) -> str:
     return f"{ref.record.__name__}.{name}"
 
 
-@infer_getattr
-class _Fields(AttributeTemplate):
-    key = Ref
-
-    def generic_resolve(self, ref: Ref, name: str) -> Any:
-        slot = slots(ref.record).get(name)
-        return numba_type(slot.type) if slot else None
-
-
-@lower_getattr_generic(Ref)
 def get_field(context: Any, builder: Any, ref: Ref, address: Any, name: str) -> Any:
     slot = slots(ref.record)[name]
     if slot.is_constant():
@@ -96,37 +70,17 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     ref, given = signature.args
     place = word_at(builder, args[0], slots(ref.record)[name].index)
     store(context, builder, place, given, args[1], field_tag(ref, name))
+    arena.keep(builder, given, args[1])
 
 
-# Records that change are equal only to themselves, and texts by their codes.
-
-
-def _comparison(left: Any, right: Any) -> Any:
-    one = bare(left)
-    comparable = one == bare(right) and (one == TEXT or (isinstance(one, Ref) and one.changes))
-    return types.boolean(left, right) if comparable else None
-
-
-def _compare(how: str, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    words = [to_word(context, builder, *pair) for pair in zip(signature.args, args, strict=True)]
-    return builder.icmp_unsigned(how, *words)
-
-
-_typed(operator.eq, _comparison)
-_typed(operator.ne, _comparison)
-for _function, _how in ((operator.eq, "=="), (operator.ne, "!="), (operator.is_, "==")):
-    for _kind in (Ref, Text):
-        for _pair in ((_kind, _kind), (types.Optional, _kind), (_kind, types.Optional)):
-            lower_builtin(_function, *_pair)(partial(_compare, _how))
-    if _function is not operator.is_:  # between two optionals, numba turns `is` into `==`
-        lower_builtin(_function, types.Optional, types.Optional)(partial(_compare, _how))
+# Truth
 
 
 @overrides(bool)
 def _truth(value: Any) -> Any:
-    if isinstance(value, Items):
+    if isinstance(value, Items | DictValues):
         return lambda value: len(value) > 0
-    if isinstance(bare(value), Ref):
+    if isinstance(bare(value), Ref | Member):
         return lambda value: value is not None
     if isinstance(value, types.Optional):
         return lambda value: value is not None and bool(_present(value))
@@ -148,7 +102,9 @@ def _present(typing: Any, value: Any) -> Any:
 
 @overrides(operator.not_)
 def _untruth(value: Any) -> Any:
-    return (lambda value: not bool(value)) if isinstance(bare(value), Items | Ref | Text) else None
+    return (
+        (lambda value: not bool(value)) if isinstance(bare(value), Items | DictValues | Ref | Text) else None
+    )
 
 
 # Lists and tuples
@@ -161,8 +117,43 @@ def length(builder: Any, items: Items, address: Any) -> Any:
 
 
 def item_at(context: Any, builder: Any, items: Items, address: Any, index: Any) -> Any:
-    place = word_at(builder, address, builder.add(index, WORD(LIST_HEADER)))
-    return load(context, builder, place, items.item, items.tag("item"))
+    return load(context, builder, _place(builder, items, address, index), items.item, items.tag("item"))
+
+
+def put_item(context: Any, builder: Any, items: Items, address: Any, index: Any, value: Any) -> None:
+    store(context, builder, _place(builder, items, address, index), items.item, value, items.tag("item"))
+    arena.keep(builder, items.item, value)
+
+
+def _place(builder: Any, items: Items, address: Any, index: Any) -> Any:
+    words = index if items.width == 1 else builder.mul(index, WORD(items.width))
+    home = arena.home_of(builder, address) if items.loose else address
+    return word_at(builder, home, builder.add(words, WORD(LIST_HEADER)))
+
+
+def set_length(context: Any, builder: Any, items: Items, address: Any, count: Any) -> None:
+    if items.loose:
+        arena.make_room(context, builder, items, address, count)
+    else:
+        room = tagged(builder, builder.load(word_at(builder, address, 1)), "capacity")
+        raise_if(context, builder, builder.icmp_unsigned(">", count, room), _NO_ROOM)
+    tagged(builder, builder.store(count, address), items.tag("length"))
+
+
+def list_of(context: Any, builder: Any, items: Items, values: Any) -> Any:
+    address = arena.new_list(context, builder)
+    if values:
+        set_length(context, builder, items, address, WORD(len(values)))
+    for place, value in enumerate(values):
+        put_item(context, builder, items, address, WORD(place), value)
+    return address
+
+
+def must_change(items: Items) -> None:
+    if not items.changes:
+        what = "a tuple" if items.loose else "a tuple, or what belongs to the scenario or to the whole file"
+        advice = "Change a copy, made with list(...) or dict(...), and keep what lasts in the Trial."
+        raise Refusal(Problem(f"a rule cannot change {what}. {advice}", is_mistake=True))
 
 
 def _checked(context: Any, builder: Any, items: Items, address: Any, index: Any) -> Any:
@@ -182,31 +173,73 @@ def _indexes(items: Any, index: Any) -> bool:
 
 def holds(wanted: Any, given: Any) -> bool:
     """Whether storing `given` as `wanted` keeps the value that plain Python would keep."""
-    if given == types.none:
-        return isinstance(wanted, types.Optional)
+    if given in (NEVER, types.none):
+        return given in (NEVER, wanted) or isinstance(wanted, types.Optional)
     wanted, given = bare(wanted), types.unliteral(bare(given))
     if isinstance(wanted, types.Integer):
         return isinstance(given, types.Integer | types.Boolean)
     if isinstance(wanted, types.Float):
         return isinstance(given, types.Float | types.Integer | types.Boolean)
-    return bool(wanted == given)
+    if isinstance(given, types.BaseTuple) and isinstance(wanted, Items):
+        return wanted.loose and not wanted.changes and all(holds(wanted.item, each) for each in given)
+    if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
+        return len(wanted) == len(given) and all(map(holds, wanted, given))
+    return _reads_as(wanted, given)
 
 
-_typed(len, lambda items: types.int64(items) if isinstance(items, Items) else None)
-_typed(operator.getitem, lambda items, i: items.item(items, types.int64) if _indexes(items, i) else None)
-_typed(
-    operator.setitem,
-    lambda items, i, value: (
-        types.none(items, types.int64, items.item)
-        if _indexes(items, i) and items.changes and holds(items.item, value)
-        else None
-    ),
-)
+def _reads_as(wanted: Any, given: Any, both_ways: bool = False) -> bool:
+    """Whether the words of one, as they lie, serve as the other's. With `both_ways`, to be written too."""
+    if given in (wanted, NEVER):
+        return True
+    if isinstance(wanted, DictRef) and isinstance(given, DictRef):
+        return _reads_as(wanted.entries, given.entries, both_ways)
+    if isinstance(wanted, types.BaseTuple) and isinstance(given, types.BaseTuple):
+        return len(wanted) == len(given) and all(map(_reads_as, wanted, given, [both_ways] * len(given)))
+    if not (isinstance(wanted, Items) and isinstance(given, Items) and wanted.loose):
+        return False
+    if both_ways or wanted.changes:
+        return given.loose and given.changes == wanted.changes and _reads_as(wanted.item, given.item, True)
+    return (given.loose or not given.changes) and _reads_as(wanted.item, given.item)
 
 
+@lower_cast(Items, Items)
+@lower_cast(DictRef, DictRef)
+def _as_other_items(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
+    if not _reads_as(wanted, given):
+        raise Refusal(f"this is sometimes a {in_words(given)} and sometimes a {in_words(wanted)}. {ONE_KIND}")
+    return value
+
+
+@lower_cast(types.BaseTuple, Items)
+def _as_items(context: Any, builder: Any, given: Any, wanted: Items, value: Any) -> Any:
+    parts = zip(cgutils.unpack_tuple(builder, value, len(given)), given, strict=True)
+    return list_of(context, builder, wanted, [context.cast(builder, *each, wanted.item) for each in parts])
+
+
+@lower_cast(Never, types.Any)
+@lower_cast(Never, types.Optional)
+def _as_anything(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
+    return context.get_constant_null(wanted)
+
+
+def _setting(items: Any, index: Any, value: Any) -> Any:
+    if not _indexes(items, index):
+        return None
+    must_change(items)
+    if not holds(items.item, value):
+        raise Refusal(f"this list holds {in_words(items.item)}, not {in_words(value)}. {ONE_KIND}")
+    return types.none(items, types.int64, items.item)
+
+
+typed(len, lambda items: types.int64(items) if isinstance(items, Items | DictValues) else None)
+typed(operator.getitem, lambda items, i: items.item(items, types.int64) if _indexes(items, i) else None)
+typed(operator.setitem, _setting)
+
+
+@lower_builtin(len, DictValues)
 @lower_builtin(len, Items)
 def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return length(builder, signature.args[0], args[0])
+    return length(builder, getattr(signature.args[0], "entries", signature.args[0]), args[0])
 
 
 @lower_builtin(operator.getitem, Items, types.Integer)
@@ -218,30 +251,34 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, Items, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     items, (address, index, value) = signature.args[0], args
-    index = builder.add(_checked(context, builder, items, address, index), WORD(LIST_HEADER))
-    store(context, builder, word_at(builder, address, index), items.item, value, items.tag("item"))
+    put_item(context, builder, items, address, _checked(context, builder, items, address, index), value)
     return context.get_dummy_value()
 
 
 @lower_builtin("getiter", Items)
-def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cursor = context.make_helper(builder, signature.return_type)
+@lower_builtin("getiter", DictValues)
+def start_cursor(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.return_type
+    cursor = context.make_helper(builder, kind)
     cursor.items = args[0]
-    cursor.index = cgutils.alloca_once_value(builder, WORD(0))
+    first = builder.sub(length(builder, kind.items, args[0]), WORD(1)) if kind.backwards else WORD(0)
+    cursor.index = cgutils.alloca_once_value(builder, first)
     return cursor._getvalue()
 
 
 @lower_builtin("iternext", Cursor)
 @iternext_impl(RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    items = signature.args[0].items
-    cursor = context.make_helper(builder, signature.args[0], args[0])
+    kind = signature.args[0]
+    cursor = context.make_helper(builder, kind, args[0])
     index = builder.load(cursor.index)
-    more = builder.icmp_signed("<", index, length(builder, items, cursor.items))
+    compare = builder.icmp_unsigned if kind.backwards else builder.icmp_signed
+    more = compare("<", index, length(builder, kind.items, cursor.items))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(item_at(context, builder, items, cursor.items, index))
-        builder.store(builder.add(index, WORD(1), flags=["nsw"]), cursor.index)
+        item = item_at(context, builder, kind.items, cursor.items, index)
+        result.yield_(item if kind.part is None else builder.extract_value(item, kind.part))
+        builder.store(builder.add(index, WORD(-1 if kind.backwards else 1), flags=["nsw"]), cursor.index)
 
 
 # Queues. A Walk is the address of a word that holds the next record.

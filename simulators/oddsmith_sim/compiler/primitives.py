@@ -25,9 +25,10 @@ from ..rules import (
     u64,
     witnessed,
 )
+from . import dicts, lists
 from .cells import CELLS
 from .operations import item_at, length
-from .record_types import TEXT, WORD, Items, Scratch, bare, word_at
+from .record_types import SCRATCH, TEXT, WORD, Items, bare, word_at
 from .subsets import BITS
 
 
@@ -88,7 +89,7 @@ def _scratch(typing: Any) -> Any:
         builder.store(WORD(SCRATCH_SIZE), word_at(builder, address, 1))
         return address
 
-    return Scratch()(), lower
+    return SCRATCH(), lower
 
 
 @intrinsic
@@ -106,14 +107,25 @@ def _clamped(typing: Any, items: Items, index: Any) -> Any:
 _SUM_MENDS_ROUNDING = sys.version_info >= (3, 12)
 
 
+@intrinsic
+def _is_float(typing: Any, value: Any) -> Any:
+    return types.boolean(value), lambda context, *_: cgutils.bool_t(isinstance(value, types.Float))
+
+
+@rule
+def added(total: Any, lost: Any, item: Any) -> Any:
+    """One step of a `sum`, which ends by adding what rounding has `lost`."""
+    after = total + item
+    if _SUM_MENDS_ROUNDING and _is_float(after) and math.isfinite(after):
+        lost += total - after + item if abs(total + 0.0) >= abs(item + 0.0) else item - after + total
+    return after, lost
+
+
 @rule
 def _sum(items: Any, start: Any = 0) -> Any:
     lost = 0
     for item in items:
-        total = start + item
-        if _SUM_MENDS_ROUNDING and math.isfinite(total):
-            lost += start - total + item if abs(start + 0.0) >= abs(item + 0.0) else item - total + start
-        start = total
+        start, lost = added(start, lost, item)
     return start + lost
 
 
@@ -133,8 +145,8 @@ def _all(items: Any) -> bool:
     return True
 
 
-BUILTINS: dict[str, Any] = {"sum": _sum, "any": _any, "all": _all}
-"""Rules in place of the built-in functions that numba lacks, or has only for its own lists."""
+BUILTINS: dict[Any, Any] = {sum: _sum, any: _any, all: _all, **lists.BUILTINS, **dicts.BUILTINS}
+"""What takes the place of the built-in functions that numba lacks, or has only for its own lists."""
 
 STAND_INS: dict[Any, Any] = {
     note: nothing,

@@ -1,6 +1,7 @@
-"""The numba types of records, lists and texts, and how their words are read and written."""
+"""The numba types of records, lists, dicts and texts, and how their words are read and written."""
 
 import math
+from itertools import accumulate
 from typing import Any
 
 from llvmlite import ir
@@ -11,6 +12,7 @@ from ..rules import NOTHING, FieldType, Record, Subset, slots
 
 WORD = ir.IntType(64)
 ADDRESS = WORD.as_pointer()
+SAY_WHAT_IT_HOLDS = "Say so where it is made, as in hand: list[int] = []"
 
 
 class Ref(types.Type):
@@ -32,42 +34,96 @@ class SubsetRef(Ref):
     """That of a `Subset`, which has its own way of being gone through."""
 
 
-class Items(types.IterableType):
-    """The address of a list or a tuple."""
+class Never(types.Dummy):
+    """Of the items of a list that is known only to start empty."""
 
-    def __init__(self, field_type: FieldType, changes: bool) -> None:
-        self.of = field_type
-        self.changes = changes
-        self.item = numba_type(field_type)
-        super().__init__(f"{'list' if changes else 'tuple'} of {self.item}")
+    def unify(self, typing: Any, other: Any) -> Any:
+        return other
+
+
+NEVER = Never("nothing")
+
+
+class Items(types.IterableType):
+    """The address of a list or a tuple. The items of a `loose` one may have moved: see `arena`."""
+
+    def __init__(self, item: Any, changes: bool, loose: bool = False) -> None:
+        self.item, self.changes, self.loose = item, changes, loose
+        self.mutable = changes
+        self.width = len(flattened(item))
+        super().__init__(f"{'loose ' * loose}{'list' if changes else 'tuple'} of {item}")
 
     @property
-    def key(self) -> tuple[FieldType, bool]:
-        return self.of, self.changes
+    def key(self) -> tuple[Any, bool, bool]:
+        return self.item, self.changes, self.loose
 
     def tag(self, part: str) -> str | None:
-        return f"{part} of {self}" if self.changes else None
+        """Loose lists of all types share their tags, since one's words are used again for another."""
+        return part if self.loose else f"{part} of {self}" if self.changes else None
 
     @property
     def iterator_type(self) -> "Cursor":
         return Cursor(self)
 
+    def unify(self, typing: Any, other: Any) -> Any:
+        if isinstance(other, types.BaseTuple) and not self.changes:
+            return Items(self.item, False, True) if joined(typing, self.item, *other) == self.item else None
+        if not isinstance(other, Items) or any(each.changes and not each.loose for each in (self, other)):
+            return None
+        item = joined(typing, self.item, other.item)
+        return item and Items(item, self.changes and other.changes, self.loose or other.loose)
 
-class Scratch(Items):
-    """A list on the stack of the rule that made it. Its own type lets the compiler see where it goes."""
 
-    def __init__(self) -> None:
-        super().__init__(FieldType("int"), changes=True)
+def made_list(item: Any) -> Items:
+    return Items(item, changes=True, loose=True)
 
 
-class Cursor(types.SimpleIteratorType):
-    def __init__(self, items: Items) -> None:
-        self.items = items
-        super().__init__(f"iter({items})", items.item)
+class DictValues(types.IterableType):
+    """The values of a dict, which is a list of its `entries`."""
+
+    place = 1
+
+    def __init__(self, entries: Items) -> None:
+        self.entries = entries
+        super().__init__(f"{type(self).__name__} of {entries}")
 
     @property
     def key(self) -> Items:
-        return self.items
+        return self.entries
+
+    @property
+    def iterator_type(self) -> "Cursor":
+        return Cursor(self.entries, self.place)
+
+
+class DictRef(DictValues):
+    """The address of a dict. To go through one is to go through its keys."""
+
+    place = 0
+
+    @property
+    def mutable(self) -> bool:
+        return self.entries.changes
+
+    def unify(self, typing: Any, other: Any) -> Any:
+        entries = isinstance(other, DictRef) and typing.unify_pairs(self.entries, other.entries)
+        return DictRef(entries) if entries else None
+
+
+def pair_of(key: Any, value: Any) -> Any:
+    return types.BaseTuple.from_types([key, value])
+
+
+class Cursor(types.SimpleIteratorType):
+    """Goes through a list, or through one `part` of each of its items."""
+
+    def __init__(self, items: Items, part: int | None = None, backwards: bool = False) -> None:
+        self.items, self.part, self.backwards = items, part, backwards
+        super().__init__(f"iter{self.key}", items.item if part is None else items.item[part])
+
+    @property
+    def key(self) -> tuple[Items, int | None, bool]:
+        return self.items, self.part, self.backwards
 
 
 class Walk(types.SimpleIteratorType):
@@ -89,13 +145,28 @@ class Text(types.Type):
         super().__init__("str")
 
 
+class Member(Text):
+    """A member of an enum whose members are neither numbers nor texts."""
+
+    def __init__(self, enum: Any) -> None:
+        self.enum = enum
+        types.Type.__init__(self, enum.__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.enum
+
+
 TEXT = Text()
+ADDRESSED = Ref | Items | DictValues
+register_model(Never)(models.OpaqueModel)
 
 
 @register_model(Ref)
 @register_model(SubsetRef)
 @register_model(Items)
-@register_model(Scratch)
+@register_model(DictValues)
+@register_model(DictRef)
 @register_model(Walk)
 class _AddressModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
@@ -103,6 +174,7 @@ class _AddressModel(models.PrimitiveModel):
 
 
 @register_model(Text)
+@register_model(Member)
 class _TextModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, WORD)
@@ -121,13 +193,57 @@ def bare(kind: Any) -> Any:
 
 def numba_type(field_type: FieldType) -> Any:
     plain = {"int": types.int64, "float": types.float64, "bool": types.boolean, "text": TEXT}
-    if field_type.kind in plain:
+    if field_type.enum:
+        found = Member(field_type.enum)
+    elif field_type.kind in plain:
         found = plain[field_type.kind]
     elif field_type.kind == "record":
         found = (SubsetRef if issubclass(field_type.of, Subset) else Ref)(field_type.of)
+    elif field_type.key:
+        entry = pair_of(numba_type(field_type.key), numba_type(field_type.of))
+        found = DictRef(Items(entry, field_type.kind == "dict", field_type.loose))
     else:
-        found = Items(field_type.of, field_type.kind == "list")
+        found = Items(numba_type(field_type.of), field_type.kind == "list", field_type.loose)
     return types.Optional(found) if field_type.optional else found
+
+
+def flattened(kind: Any) -> list[Any]:
+    """What a value's words hold. A list holds a tuple as its members, one after another."""
+    return (
+        [part for each in kind for part in flattened(each)] if isinstance(kind, types.BaseTuple) else [kind]
+    )
+
+
+SCRATCH = Items(types.int64, changes=True)
+
+
+def as_item(kind: Any) -> Any:
+    """The type as which a list holds such a value, or None if it cannot."""
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.BaseTuple):
+        parts = [as_item(each) for each in kind]
+        named = getattr(kind, "instance_class", None)
+        return None if None in parts else types.BaseTuple.from_types(parts, named)
+    if isinstance(kind, types.Optional):
+        inner = None if isinstance(kind.type, types.BaseTuple) else as_item(kind.type)
+        return inner and types.Optional(inner)
+    if isinstance(kind, types.Integer | types.Float):
+        return types.int64 if isinstance(kind, types.Integer) else types.float64
+    return kind if isinstance(kind, ADDRESSED | Text | Never | types.Boolean | types.NoneType) else None
+
+
+def joined(typing: Any, *kinds: Any) -> Any:
+    """The type as which one list holds all of these, or None."""
+    found = typing.unify_types(NEVER, *kinds)
+    return None if found is None else as_item(found)
+
+
+def lists_in(kind: Any) -> bool:
+    """Whether such a value may be, or have in it, a loose list."""
+    return any(
+        isinstance(each := getattr(bare(part), "entries", bare(part)), Items) and each.loose
+        for part in flattened(bare(kind))
+    )
 
 
 def word_at(builder: Any, address: Any, index: Any) -> Any:
@@ -157,7 +273,10 @@ def is_finite(builder: Any, value: Any, limit: float = math.inf) -> Any:
 
 
 def load(context: Any, builder: Any, place: Any, wanted: Any, tag: str | None) -> Any:
-    if isinstance(wanted, Ref | Items):
+    if isinstance(wanted, types.BaseTuple):
+        parts = [load(context, builder, at, kind, tag) for at, kind in _members(builder, place, wanted)]
+        return context.make_tuple(builder, wanted, parts)
+    if isinstance(wanted, ADDRESSED):
         address = tagged(builder, builder.load(builder.bitcast(place, ADDRESS.as_pointer())), tag)
         # Knowing that it is safe to read lets LLVM lift loads out of loops and branches.
         size = 8 * (max(1, len(slots(wanted.record))) if isinstance(wanted, Ref) else 2)
@@ -168,10 +287,18 @@ def load(context: Any, builder: Any, place: Any, wanted: Any, tag: str | None) -
 
 
 def store(context: Any, builder: Any, place: Any, given: Any, value: Any, tag: str | None) -> None:
-    if isinstance(given, Ref | Items):
+    if isinstance(given, types.BaseTuple):
+        for index, (at, kind) in enumerate(_members(builder, place, given)):
+            store(context, builder, at, kind, builder.extract_value(value, index), tag)
+    elif isinstance(given, ADDRESSED):
         tagged(builder, builder.store(value, builder.bitcast(place, ADDRESS.as_pointer())), tag)
     else:
         tagged(builder, builder.store(to_word(context, builder, given, value), place), tag)
+
+
+def _members(builder: Any, place: Any, kinds: Any) -> list[tuple[Any, Any]]:
+    starts = accumulate((len(flattened(kind)) for kind in kinds), initial=0)
+    return [(word_at(builder, place, start), kind) for start, kind in zip(starts, kinds, strict=False)]
 
 
 def from_word(context: Any, builder: Any, word: Any, wanted: Any) -> Any:
@@ -180,7 +307,11 @@ def from_word(context: Any, builder: Any, word: Any, wanted: Any) -> Any:
         optional.valid = builder.icmp_signed("!=", word, WORD(NOTHING))
         optional.data = from_word(context, builder, word, wanted.type)
         return optional._getvalue()
-    if isinstance(wanted, Ref | Items):
+    if wanted == NEVER:  # it was filled under another name
+        raise_if(context, builder, cgutils.true_bit, f"what a list holds is not known. {SAY_WHAT_IT_HOLDS}")
+    if wanted in (NEVER, types.none):
+        return context.get_dummy_value()
+    if isinstance(wanted, ADDRESSED):
         return builder.inttoptr(word, ADDRESS)
     if wanted == types.boolean:
         return builder.icmp_signed("!=", word, WORD(0))
@@ -198,7 +329,9 @@ def to_word(context: Any, builder: Any, given: Any, value: Any) -> Any:
         return builder.select(
             optional.valid, to_word(context, builder, given.type, optional.data), WORD(NOTHING)
         )
-    if isinstance(given, Ref | Items):
+    if given in (NEVER, types.none):
+        return WORD(NOTHING)
+    if isinstance(given, ADDRESSED):
         return builder.ptrtoint(value, WORD)
     if isinstance(given, types.Boolean):
         return builder.zext(value, WORD)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from ..rules import OWN_FIELDS, Event, report
-from .diagnostics import codes_in
+from .places import codes_in
 
 _NAMING = {*dis.hasname, *dis.hasfree}
 

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic_core import core_schema
 
 from ..errors import Misfit
+from ..rules import rule
 from .spellings import advice, as_arithmetic, in_signs, respelled, two_meanings
 from .terms import DiceSum, Modifier, Term, best_of, pool
 
@@ -62,6 +63,33 @@ class Dice(DiceSum):
     """The sides, if the dice are just one plain one; else 0."""
     only_adds: bool
     """Every term is plain."""
+
+    @property
+    @rule
+    def modifier(self) -> int:
+        """What is added to the dice: the 3 of `2d6+3`."""
+        return self.constant
+
+    @property
+    @rule
+    def count(self) -> int:
+        """How many dice are thrown at first: the 2 of `2d6+3`."""
+        count = 0
+        for term in self.terms:
+            count += 0 if len(term.options) else term.count
+            for option in term.options:
+                for each in option.terms:
+                    count += each.count
+        return count
+
+    @property
+    @rule
+    def sides(self) -> int:
+        """The 6 of `2d6+3`, and 0 of a plain number."""
+        for term in self.terms:
+            if len(term.options) or term.sides != self.terms[0].sides:
+                raise ValueError("these dice are of several kinds. Go through their terms")
+        return self.terms[0].sides if len(self.terms) else 0
 
     def __str__(self) -> str:
         return self.text

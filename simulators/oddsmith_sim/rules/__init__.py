@@ -43,7 +43,19 @@ from .containers import (
     take,
 )
 from .events import Event, Report, is_heard, note, report
-from .layout import NOTHING, FieldType, Slot, field_type_of, is_record, records_under, slots
+from .layout import (
+    NOTHING,
+    FieldType,
+    Slot,
+    field_type_of,
+    fields_of,
+    is_ours,
+    is_plain_enum,
+    is_record,
+    records_under,
+    slots,
+    text_of,
+)
 from .logs import (
     ANEW,
     CODE_BITS,
@@ -130,12 +142,15 @@ __all__ = [
     "column_fields",
     "exclude",
     "field_type_of",
+    "fields_of",
     "flattened",
     "has_columns",
     "highest_bit",
     "include",
     "is_heard",
     "is_none",
+    "is_ours",
+    "is_plain_enum",
     "is_record",
     "is_rule",
     "item_of",
@@ -172,6 +187,7 @@ __all__ = [
     "slots",
     "spread",
     "take",
+    "text_of",
     "text_word",
     "totalled",
     "u64",

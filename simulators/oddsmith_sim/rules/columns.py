@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import RuleError
-from .layout import records_under, slots
+from .layout import is_plain_enum, records_under, slots, text_of
 from .records import Record, Trial
 
 Columns = Mapping[str, NDArray[Any]]
@@ -53,7 +54,8 @@ class ColumnField:
     name: str
 
     def value(self) -> Any:
-        return getattr(self.record, self.name)
+        value = getattr(self.record, self.name)
+        return text_of(value) if isinstance(value, Enum) and is_plain_enum(type(value)) else value
 
 
 def column_fields(trial: Trial) -> list[ColumnField]:
@@ -93,6 +95,8 @@ def _records(trial: Trial) -> Iterator[Record]:
         seen.add(id(value))
         if isinstance(value, list | tuple):
             waiting.extend(value)
+        elif isinstance(value, dict):
+            waiting.extend(value.values())
         elif isinstance(value, Record):
             yield value
             record: type = type(value)

@@ -75,6 +75,6 @@ def is_heard(trial: Trial, event: Event[Any, Any]) -> bool:
 
 
 def note(trial: Trial, wording: str, *details: object) -> None:
-    """Add a line to the replay that is no event. `wording.format(*details)` is the line."""
+    """Add a line to the replay that is no event. Any `details` are put in by `wording.format`."""
     if trial.witness is not None:
-        trial.witness.told(partial(wording.format, *details))
+        trial.witness.told(partial(wording.format, *details) if details else wording.__str__)

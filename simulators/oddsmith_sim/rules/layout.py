@@ -1,8 +1,10 @@
 """What compiled rules can see of a record, worked out from its annotations. Each field is one 64-bit word."""
 
+import inspect
 from dataclasses import dataclass
+from enum import Enum, EnumType
 from functools import cache, cached_property
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 
@@ -16,15 +18,21 @@ NOTHING = -(2**63)
 
 @dataclass(frozen=True)
 class FieldType:
-    kind: Literal["int", "float", "bool", "text", "record", "list", "tuple"]
+    kind: Literal["int", "float", "bool", "text", "record", "list", "tuple", "dict", "table"]
+    """A table is a dict that never changes."""
     of: Any = None
-    """A record's class, or the FieldType of a list's items."""
+    """A record's class, or the FieldType of a list's items or a dict's values."""
     optional: bool = False
+    key: "FieldType | None" = None
+    enum: Any = None
+    """Of a text that stands for an enum's member."""
+    loose: bool = False
+    """Rules may grow it without bound, or put one of their own in its place. So its items can move."""
 
     def records(self) -> list[type]:
         if self.kind == "record":
             return [self.of]
-        return self.of.records() if self.of else []
+        return [record for part in (self.key, self.of) if part for record in part.records()]
 
 
 @dataclass(frozen=True)
@@ -47,9 +55,29 @@ def is_record(value: Any) -> bool:
     )
 
 
-def field_type_of(annotation: Any, fixed: bool = False) -> FieldType | None:
-    """None for what rules cannot read, such as a dict."""
+def is_ours(owner: type) -> bool:
+    """Whether a class is the engine's or a built-in game's. Their lists have a fixed room, for speed."""
+    return owner.__module__.partition(".")[0] == __name__.partition(".")[0]
+
+
+def is_plain_enum(value: Any) -> bool:
+    """One whose members are neither numbers nor texts."""
+    return isinstance(value, EnumType) and not issubclass(value, int | str)
+
+
+def text_of(member: Enum) -> str:
+    """What stands for a member of a plain enum, in a word and in a column."""
+    return member.value if all(isinstance(each.value, str) for each in type(member)) else member.name
+
+
+def field_type_of(
+    annotation: Any, fixed: bool = False, own: bool = False, replaced: bool = False
+) -> FieldType | None:
+    """None for what rules cannot read, such as a set. `own` is for a designer's field, and `replaced` for
+    one that rules can set."""
     bare, _, optional = unwrap(annotation)
+    if is_plain_enum(bare):
+        return FieldType("text", optional=optional, enum=bare)
     if choices := choices_of(bare):
         bare = str if isinstance(choices[0], str) else type(choices[0])
     if bare in (int, float, bool):
@@ -60,9 +88,15 @@ def field_type_of(annotation: Any, fixed: bool = False) -> FieldType | None:
         bare = _filled_in(generic, get_args(bare))
     if is_record(bare):
         return None if issubclass(bare, Trial) else FieldType("record", bare, optional)
-    items = {field_type_of(arg, fixed) for arg in get_args(bare) if arg is not ...}
-    if get_origin(bare) in (list, tuple) and len(items) == 1 and None not in items:
-        return FieldType("list" if get_origin(bare) is list and not fixed else "tuple", items.pop(), optional)
+    changes = generic in (list, dict) and not fixed
+    loose = own and (changes or replaced)
+    parts = [field_type_of(arg, fixed, own, loose) for arg in get_args(bare) if arg is not ...]
+    if not parts or None in parts:
+        return None
+    if generic is dict and own and len(parts) == 2:
+        return FieldType("dict" if changes else "table", parts[1], optional, parts[0], loose=loose)
+    if generic in (list, tuple) and len(set(parts)) == 1:
+        return FieldType("list" if changes else "tuple", parts[0], optional, loose=loose)
     return None
 
 
@@ -88,18 +122,31 @@ def slots(record: type) -> dict[str, Slot]:
 def _slots(record: type) -> dict[str, Slot]:
     found: dict[str, Slot] = {}
     for name, annotation in _annotations(record).items():
-        field_type = field_type_of(annotation, fixed=issubclass(record, BaseModel))
+        own = not is_ours(_declarer(record, name))
+        field_type = field_type_of(annotation, issubclass(record, BaseModel), own, issubclass(record, Record))
         bare, marks, _ = unwrap(annotation)
         column = next((mark for mark in marks if isinstance(mark, Column)), None)
-        choices = choices_of(bare)
+        choices = tuple(map(text_of, bare)) if is_plain_enum(bare) else choices_of(bare)
         if column and not _fits_column(record, field_type, choices):
             raise RuleError(
                 f"{record.__name__}.{name} cannot be a column. A column is an int, a float or a bool of a "
-                "Record, or a Literal of texts on the Trial."
+                "Record, or a Literal of texts or an enum on the Trial."
             )
         if field_type is not None:
             found[name] = Slot(len(found), field_type, column, choices)
     return found
+
+
+def _declarer(record: type, name: str) -> type:
+    return next((base for base in record.__mro__ if name in inspect.get_annotations(base)), None) or next(
+        base for base in record.__mro__ if name in vars(base)
+    )
+
+
+def fields_of(record: type) -> dict[str, Any]:
+    """The annotation of each field, whether rules can read it or not."""
+    hints = _annotations(record).items()
+    return {name: hint for name, hint in hints if hint is not None and get_origin(hint) is not ClassVar}
 
 
 def _fits_column(record: type, field_type: FieldType | None, choices: tuple[Any, ...]) -> bool:

@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import RuleError
+from ..errors import RuleError, Uncompilable
 from .bits import code_of
-from .layout import NOTHING, FieldType, Slot, slots
+from .layout import NOTHING, FieldType, Slot, slots, text_of
 from .records import Record, Trial
 
 LIST_HEADER = 2
-"""A list is its length, its capacity, then its items."""
+"""A list is its length, its room in words, then its items. A dict is a list of keys, each with its value."""
+_CONTAINERS: dict[str, type] = {"list": list, "dict": dict, "tuple": Collection, "table": dict}
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def _fields(record: type) -> list[tuple[str, Slot, bool, bool]]:
 
 
 def _capacity(items: Any) -> int:
-    return max(len(items), getattr(items, "capacity", 0))
+    return 2 * len(items) if isinstance(items, dict) else max(len(items), getattr(items, "capacity", 0))
 
 
 def _refuse_hidden_columns(actual: type, declared: type) -> None:
@@ -85,9 +86,9 @@ class _Packer:
         self.pointers: list[tuple[int, int, tuple[int, int]]] = []
 
     def place(self, value: Any, field_type: FieldType) -> tuple[int, int]:
-        key = id(value), (field_type.kind, field_type.of)
+        key = id(value), (field_type.kind, field_type.of, field_type.loose)
         if (found := self.placed.get(key)) is None:
-            if isinstance(value, Record | list):
+            if isinstance(value, Record | list | dict):
                 self.refuse_a_second_copy(value, field_type)
             if field_type.kind == "record":
                 if not isinstance(value, getattr(field_type.of, "__generic__", field_type.of)):
@@ -95,11 +96,11 @@ class _Packer:
                 _refuse_hidden_columns(type(value), field_type.of)
                 region, size = int(not isinstance(value, Record)), max(1, len(slots(field_type.of)))
             else:
-                if not isinstance(value, list) and (
-                    field_type.kind == "list" or isinstance(value, str | dict | set | frozenset)
-                ):
+                if not isinstance(value, _CONTAINERS[field_type.kind]) or isinstance(value, str | Set):
                     raise TypeError
-                region, size = int(field_type.kind == "tuple"), LIST_HEADER + _capacity(value)
+                if isinstance(value, dict) != bool(field_type.key):
+                    raise TypeError
+                region, size = int(field_type.kind in ("tuple", "table")), LIST_HEADER + _capacity(value)
             words = self.regions[region]
             found = self.placed[key] = region, len(words)
             self.waiting.append((value, field_type, region, len(words)))
@@ -113,14 +114,15 @@ class _Packer:
             self.types[id(value)] = field_type
             return
         if field_type.kind == "record":
-            raise RuleError(
+            raise Uncompilable(
                 f"{value} is both in a field of {first.of.__name__} and in one of {field_type.of.__name__}. "
                 "Give the two fields one type."
             )
-        if "list" in (first.kind, field_type.kind):
-            raise RuleError(
-                f"the list {value!r:.60} is in two fields of different types, or is the scenario's own. "
-                "Give each its own copy: list(...)."
+        if {first.kind, field_type.kind} & {"list", "dict"}:
+            name = type(value).__name__.replace("Room", "list")
+            raise Uncompilable(
+                f"the {name} {value!r:.60} is in two fields of different types, or is the scenario's own. "
+                f"Give each its own copy: {name}(...)."
             )
 
     def fill(self, value: Any, field_type: FieldType, region: int, start: int) -> None:
@@ -128,7 +130,7 @@ class _Packer:
             owner, words, without = field_type.of, self.regions[region], self.without if region else ()
             for name, slot, is_constant, is_whole in _fields(owner):
                 item = getattr(value, name)
-                if is_constant and item != slot.choices[0]:
+                if is_constant and item != slot.choices[0] and not slot.type.enum:
                     raise RuleError(f"{owner.__name__}.{name} can only be {slot.choices[0]!r}.")
                 if name in without:
                     continue
@@ -141,8 +143,14 @@ class _Packer:
                     self.put(item, slot.type, region, start + slot.index, owner, name)
         else:
             self.regions[region][start : start + LIST_HEADER] = len(value), _capacity(value)
-            for index, item in enumerate(value, start + LIST_HEADER):
-                self.put(item, field_type.of, region, index, list, "item")
+            first = start + LIST_HEADER
+            if field_type.key:
+                for place, (key, item) in enumerate(value.items()):
+                    self.put(key, field_type.key, region, first + 2 * place, dict, "key")
+                    self.put(item, field_type.of, region, first + 2 * place + 1, dict, "value")
+            else:
+                for index, item in enumerate(value, first):
+                    self.put(item, field_type.of, region, index, list, "item")
 
     def put(self, value: Any, field_type: FieldType, region: int, index: int, owner: type, name: str) -> None:
         kind = field_type.kind
@@ -154,6 +162,10 @@ class _Packer:
                 if not NOTHING < word < 2**63:
                     raise TypeError
             elif kind == "text":
+                if field_type.enum:
+                    if not isinstance(value, field_type.enum):
+                        raise TypeError
+                    value = text_of(value)
                 word = code_of(value)
                 self.texts.add(value)
             elif kind == "float":
@@ -162,6 +174,10 @@ class _Packer:
                 self.pointers.append((region, index, self.place(value, field_type)))
                 return
         except (TypeError, AttributeError):
-            wanted = field_type.of.__name__ if kind == "record" else "64-bit int" if kind == "int" else kind
-            raise RuleError(f"{owner.__name__}.{name} must hold a {wanted}, not {value!r:.100}.") from None
+            named = field_type.of if kind == "record" else field_type.enum
+            wanted = named.__name__ if named else {"int": "64-bit int", "table": "dict"}.get(kind, kind)
+            raise (RuleError if isinstance(value, Set) else Uncompilable)(  # a set has no steady order
+                f"{owner.__name__}.{name} must hold a {wanted}, not {value!r:.100}. "
+                "Change the value, or the field's type."
+            ) from None
         self.regions[region][index] = word

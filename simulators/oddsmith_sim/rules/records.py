@@ -3,8 +3,11 @@
 Both are plain Python. `compiler` compiles them to simulate; replays and debuggers run them as they are.
 """
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar, dataclass_transform, overload
 
 T = TypeVar("T")
@@ -26,6 +29,7 @@ class Record(_Named):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        _copy_defaults(cls)
         dataclass(eq=False)(cls)
 
 
@@ -34,7 +38,17 @@ class Fixed(_Named):
     """Data that rules only read. A scenario's own models can be read in the same way."""
 
     def __init_subclass__(cls) -> None:
+        _copy_defaults(cls)
         dataclass(frozen=True)(cls)
+
+
+def _copy_defaults(record: type) -> None:
+    """After `hand: list[int] = []`, each record has a list of its own."""
+    for name, hint in inspect.get_annotations(record).items():
+        default = vars(record).get(name)
+        is_shared = isinstance(default, list | dict | set | Record)
+        if is_shared and "ClassVar" not in str(hint):
+            setattr(record, name, field(default_factory=partial(deepcopy, default)))
 
 
 class Witness:
@@ -109,7 +123,7 @@ class Room(list[T]):
 
 
 def room(capacity: int, items: Iterable[T] = ()) -> list[T]:
-    """A list for rules to `append` to. Any other list can never be longer than it starts."""
+    """A list with room for so many items, which spares it growing. A built-in game's lists never grow."""
     made = Room(items)
     made.capacity = capacity
     return made
@@ -120,7 +134,7 @@ def rule(function: F, /) -> F: ...
 @overload
 def rule(*, inline: bool) -> Callable[[F], F]: ...
 def rule(function: F | None = None, /, *, inline: bool | None = None) -> F | Callable[[F], F]:
-    """Mark a function as a rule, to be compiled with its game.
+    """Mark a function as a rule. A designer's own functions are compiled with their game, marked or not.
 
     The compiler decides which rules to copy into their callers. `inline` overrides it, for speed only.
     """
@@ -162,7 +176,7 @@ def position(trial: Trial, *values: object) -> None:
 
 
 def scratch() -> list[int]:
-    """An empty list for up to SCRATCH_SIZE whole numbers, which lasts until the rule returns."""
+    """An empty list of whole numbers. In our own rules it is on the stack, with room for SCRATCH_SIZE."""
     return []
 
 

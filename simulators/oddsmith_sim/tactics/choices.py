@@ -176,7 +176,7 @@ def _facts(record: Any) -> tuple[Fact, ...]:
         if hasattr(bare, "_fields"):
             facts += _facts(bare)
             continue
-        if kind is None or kind.optional or kind.kind not in ("int", "float", "bool", "text"):
+        if kind is None or kind.optional or kind.enum or kind.kind not in ("int", "float", "bool", "text"):
             raise TypeError(f"the fact {record.__name__}.{name} must be an int, a float, a bool or a str")
         about = next((mark for mark in marks if isinstance(mark, str)), "")
         among = (

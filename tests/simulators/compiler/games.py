@@ -3,6 +3,7 @@
 import textwrap
 
 import oddsmith
+from oddsmith_sim.compiler import kernel_for
 
 HEAD = """\
 import enum
@@ -54,3 +55,17 @@ def write(folder, body, before=""):
 def load(folder, body, before=""):
     oddsmith.load_plugin(write(folder, body, before)[0])
     return oddsmith.load("toy")
+
+
+def compile_it(scenario):
+    """A run would play what cannot be compiled as plain Python."""
+    game = scenario.simulator
+    return kernel_for(game.name, game.play, type(game.setup(scenario)))
+
+
+def same_rows(scenario, trials=200):
+    """Its rows, which must be the same compiled and not."""
+    compile_it(scenario)
+    rows = oddsmith.simulate(scenario, trials)
+    assert rows.equals(oddsmith.simulate(scenario, trials, compiled=False))
+    return rows

@@ -24,7 +24,6 @@ LIMITS = {  # what compiled rules may stop at, if Python's run did meet it
     "negative power": lambda value: isinstance(value, int) and value < 0,
     "NaN in it": lambda value: value != value,
     "not a real number": lambda value: isinstance(value, complex) or value in (np.inf, -np.inf),
-    "no room": lambda value: isinstance(value, list) and len(value) >= 20,
 }
 
 
@@ -38,6 +37,9 @@ class _Watched(ast.NodeTransformer):
     def visit_ClassDef(self, node):
         return node
 
+    def visit_JoinedStr(self, node):
+        return node
+
     def visit_AugAssign(self, node):
         super().generic_visit(node)
         if not isinstance(node.target, ast.Name):
@@ -48,7 +50,7 @@ class _Watched(ast.NodeTransformer):
     def generic_visit(self, node):
         super().generic_visit(node)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if is_read and isinstance(node, ast.expr) and not isinstance(node, ast.Slice):
+        if is_read and isinstance(node, ast.expr) and not isinstance(node, ast.Slice | ast.Starred):
             return ast.copy_location(ast.Call(ast.Name("seen", ast.Load()), [node], []), node)
         return node
 
@@ -80,10 +82,11 @@ class Referee:
                 self.kernel = kernel_for("program", self.names["GAME"].play, self.names["Game"])
                 return
             except RuleError as error:
-                if not (found := re.search(r"line \d+, in program_(\d+)", str(error))):
+                if not (found := re.findall(r"line \d+, in program_(\d+): (.*\n.*)", str(error))):
                     raise
-                self.refusals.append(f"{error}")
-                del self.bodies[int(found[1])]
+                for number, problem in dict(found).items():
+                    self.refusals.append(f"program {number}: {problem}")
+                    del self.bodies[int(number)]
 
     def _seen(self, value):
         if isinstance(value, int | float | complex | list):
@@ -99,6 +102,7 @@ class Referee:
         rekey(game, *keys)
 
     def _sum(self, items, start=0):
+        items = list(items)
         for total in accumulate(items, initial=start):
             self._seen(total)
         return sum(items, start)
@@ -107,7 +111,7 @@ class Referee:
         start = self.names["set_up"](number)
         image = pack(start)
         firsts = [image.places[id(items)] for items in (start.wholes, start.reals)]
-        places = [first + word for first in firsts for word in range(LIST_HEADER + 300)]
+        places = [first + word for first in firsts for word in range(LIST_HEADER + 900)]
         for trial in range(trials):
             ours, theirs = self._compiled(image, places, trial), self._uncompiled(number, trial)
             if isinstance(ours, str) and any(limit in ours for limit in self.met):

@@ -45,9 +45,7 @@ HELPERS = """
 @pytest.mark.parametrize("changes", [{}, {"size": 6, "mode": "down", "bonus": 0}])
 def test_compiled_and_uncompiled_rules_give_the_same_rows(tmp_path, changes):
     toy = games.load(tmp_path, TOUR, HELPERS).set(changes)
-    compiled = oddsmith.simulate(toy, 300)
-    assert compiled.equals(oddsmith.simulate(toy, 300, compiled=False))
-    assert compiled["score"].nunique() > 200
+    assert games.same_rows(toy, 300)["score"].nunique() > 200
 
 
 def test_every_trial_starts_from_the_setup(tmp_path):
@@ -61,21 +59,18 @@ def test_every_trial_starts_from_the_setup(tmp_path):
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        ("game.scor += 1", "Game has no field 'scor' that rules can use. Did you mean 'score'?"),
-        ("game.scor = 1", "Game has no field 'scor' that rules can use. Did you mean 'score'?"),
-        ("game.score = game.rules.prices['a']", "Rules cannot read a dict"),
+        ("game.scor += 1", "Game has no field 'scor'. Did you mean 'score'?"),
+        ("game.scor = 1", "Game has no field 'scor'. Did you mean 'score'?"),
+        ("game.score = game.rules.prices['a']", "KeyError: 'a'"),
         ("game.score = d66(game)", "'d66' is not defined. Did you mean 'd6'?"),
-        ("game.score = plain(game)", "plain is not a rule. Mark it with @rule."),
         ("game.score = d6()", "missing a required argument: 'trial'"),
         ("game.score = 7 / d6(game)", "Game.score holds int, not float"),
         ("game.rules.size = 1", "Rules.size is fixed"),
-        ("game.score = game.pieces[0] + 1", "add cannot be used on (Piece, int)"),
-        ("game.pieces[0] = Piece('d')", "a rule cannot make a Piece"),
-        ("note(game, f'rolls {d6(game)}')", "a rule cannot build a text"),
+        ("game.score = game.pieces[0] + 1", "TypeError"),
         ("game.score = random.randint(1, 6)", "Use the engine's dice"),
         ("game.score = np.random.randint(6)", "Use the engine's dice"),
-        ("print(game.score)", "Use note"),
-        ("game.score = TABLE[1]", "Make it a tuple"),
+        ("TABLE.append(1)", "cannot change a tuple, or what belongs to the scenario or to the whole file"),
+        ("game.score = TABLE[d6(game)]", "IndexError"),
         ("game.score = game.pile[d6(game)]", "IndexError: list index out of range (in trial"),
         ("game.score = game.pile[-3]", "IndexError"),
         ("game.score = ARRAY[d6(game)]", "IndexError"),
@@ -86,7 +81,7 @@ def test_every_trial_starts_from_the_setup(tmp_path):
     ],
 )
 def test_a_mistake_is_reported_at_its_line(command, tmp_path, mistake, message):
-    before = "TABLE = [1, 2]\nARRAY = np.arange(6)\n\ndef plain(game):\n    return 1\n"
+    before = "TABLE = [1, 2]\nARRAY = np.arange(6)\n"
     file, line = games.write(tmp_path, f"game.score = 0\n{mistake}", before)
     result = command("run", "toy", "--plugin", file, "--trials", 1000)
     result.refused(f"toy.py, line {line + 1}", message)
@@ -94,14 +89,14 @@ def test_a_mistake_is_reported_at_its_line(command, tmp_path, mistake, message):
 
 
 def test_a_mistake_in_an_inner_rule_is_reported_there(command, tmp_path):
-    file, line = games.write(tmp_path, "inner(game)", "@rule\ndef inner(game):\n    game.pieces[0].hit = 1\n")
-    command("run", "toy", "--plugin", file).refused(f"line {line - 4}, in inner: Piece has no field 'hit'")
+    file, line = games.write(tmp_path, "inner(game)", "def inner(game):\n    game.pieces[0].hpp = 1\n")
+    command("run", "toy", "--plugin", file).refused(f"line {line - 4}, in inner: Piece has no field 'hpp'")
 
 
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("for _ in range(7):\n    game.pile.append(1)", "no room"),
+        ("game.pile = [0] * 2**28", "more than 1 GB"),
         ("game.score = 2**31 * (d20(game) == 20)", "reached 2,147,483,648"),
         ("game.score = (", "not valid Python"),
     ],

@@ -1,60 +1,124 @@
-"""numba's reports are put in a designer's words, by patterns that a new numba may leave behind."""
+"""What cannot be compiled is listed whole, in a designer's words, and told apart from a mistake."""
 
-import numba
+import re
+
 import pytest
 
-import oddsmith
-from oddsmith_sim.compiler.diagnostics import MISTAKES, PATTERNS, explain
 from oddsmith_sim.compiler.linking import Build
 from oddsmith_sim.engine import RuleError
+from oddsmith_sim.errors import Uncompilable
 from simulators.compiler import games
 
-BEFORE = "TABLE = [1, 2]\nODDS = {1: 2}\nclass Suit(enum.IntEnum): SPADES = 4"
-CASES = {
-    "literal": ("game.score = game + 1", "(Game, int)"),
-    "bits": ("game.score = game + d6(game)", "(Game, int)"),
-    "optional": ("game.score = game + game.rules.bonus", "(Game, int or None)"),
-    "get field": ("game.score = game.pieces[0].foe.hpp", "Piece has no field 'hpp'"),
-    "set field": ("game.pieces[0].foe.hpp = 1", "Piece has no field 'hpp'"),
-    "member": ("game.score = math.comb(4, 2)", "a rule cannot use math.comb."),
-    "loop over class": ("for suit in Suit: game.score += suit", "ALL = tuple(Suit)"),
-    "undefined": ("game.score = d66(game)", "Did you mean 'd6'?"),
-    "global": ("game.score = ODDS[1]", "a rule cannot use ODDS."),
-    "unset": ("game.score += later; later = 1", "of no known kind"),
-    "global list": ("game.score = TABLE[1]", "a list from outside the trial"),
-    "two types": (
-        "hand = game.share if d6(game) > 3 else game; note(game, '{}', hand)",
-        "a value here is sometimes",
-    ),
-    "call": ("game.score = abs(game)", "abs cannot be used on (Game)"),
-    "arguments": ("game.score = d6()", "d6: missing a required argument"),
-    "slice": ("game.score = game.pile[:1][0]", "cannot slice this"),
-    "text": ("game.score = game.rules.mode + str(d6(game)) == 'up'", "cannot build a text"),
-    "heading": ("game.rules.size = 1", "in play: Rules.size is fixed"),
+BEFORE = """
+    import collections, itertools
+    MIXED = {"orc": 3, "elf": "quick"}
+    KINDS = {"orc", "elf"}
+
+    class Card(Fixed):
+        cost: int
+    ACE = Card(1)
+
+    class Boss(Piece):
+        def roar(self): return 2
+    Piece.roar = lambda self: 1
+
+    class Game(Game):
+        seen: set[int] = set()
+        card: Card = ACE
+
+    def endless(depth):
+        return endless(depth - 1) if depth else 0
+
+    def never_reached(thing):
+        return f"{thing}!"
+"""
+OBSTACLES = {
+    "try: game.score = 1\nexcept ValueError: pass": "Test for the case with an if",
+    "for face in {d6(game), 9}: game.score = face": "Use a list, or a dict",
+    "for kind in KINDS: game.score += 1": "the set KINDS. Make it a list",
+    "game.score = MIXED['orc']": "MIXED, which holds things of several kinds",
+    "game.score = isinstance(game.share, int)": "a field that says what it is",
+    "game.score = collections.Counter(game.pile)[1]": "counts.get(face, 0) + 1",
+    "game.score = len(list(itertools.chain(game.pile)))": "cannot call chain",
+    "game.score = math.comb(4, 2)": "cannot call comb. Write it out",
+    "game.pieces[0] = Piece('d')": "cannot make a Piece",
+    "game.pieces[0].name = f'orc {d6(game)}'": "build a text, except for a note",
+    "game.pieces[0].name += 's'": "+= cannot be compiled for (str, str). Compiled, texts can only",
+    "print(game.score)": "Use note",
+    "first, *rest = game.pile": "first, rest = items[0], items[1:]",
+    "pairs = zip((d6(game) for _ in range(3)), game.pile)": "Put it in square brackets",
+    "game.seen.add(1)": "cannot use Game.seen. Give it a type such as",
+    "game.pieces[1].poison = 1": "Piece has no field 'poison'. Declare it",
+    "game.score = game.pieces[0].roar()": "Boss has a roar of its own",
+    "game.score = game.card is ACE": "Write == or !=",
+    "game.score = max(game.pieces).hp": "key=lambda",
+    "game.score = game.pieces[0] + game.rules.bonus": "for (Piece, int or None)",
+    "either = game.share if d6(game) > 3 else game.pile": "is sometimes",
+    "hand = [d6(game), 'ace']": "a list cannot hold int and str",
+    "game.pile.append(0.5)": "this list holds int, not float",
+    "game.pieces[0].hp /= 2": "Piece.hp holds int, not float. Divide with //",
+    "game.share = round(uniform(game), 2)": "round(x * 100) / 100",
+    "game.score = ~(d6(game) > 3)": "Write: not",
+    "game.score = d6(game) + 2**63 > 0": "must fit in 64 bits",
+    "game.score = (1 if d6(game) > 3 else True) is True": "cannot compare numbers",
 }
 
 
-@pytest.mark.parametrize("name", PATTERNS)
-def test_each_pattern_is_what_puts_some_report_plainly(tmp_path, monkeypatch, name):
-    body, plainly = CASES[name]
-    explained = []
-    monkeypatch.setattr(
-        "oddsmith_sim.compiler.linking.explain", lambda *given: explained.append(given) or explain(*given)
+@pytest.fixture(scope="module")
+def listing(tmp_path_factory):
+    body = "\n".join([*OBSTACLES, "game.score = endless(3)", "never_reached(MIXED)"])
+    with pytest.raises(Uncompilable) as raised:
+        games.compile_it(games.load(tmp_path_factory.mktemp("listing"), body, BEFORE))
+    return {line.strip(): problem for problem, line in re.findall(r"(.*)\n(    .*)", str(raised.value))}
+
+
+@pytest.mark.parametrize("line", OBSTACLES)
+def test_one_compiling_lists_every_line_with_what_to_write(listing, line):
+    assert OBSTACLES[line] in listing[line.partition("\n")[0]]
+
+
+def test_the_lines_of_other_functions_are_listed_too(listing):
+    assert "endless calls itself" in listing["return endless(depth - 1) if depth else 0"]
+    assert "in never_reached: " in listing['return f"{thing}!"']
+
+
+def test_no_line_has_numbas_words(listing):
+    assert not re.search(
+        r"numba|int64|Literal\[|Optional|unify|refusal|loose|\$|'\d", "\n".join(listing.values())
     )
-    with pytest.raises(RuleError) as raised:
-        oddsmith.simulate(games.load(tmp_path, body, BEFORE), 1)
-    assert plainly in str(raised.value) and "numba" not in str(raised.value)
-    monkeypatch.setitem(PATTERNS, name, "(?!)()")
-    assert plainly not in str(explain(*explained[0]))
 
 
-@pytest.mark.parametrize("name", MISTAKES)
-def test_a_pattern_that_no_longer_matches_is_named_beside_the_mistake(tmp_path, monkeypatch, name):
-    monkeypatch.setitem(PATTERNS, name, "(?!)")
+def test_mistakes_are_listed_in_place_of_what_would_only_be_slow(tmp_path):
+    body = "print(1)\ngame.scor = 1\ngame.share = d66(game)\ngame.rules.prices['a'] = 1\ngame.score = d6()"
     with pytest.raises(RuleError) as raised:
-        oddsmith.simulate(games.load(tmp_path, CASES[name][0], BEFORE), 1)
-    assert f"cannot read the reports of numba {numba.__version__} ({name})" in str(raised.value)
-    assert CASES[name][0] in str(raised.value)
+        games.compile_it(games.load(tmp_path, body))
+    assert not isinstance(raised.value, Uncompilable)
+    assert [line.strip() for line in str(raised.value).splitlines()[1::2]] == body.splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "message"),
+    [
+        ("hand = []\nfill(hand)", "def fill(cards): cards.append(1)", "hand: list[int] = []"),
+        ("game.score = len(range(d6(game) / 2))", "", "needs an int, not a float"),
+        ("game.score = (game.pile if d6(game) > 3 else [0.5])[0] > 1", "", "sometimes a list of int"),
+        ("game.score = bool(game.pieces[0])", "Piece.__bool__ = lambda self: False", "the __bool__ of Piece"),
+        (
+            "game.score = game.pieces[0] in game.pieces",
+            "Piece.__eq__ = lambda *_: False",
+            "the __eq__ of Piece",
+        ),
+        (
+            "hand = [2, 1]; (hand.sort if d6(game) > 3 else hand.copy().sort)()",
+            "",
+            ".sort cannot be compiled",
+        ),
+    ],
+)
+def test_what_would_come_out_otherwise_than_in_python_is_not_compiled(tmp_path, body, before, message):
+    with pytest.raises(Uncompilable) as raised:
+        games.compile_it(games.load(tmp_path, body, before))
+    assert message in str(raised.value)
 
 
 def test_a_rule_with_a_mistake_is_compiled_only_once(tmp_path, monkeypatch):
@@ -62,5 +126,5 @@ def test_a_rule_with_a_mistake_is_compiled_only_once(tmp_path, monkeypatch):
     monkeypatch.setattr(Build, "_compile", lambda *given: tried.append(given[1]) or compile_rule(*given))
     toy = games.load(tmp_path, "game.score = nothing")
     with pytest.raises(RuleError, match="'nothing' is not defined"):
-        oddsmith.simulate(toy, 1)
+        games.compile_it(toy)
     assert tried.count(toy.simulator.play) == 1

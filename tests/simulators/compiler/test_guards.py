@@ -64,11 +64,13 @@ def test_an_endless_rule_is_halted(tmp_path, name, options):
 
 
 def test_a_failure_is_placed_at_its_line_wherever_the_rule_has_moved(tmp_path):
-    body = "game.score = 1\nfor _ in range(7):\n    game.pile.append(1)"
+    body = "game.score = 1\nfor _ in range(7):\n    game.score *= 2**40"
     for before in ("", "\n\n# a remark\n"):
         file, line = games.write(tmp_path, body, before)
         oddsmith.load_plugin(file)
-        with pytest.raises(RuleError, match=f"toy.py, line {line + 2}, in play: a list has no room"):
+        with pytest.raises(
+            RuleError, match=f"toy.py, line {line + 2}, in play: a whole number passes 64 bits"
+        ):
             play_one(oddsmith.load("toy"))()
 
 

@@ -6,6 +6,7 @@ import oddsmith
 from oddsmith_sim.compiler import primitives
 from oddsmith_sim.engine import RuleError
 from oddsmith_sim.engine.runner import Runner
+from oddsmith_sim.rules import pack
 from simulators.compiler import games
 
 HELPERS = """
@@ -75,9 +76,7 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_it_gives_the_same_rows(tmp_path, name):
     toy = games.load(tmp_path, SAME[name], HELPERS)
-    compiled = oddsmith.simulate(toy, 200)
-    assert compiled.equals(oddsmith.simulate(toy, 200, compiled=False))
-    assert compiled["score"].nunique() > 5
+    assert games.same_rows(toy)["score"].nunique() > 5
 
 
 def test_sum_mends_its_rounding_where_python_does(tmp_path, monkeypatch):
@@ -96,29 +95,12 @@ def test_sum_mends_its_rounding_where_python_does(tmp_path, monkeypatch):
         ("game.score = math.sqrt(d6(game) - 3) > 1", "ValueError"),
         ("game.score = int(math.inf * d6(game)) > 1", "OverflowError"),
         ("game.score = 1 << d6(game) - 3", "negative shift count"),
-        ("game.score = ~(d6(game) > 3)", "Write: not"),
-        ("game.score = (1 if d6(game) > 3 else True) is True", "cannot compare numbers"),
-        ("game.score = game.rules.mode is Way.UP", "numbers or texts"),
-        ("for face in {d6(game), 9}: game.score = face", "cannot make a set"),
-        ("odds = {1: 1}; odds[1] = 0.5", "cannot make a dict"),
-        ("game.score = len(range(d6(game) / 2))", "needs an int, not a float"),
-        ("game.score = die(game, 6.0)", "die cannot be used on (Game, float)"),
-        ("game.share = round(uniform(game), 2)", "round(x * 100) / 100"),
-        ("hand = [d6(game)]\nhand[0] = 0.5", "this list holds int, not float"),
-        ("game.pile.append(0.5)", "append cannot be used on (list of int, float)"),
-        ("game.pile = [1, 2]", "clear(), then extend"),
-        ("game.pile = scratch()", "scratch() list"),
-        ("return scratch()", "scratch() list"),
-        (
-            "old = scratch()\nfor _ in range(3):\n    new = scratch()\n    game.score += len(old); old = new",
-            "scratch()",
-        ),
-        ("game.score = sum(d6(game) for _ in range(3))", "Make it a list"),
-        ("game.score = min(game.pieces, key=lambda piece: piece.hp, default=0).hp", "nothing else"),
-        ("game.score = list(reversed(game.pile))[0]", "Count down"),
-        ("game.score = game.pile[:1][0]", "list(items)[:2]"),
-        ("game.score = isinstance(game.share, int)", "cannot use isinstance"),
-        ("for suit in Suit: game.score += suit", "tuple(Suit)"),
+        ("game.score = len(range(d6(game) / 2))", "TypeError"),
+        ("game.score = min(face for face in game.pile if face > 5)", "ValueError"),
+        ("game.score = {1: 2}[d6(game)]", "KeyError"),
+        ("game.score = Suit(d6(game))", "ValueError"),
+        ("game.score = dice('1d4+1d6').sides", "of several kinds"),
+        ("if d6(game) > 5: raise ValueError(f'{game.pile} is wrong')", "[1, 2] is wrong"),
     ],
 )
 def test_it_stops_at_the_line(tmp_path, body, message):
@@ -151,8 +133,6 @@ def test_a_result_that_is_no_number_stops_the_run(tmp_path, body, message):
         ("set_up, play)", "play, set_up)", "setup comes before play"),
         ("set_up, play)", "set_up, play, bounds={})", "bounds must be a function"),
         ("play(game: Game)", "play(game: Game, rules: Rules)", "play must be a function that takes only"),
-        ("play(game: Game)", "play(game: Game, *more)", "cannot take *args"),
-        ("@rule\ndef play", "def play", "must be marked with @rule"),
     ],
 )
 def test_a_simulator_that_is_put_together_wrongly_is_refused(command, tmp_path, old, new, message):
@@ -196,8 +176,9 @@ def test_records_that_would_be_packed_wrongly_are_refused(tmp_path, boss, field,
             {then}
             return game
     """
+    toy = games.load(tmp_path, "game.score = 1", before)
     with pytest.raises(RuleError, match=message):
-        oddsmith.simulate(games.load(tmp_path, "game.score = 1", before), 1)
+        pack(toy.simulator.setup(toy))
 
 
 @pytest.mark.parametrize(
@@ -208,14 +189,8 @@ def test_records_that_would_be_packed_wrongly_are_refused(tmp_path, boss, field,
         ("game.score = int(1e30 * d6(game)) > 0", "class Game(Game, check_overflow=False): pass", "64 bits"),
         ("game.score = sum([2**62, 2**62, -d6(game)]) > 0", "", "64 bits"),
         ("game.pile.sort(key=lambda face: face << 62)", "", "64 bits"),
-        ("game.score = d6(game) + 2**63 > 0", "", "must fit in 64 bits"),
         ("game.share = 2**53 + 1 + 0 * d6(game)", "", "kept among floats"),
-        (
-            "hand = [2, 1]; (hand.sort if d6(game) > 3 else hand.copy().sort)(); game.score = hand[0]",
-            "",
-            "its own name",
-        ),
-        ("game.score = sum(map(abs, game.pile))", "", "Write a list"),
+        ("game.score = sum(2**62 for _ in range(1 + d6(game))) > 0", "", "64 bits"),
     ],
 )
 def test_a_number_is_checked_unless_that_is_asked_off_by_name(tmp_path, body, before, message):

@@ -150,7 +150,7 @@ def planted(tmp_path, monkeypatch):
         scope = {}
         exec(f"def faulty(number):\n    return max(number, -number) + {wrong_by}", scope)
         scope["faulty"].rule_inline = None
-        monkeypatch.setitem(primitives.BUILTINS, "abs", scope["faulty"])
+        monkeypatch.setitem(primitives.BUILTINS, abs, scope["faulty"])
         monkeypatch.setenv("ODDSMITH_CACHE", str(tmp_path / "cache"))
         return toys.load(tmp_path, play=play)
 
@@ -202,7 +202,7 @@ def test_a_built_in_game_is_left_to_its_tests(checked):
 
 
 def test_a_rule_that_fails_only_compiled_is_named_with_its_trial(tmp_path):
-    play = "pile = scratch()\nfor _ in range(die(game, 105)):\n    pile.append(1)  # here"
+    play = "stake = 1\nfor _ in range(die(game, 65)):\n    stake *= 2  # here"
     toy, line = toys.load(tmp_path, play=play)
-    with pytest.raises(RuleError, match=rf"{line}.*\(in trial \d+ of seed 0\)\n +pile.append"):
+    with pytest.raises(RuleError, match=rf"{line}.*\(in trial \d+ of seed 0\)\n +stake"):
         oddsmith.simulate(toy, 1000)

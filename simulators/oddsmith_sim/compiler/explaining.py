@@ -1,0 +1,196 @@
+"""Finds each statement of a rule whose types do not fit, and says why in a designer's words.
+
+numba tells only of the first, in words of its own. So its inference is run again, a statement at a time.
+"""
+
+import operator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from numba.core import errors, ir, typeinfer, types
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.utils import OPERATORS_TO_BUILTINS
+
+from ..names import nearest
+from ..rules import fields_of, slots
+from .calls import Method
+from .checks import problems_of
+from .hooks import NumbaMismatch
+from .lists import WIDENING
+from .making import origins
+from .places import is_the_engines
+from .reach import members_of
+from .record_types import NEVER, SAY_WHAT_IT_HOLDS, DictValues, Items, Ref, Text, bare, flattened
+from .refusals import REFUSED, UNKNOWN, Problem, Refusal, in_words
+
+_TEXTS = (
+    "Compiled, texts can only be stored, tested with == and used as keys. "
+    "Word them in a note, and give each a number to sort by."
+)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class Typing(NopythonTypeInference):
+    _name = "oddsmith_typing"
+
+    def run_pass(self, state: Any) -> Any:
+        try:
+            return super().run_pass(state)
+        except errors.NumbaError as error:
+            code = state.func_id.func.__code__
+            found = [problem.at(code, line) if line else problem for problem, line in _problems(state)]
+            if not found and not is_the_engines(state.func_id.func):
+                found = [Problem(UNKNOWN, False, code, _line_of(error, code))]
+            raise Refusal(*found) from error
+
+
+def _line_of(error: Any, code: Any) -> int | None:
+    place = getattr(error, "loc", None)
+    return place.line if place is not None and place.filename == code.co_filename else None
+
+
+def _problems(state: Any) -> Iterator[tuple[Problem, int | None]]:
+    """Those of the engine's rules have no line: their caller is at fault."""
+    body, is_ours = state.func_ir, is_the_engines(state.func_id.func)
+    inference = typeinfer.TypeInferer(state.typingctx, body, errors.WarningsFixer(errors.NumbaWarning))
+    for index, (name, kind) in enumerate(zip(body.arg_names, state.args, strict=True)):
+        inference.seed_argument(name, index, kind)
+    tests = inference.constraints.constraints
+    statements: list[tuple[Any, Any]] = []
+    for statement in (each for block in body.blocks.values() for each in block.body):
+        first = len(tests)
+        try:
+            inference.constrain_statement(statement)
+        except errors.NumbaError:
+            statements.append((statement, None))
+        else:
+            statements.append((statement, tests[first:]))
+    inference.propagate(raise_errors=False)
+    known = {name: each.type for name, each in inference.typevars.items() if each.defined}
+    for statement, own in statements:
+        inputs = [
+            each.name
+            for each in statement.list_vars()
+            if each is not getattr(statement, "target", None) or not isinstance(statement, ir.Assign)
+        ]
+        if any(known.get(name) == REFUSED for name in inputs):
+            continue
+        if (
+            not all(name in known for name in inputs)
+            and getattr(getattr(statement, "value", None), "op", "") != "phi"
+        ):
+            continue
+        try:
+            for test in own or ():
+                test(inference)
+            found = [Problem(UNKNOWN)] * (own is None) + list(problems_of(statement, known, is_ours))
+        except NumbaMismatch:
+            raise
+        except errors.NumbaError as error:
+            found = Refusal.within(error) or ([] if is_ours else [_why(statement, known, body)])
+        yield from ((each, None if is_ours else statement.loc.line) for each in found)
+    if not is_ours:
+        yield from _results([statement for statement, _ in statements], known, state.typingctx)
+
+
+def _results(statements: list[Any], known: Mapping[str, Any], typing: Any) -> Iterator[tuple[Problem, int]]:
+    first = None
+    for each in statements:
+        kind = known.get(each.value.name) if isinstance(each, ir.Return) else None
+        if kind not in (None, REFUSED) and typing.unify_pairs(first := first or kind, kind) is None:
+            yield Problem(_two_kinds("what it returns", first, kind)), each.loc.line
+
+
+def _two_kinds(name: str, *kinds: Any) -> str:
+    words = " and sometimes ".join(dict.fromkeys(map(in_words, kinds)))
+    return f"{name} is sometimes {words}. Keep it one kind of thing, or use a name for each."
+
+
+def _written(name: str) -> str:
+    """As the designer wrote it, or "" if it is numba's or ours."""
+    return "" if name.startswith("$") else name.partition("'")[0].removesuffix(WIDENING)
+
+
+def _why(statement: Any, known: Mapping[str, Any], body: Any) -> Problem:
+    def kinds(*names: Any) -> list[Any]:
+        return [known[each.name] for each in names if getattr(each, "name", None) in known]
+
+    if isinstance(statement, ir.SetAttr):
+        return _no_field(bare(known[statement.target.name]), statement.attr)
+    if isinstance(statement, ir.SetItem | ir.StaticSetItem | ir.DelItem):
+        return _unfit("[...]", kinds(*statement.list_vars()))
+    if not isinstance(statement, ir.Assign):
+        return Problem(UNKNOWN)
+    value, operation = statement.value, getattr(statement.value, "op", None)
+    if operation == "getattr":
+        return _no_field(bare(known[value.value.name]), _written(value.attr))
+    if operation == "call":
+        called, given = known[value.func.name], kinds(*value.args, *dict(value.kws).values())
+        named = (
+            getattr(each, "attr", None) or getattr(each, "name", "") for each in origins(body, value.func)
+        )
+        name = _written(next(named, "")).lstrip("_") or "this"
+        if isinstance(called, types.Module):
+            return Problem(
+                f"a compiled rule cannot make a {name}. Make its class a Record, and make them in the setup."
+            )
+        return _unfit(name, [called.this, *given] if isinstance(called, Method) else given)
+    if operation in ("binop", "inplace_binop", "unary"):
+        given = kinds(*value.list_vars())
+        return _unfit(
+            OPERATORS_TO_BUILTINS.get(value.fn, "this"),
+            given[::-1] if value.fn is operator.contains else given,
+        )
+    if operation in ("getitem", "static_getitem"):
+        return _unfit("[...]", kinds(*value.list_vars()))
+    if operation in ("getiter", "exhaust_iter"):
+        return _unfit("going through it" if operation == "getiter" else "unpacking", kinds(value.value))
+    sources = kinds(*(value.list_vars() if isinstance(value, ir.Expr) else [value]), statement.target)
+    if len(set(map(in_words, sources))) > 1:
+        return Problem(_two_kinds(_written(statement.target.unversioned_name) or "a value here", *sources))
+    return Problem(UNKNOWN)
+
+
+def _unfit(name: str, given: list[Any]) -> Problem:
+    parts = [bare(part) for kind in given for part in _within(kind)]
+    if NEVER in parts:
+        advice = f"What an empty list will hold is not known. {SAY_WHAT_IT_HOLDS}"
+    elif any(isinstance(part, Text) for part in parts):
+        advice = _TEXTS
+    elif any(isinstance(kind, types.Tuple) for kind in given):
+        advice = "A tuple of several kinds of thing can only be unpacked, or indexed by a plain number."
+    elif any(isinstance(part, Ref) for part in parts):
+        advice = "Check what it is given: you may mean a record's field, or key=lambda each: each.hp"
+    else:
+        advice = "Check what it is given, or write it out as a loop over plain numbers."
+    return Problem(f"{name} cannot be compiled for ({', '.join(map(in_words, given))}). {advice}")
+
+
+def _within(kind: Any) -> list[Any]:
+    parts = flattened(types.unliteral(bare(kind)))
+    inner = [
+        each.entries.item if isinstance(each, DictValues) else each.item
+        for each in parts
+        if isinstance(each, Items | DictValues)
+    ]
+    return parts + [part for each in inner for part in _within(each)]
+
+
+def _no_field(owner: Any, name: str) -> Problem:
+    if not isinstance(owner, Ref):
+        return _unfit(f".{name}", [owner])
+    if name in fields_of(owner.record):
+        return Problem(
+            f"a compiled rule cannot use {owner}.{name}. Give it a type such as int, str, a record, an enum, "
+            "list[int] or dict[str, int]."
+        )
+    if name in members_of(owner.record):
+        return Problem(f"a compiled rule cannot set {owner}.{name}. Make it a field, with a type.")
+    if close := nearest(name, [*slots(owner.record), *members_of(owner.record)]):
+        problem = (
+            f"{owner} has no field '{name}'. Did you mean '{close}'? If not, declare it in the class, "
+            "with a type."
+        )
+        return Problem(problem, is_mistake=True)
+    return Problem(f"{owner} has no field '{name}'. Declare it in the class, with a type.")

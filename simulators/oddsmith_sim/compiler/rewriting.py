@@ -1,0 +1,248 @@
+"""Rewrites a designer's function from everyday Python into the part of it that numba knows.
+
+What cannot be rewritten becomes the name of an `Obstacle`, so that one compiling finds them all.
+"""
+
+import ast
+from collections.abc import Sequence
+from enum import Enum, EnumType
+from types import CodeType, ModuleType
+from typing import Any
+
+from ..dice import dice
+from ..errors import BadInput
+from ..names import nearest
+from ..rules import field_type_of, fields_of, is_plain_enum, is_record, unwrap
+from .lists import WIDENING, distinct
+from .notes import NoteStripper
+from .places import codes_in
+from .reach import is_namespace, members_of
+from .refusals import Obstacle, Problem
+from .sources import UNKNOWN, NameScope, tree_of
+from .unfolding import unfold
+
+A_SET = "make a set. Use a list, or a dict."
+A_TEXT = 'build a text, except for a note. Write it in the note: note(game, f"rolls {total}").'
+_OBSTACLES: dict[type, str] = {
+    ast.Try: "use try. Test for the case with an if.",
+    ast.With: "use with. Do that in the setup.",
+    **dict.fromkeys((ast.Set, ast.SetComp), A_SET),
+    ast.JoinedStr: A_TEXT,
+    **dict.fromkeys((ast.Yield, ast.YieldFrom), "use yield. Fill a list, and return it."),
+    ast.GeneratorExp: "use a generator here. Put it in square brackets, to make it a list.",
+    **dict.fromkeys(
+        (ast.Import, ast.ImportFrom, ast.ClassDef),
+        "import, or define a class. Move it to the top of the file.",
+    ),
+}
+
+
+def rewritten(function: Any, classes: Sequence[type]) -> tuple[CodeType, dict[str, Any]]:
+    """Its code, and the values of the new names in that. With no source, the code is as it was."""
+    code = function.__code__
+    if (tree := tree_of(function)) is None:
+        return code, {}
+    scope = NameScope(function)
+    members: dict[str, list[Any]] = {}
+    for owner in classes:
+        for name, member in members_of(owner).items():
+            members.setdefault(name, []).append(member)
+    tree.decorator_list, tree.returns, tree.args.defaults = [], None, []
+    tree.args.kw_defaults = [None] * len(tree.args.kwonlyargs)
+    NoteStripper(scope, members).strip(tree)
+    _Everyday(scope, classes).generic_visit(tree)
+    unfold(tree, scope)
+    _Obstacles(scope).generic_visit(tree)
+    # Within a function, so that the names which it had from an outer one are still cells.
+    outer: Any = ast.parse(f"def _({', '.join(code.co_freevars)}): pass")
+    tree.name, outer.body[0].body = "'", [tree]
+    made = list(
+        codes_in(compile(ast.fix_missing_locations(outer), code.co_filename, "exec", dont_inherit=True))
+    )
+    found = next(each for each in made if each.co_name == "'")
+    return found.replace(co_name=code.co_name, co_qualname=code.co_name), scope.added
+
+
+class _Everyday(ast.NodeTransformer):
+    def __init__(self, scope: NameScope, classes: Sequence[type]) -> None:
+        self.scope, self.classes = scope, classes
+
+    def built(self, template: str, place: ast.AST, *parts: ast.expr) -> Any:
+        """`_0`, `_1` and so on stand for the parts, and `_` for a new name."""
+        fresh, tree = self.scope.fresh(""), ast.parse(template, mode="eval")
+
+        class Filler(ast.NodeTransformer):
+            def visit_Name(self, node: ast.Name) -> Any:
+                return (
+                    parts[int(node.id[1:])]
+                    if node.id[1:]
+                    else ast.copy_location(ast.Name(fresh, node.ctx), node)
+                )
+
+        for node in ast.walk(tree):
+            ast.copy_location(node, place)
+        return Filler().visit(tree).body
+
+    def visit_arg(self, node: ast.arg) -> Any:
+        node.annotation = None
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        """An enum by itself stands for its members."""
+        meaning = self.scope.meaning(node)
+        return self.scope.name_for(list(meaning), node) if isinstance(meaning, EnumType) else node
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        """What a module, a class or an enum has is given a name of its own."""
+        owner, meaning = self.scope.meaning(node.value), self.scope.meaning(node)
+        if not isinstance(node.ctx, ast.Load):
+            if is_namespace(owner) or is_record(owner):
+                problem = Problem("a rule cannot change a class or a module. Keep it in the Trial.", True)
+                node.value = self.scope.name_for(Obstacle(problem), node)
+        elif meaning is not UNKNOWN:
+            return self.scope.name_for(
+                list(meaning) if isinstance(meaning, EnumType) else meaning, node, node.attr
+            )
+        elif is_namespace(owner) or isinstance(owner, ModuleType):
+            close = nearest(node.attr, dir(owner))
+            problem = Problem(
+                f"{owner.__name__} has no '{node.attr}'." + f" Did you mean '{close}'?" * bool(close), True
+            )
+            return self.scope.name_for(Obstacle(problem), node)
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if isinstance(enum := self.scope.meaning(node.value), EnumType):
+            node.value = self.scope.name_for(dict(enum.__members__), node)
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        """`hand: list[Card] = []` says what the list holds. A list holds tuples better than a field does."""
+        if node.value is None:
+            return ast.copy_location(ast.Pass(), node)
+        made = [self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))]
+        is_new = isinstance(node.value, ast.List | ast.Dict | ast.ListComp | ast.DictComp)
+        hint = self.scope.evaluated(node.annotation) if is_new and isinstance(node.target, ast.Name) else None
+        if (
+            "tuple" not in str(hint)
+            and (kind := field_type_of(hint, own=True))
+            and kind.loose
+            and not kind.optional
+        ):
+            name = ast.copy_location(ast.Name(getattr(node.target, "id", ""), ast.Load()), node)
+            call = self.built("_0.declared(_1)", node, name, self.scope.name_for(kind, node))
+            call.func.attr += WIDENING
+            made.append(ast.copy_location(ast.Expr(call), node))
+        return made
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        sides = [node.left, *node.comparators]
+        for place, how in enumerate(node.ops):
+            left, right = sides[place : place + 2]
+            if isinstance(how, ast.Is | ast.IsNot) and (
+                self.is_member(left, right) or self.is_member(right, left)
+            ):
+                node.ops[place] = ast.Eq() if isinstance(how, ast.Is) else ast.NotEq()
+            elif isinstance(how, ast.In | ast.NotIn) and right is sides[-1]:
+                if isinstance(right, ast.Set):
+                    node.comparators[-1] = ast.copy_location(ast.List(right.elts, ast.Load()), right)
+                elif isinstance(meaning := self.scope.meaning(right), set):
+                    node.comparators[-1] = self.scope.name_for(sorted(meaning, key=repr), right)
+                else:
+                    node.comparators[-1] = self.in_any_order(right)
+        return self.generic_visit(node)
+
+    def is_member(self, node: ast.expr, other: ast.expr) -> bool:
+        """Whether it is an enum's member, and the other is not a field of plain numbers or texts."""
+        if not isinstance(member := self.scope.meaning(node), Enum):
+            return False
+        if is_plain_enum(type(member)) or not isinstance(other, ast.Attribute):
+            return True
+        hints = [fields_of(each).get(other.attr) for each in self.classes if is_record(each)]
+        return not any(hints) or any(unwrap(hint)[0] is type(member) for hint in hints)
+
+    def in_any_order(self, node: ast.expr) -> Any:
+        """Where order does not matter, a list of the distinct items serves for a set."""
+        if isinstance(node, ast.SetComp):
+            items: ast.expr = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        elif isinstance(node, ast.Set):
+            items = ast.copy_location(ast.List(node.elts, ast.Load()), node)
+        elif isinstance(node, ast.Call) and self.scope.meaning(node.func) is set and len(node.args) == 1:
+            items = self.built("_0(_1)", node, self.scope.name_for(list, node), node.args[0])
+        else:
+            return node
+        return self.built("_0(_1)", node, self.scope.name_for(distinct, node), items)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        called, args = self.scope.meaning(node.func), node.args
+        keywords = {each.arg for each in node.keywords}
+        if isinstance(called, EnumType) and len(args) == 1:
+            by_value = self.scope.name_for({each.value: each for each in called}, node)  # type: ignore[var-annotated]
+            return self.built("_0[_1]", node, by_value, self.visit(args[0]))
+        if called is dice and len(args) == 1 and not keywords and isinstance(args[0], ast.Constant):
+            try:
+                return self.scope.name_for(dice(args[0].value), node)
+            except BadInput as error:
+                return self.scope.name_for(Obstacle(Problem(str(error), is_mistake=True)), node)
+        if (
+            len(args) == 1
+            and keywords <= {"reverse"}
+            and any(called is each for each in (len, sorted, min, max))
+        ):
+            args[0] = self.in_any_order(args[0])
+        elif called is enumerate and len(args) == 1 and keywords == {"start"}:
+            args.append(node.keywords.pop().value)
+        elif (called is list or called is dict) and not (args or keywords):
+            return self.built("[]" if called is list else "{}", node)
+        elif (called is map or called is filter) and len(args) == 2 and not keywords:
+            is_plain = isinstance(args[0], ast.Constant) and args[0].value is None
+            if is_plain or isinstance(args[0], ast.Lambda | ast.Name):
+                test = "_" if is_plain else "_0(_)"
+                template = f"({test} for _ in _1)" if called is map else f"(_ for _ in _1 if {test})"
+                return self.generic_visit(self.built(template, node, *args))
+        return self.generic_visit(node)
+
+
+class _Obstacles(ast.NodeTransformer):
+    def __init__(self, scope: NameScope) -> None:
+        self.scope = scope
+
+    def visit(self, node: Any) -> Any:
+        if not (what := self.obstacle(node)):
+            return self.generic_visit(node)
+        name = self.scope.name_for(Obstacle(Problem(f"a compiled rule cannot {what}")), node)
+        if isinstance(node, ast.expr):
+            return name
+        # What it would have set is not known, but its other lines can be looked at.
+        names = {
+            each.id
+            for each in ast.walk(node)
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        }
+        names |= {(each.asname or each.name).partition(".")[0] for each in getattr(node, "names", ())}
+        inner = node.body if isinstance(node, ast.Try | ast.With) else []
+        names -= {
+            each.id
+            for part in inner
+            for each in ast.walk(part)
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        }
+        targets: list[ast.expr] = [ast.Name(each, ast.Store()) for each in sorted(names) or ["'"]]
+        whole = ast.Module(inner, [])
+        self.generic_visit(whole)
+        return [ast.copy_location(ast.Assign(targets, name), node), *whole.body]
+
+    def obstacle(self, node: Any) -> str | None:
+        if isinstance(node, ast.Assign) and any(
+            isinstance(each, ast.Starred) for part in node.targets for each in ast.walk(part)
+        ):
+            return "unpack with a star. Index and slice: first, rest = items[0], items[1:]"
+        if isinstance(node, ast.Call) and is_record(made := self.scope.meaning(node.func)):
+            return (
+                f"make a {made.__name__}. Make all that the trial needs in its setup, with spares in a Pool."
+            )
+        return _OBSTACLES.get(type(node))
