@@ -59,7 +59,8 @@ def test_a_band_that_no_force_is_in(command, counted):
     result = command(
         "budget", "pit", "--set", "heroes=1", "--band", "easy=0.01%", "--forces", 50, "--trials", 3000
     )
-    assert result.out.splitlines()[3].split()[0] == "-" and "Where a band has a dash" in result.out
+    limits = result.out.split("\n\n")[2].splitlines()
+    assert limits[1].split()[0] == "-" and "Where a band has a dash" in result.out
 
 
 @pytest.mark.parametrize(

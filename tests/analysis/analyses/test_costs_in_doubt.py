@@ -66,7 +66,7 @@ def test_costs_that_fit_carry_no_warning():
 @pytest.mark.slow
 def test_a_budget_names_a_force_that_it_gets_badly_wrong(ranked):
     facts = oddsmith.budget(ranked, forces=60, trials=200, band="easy=20%,fair=30%,hard=40%").attrs
-    assert facts["tested"]["own"]["two_out"] and "points say" in facts["findings"][2]
+    assert facts["tested"]["own"]["two_out"] and "points say" in facts["findings"][3]
 
 
 @pytest.mark.slow
@@ -78,7 +78,7 @@ def test_a_row_differs_by_a_monster_that_the_scenarios_own_force_lacks():
 @pytest.mark.slow
 def test_bands_that_shift_from_row_to_row_say_so():
     found = oddsmith.budget("zombies", {"party_size": [2]}, metric="survivors", forces=100, trials=10)
-    assert "In each row they shift" in found.attrs["findings"][0]
+    assert "In each row they shift" in found.attrs["findings"][1]
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_a_rare_choice_is_found(stall):
 @pytest.mark.slow
 def test_a_metric_is_played_for_as_the_side_would_want(stall):
     fewer = oddsmith.tactics(stall, metric="wrong", trials=20_000)
-    assert "plays to lower the chance of 'the guess is wrong'" in fewer.attrs["findings"][0]
+    assert "plays to lower the chance that the guess is wrong" in fewer.attrs["findings"][0]
     assert holds(row(fewer, "tactic", "best found", "wrong"), 0.25)
     assert holds(row(fewer, "gain", "best found", "wrong"), 0.2)
     more = oddsmith.tactics(stall, metric="wrong", best="high", trials=20_000)
