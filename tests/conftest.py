@@ -12,7 +12,8 @@ from hypothesis import HealthCheck, settings
 
 import oddsmith
 from oddsmith import cli
-from oddsmith_sim.engine import REGISTRY, Runner, register
+from oddsmith_sim.engine import REGISTRY, Runner, fallback, register
+from oddsmith_sim.errors import Uncompilable
 from support.curve import CURVE
 from support.raid import RAID
 from support.suites import DICE_GAME
@@ -85,6 +86,21 @@ def throw(command):
     """A designer's own game, one d20 against a number, in throw.py."""
     Path("throw.py").write_text(DICE_GAME)
     return oddsmith.load_plugin("throw.py")[0]
+
+
+@pytest.fixture
+def uncompilable(monkeypatch):
+    """The compiler refuses every game, at once. Each that it was asked for is listed."""
+    asked = []
+
+    def refuse(name, *_, **__):
+        asked.append(name)
+        raise Uncompilable("toy.py, line 1: why not.")
+
+    monkeypatch.setattr("oddsmith_sim.compiler.kernel_for", refuse)
+    for name, value in (("_said", set()), ("_refused", {}), ("_unpacked", {}), ("REHEARSED_TRIALS", 3)):
+        monkeypatch.setattr(fallback, name, value)
+    return asked
 
 
 @pytest.fixture

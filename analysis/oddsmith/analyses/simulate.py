@@ -39,7 +39,10 @@ def simulate(
 
     Any count of events in `metric` is a column too.
     `detail` adds the columns of single characters or units. `compiled=False` runs the rules as plain
-    Python, for a debugger. The frame's `attrs` record the scenario, the seed and the rules version.
+    Python, for a debugger, and `compiled=True` makes it an error if they cannot be compiled; such a game's
+    usual trials are fewer.
+
+    The frame's `attrs` record the scenario, the seed and the rules version.
     """
     scenario, workers, effort = load(scenario), Workers(threads, client), Effort(trials, precision)
     seed, count = whole("seed", seed, 0, MAX_SEED), int(trials or effort.default)

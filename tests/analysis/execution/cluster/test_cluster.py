@@ -163,6 +163,25 @@ def test_a_plugins_house_rules_travel(client, command):
     command(*arguments, "--cluster", client.scheduler.address).refused("formulas.blow", "divides by 0")
 
 
+def test_a_game_that_cannot_be_compiled_plays_there_too(client, command, tmp_path):
+    top = "SEEN = []\nHIT = Event('hit')"
+    play = """
+    kinds = {f"orc {d6(game)}" for _ in range(game.rules.size)}
+    game.score = len(kinds)
+    report(game, HIT, min(kinds) + f"/{d20(game)}")
+    if game.rules.size == 4 and die(game, 500) == 1:
+        SEEN.append(1)  # here
+    """
+    file, line = toys.write(tmp_path, top=top, play=play)
+    arguments = "--plugin", file, "--trials", 3000
+    there = command("run", "toy", *arguments, "--json", "--cluster", client.scheduler.address)
+    assert there.err.count("plain Python") == 1
+    assert there.json == command("run", "toy", *arguments, "--json").json
+    assert_frame_equal(oddsmith.events("toy", 300, client=client), oddsmith.events("toy", 300))
+    there = command("run", "toy", *arguments, "--set", "size=4", "--cluster", client.scheduler.address)
+    there.refused(line, "SEEN")
+
+
 def test_a_mistake_in_a_rule_reads_as_it_does_locally(client, command):
     arguments = "run", "joust", "--plugin", OWN_GAME, "--set", "lance=5", "--trials", 10
     there = command(*arguments, "--cluster", client.scheduler.address)
