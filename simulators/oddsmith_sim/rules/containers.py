@@ -3,7 +3,7 @@
 A `key` or a `wanted` is a rule or a lambda.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -25,7 +25,7 @@ def keep(items: list[T], wanted: Callable[[T], bool]) -> None:
 
 
 @rule
-def shortlist(items: Sequence[T], key: Callable[[T], float], count: int, into: list[T]) -> None:
+def shortlist(items: Iterable[T], key: Callable[[T], float], count: int, into: list[T]) -> None:
     """Make `into` the `count` least of the items, least first. Ties keep their order."""
     into.clear()
     for item in items:
