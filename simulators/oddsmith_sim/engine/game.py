@@ -36,7 +36,7 @@ from ..scenario import (
     with_paths_meant,
     with_whole_tables,
 )
-from ..tactics import Playbook, Side, TacticalTrial
+from ..tactics import Side, TacticalTrial, playbook_of
 from .control import HEARTBEAT
 from .determinism import ChanceDetector
 from .families import Bands, Market
@@ -268,7 +268,7 @@ class Simulator(Generic[S, T]):
         if self.sides and isinstance(trial, Trial):
             if not isinstance(trial, TacticalTrial):
                 raise RuleError(f"{self.name} has sides, so {type(trial).__name__} must be a TacticalTrial.")
-            trial.plans = Playbook(scenario).plans()
+            trial.plans = playbook_of(scenario).plans()
         return trial
 
     def remarks_on(self, scenario: S) -> list[str]:

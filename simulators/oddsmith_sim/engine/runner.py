@@ -25,6 +25,7 @@ from ..rules import (
     column_fields,
     slots,
 )
+from ..scenario import once_for_each
 from ..tactics import Plans, TacticalTrial
 from .control import Control, on_own_thread
 from .fallback import Fallback, has_house_rules, is_asked_uncompiled, kernel_or_fallback
@@ -43,7 +44,15 @@ _BLAME_SECONDS = 5
 
 def metrics_of(scenario: Scenario) -> dict[str, Metric]:
     """Every column that a scenario has, detail included, with the bounds that its game states."""
+    if scenario.simulator.is_built_in:
+        return dict(_metrics_of_our_own(scenario))
     return _metrics(scenario, column_fields(set_up(scenario)))
+
+
+@once_for_each
+def _metrics_of_our_own(scenario: Scenario) -> dict[str, Metric]:
+    """Tactics and house rules add no column, so they are not translated for this."""
+    return _metrics(scenario, column_fields(scenario.simulator.setup(scenario)))
 
 
 def _metrics(scenario: Scenario, columns: list[ColumnField]) -> dict[str, Metric]:

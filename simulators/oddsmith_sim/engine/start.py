@@ -6,6 +6,7 @@ import numpy as np
 
 from ..errors import RuleError, Uncompilable, at_line, at_the_rule
 from ..rules import Image, Trial, pack
+from ..scenario import once_for_each
 from .control import HEARTBEAT
 from .determinism import ChanceDetector, Digest
 from .game import Scenario
@@ -19,10 +20,13 @@ def set_up(scenario: Scenario) -> Trial:
 
 def checked_start(scenario: Scenario, *, strict: bool = False) -> tuple[Trial, Image | None]:
     """Set up twice, if it is a designer's game or with `strict`. Compiled trials all start from one call,
-    and uncompiled ones each from their own. There is no image if a value does not fit its field."""
+    and uncompiled ones each from their own. There is no image if a value does not fit its field.
+
+    What it gives may be shared, and is only to be read.
+    """
     if scenario.simulator.is_built_in and not strict:
-        trial = set_up(scenario)
-        return trial, pack(trial)
+        HEARTBEAT.get()()
+        return _start_of_our_own(scenario)
     detector = _detector(scenario)
     trial = _set_up(scenario, detector)
     twin = _set_up(scenario, detector)
@@ -40,6 +44,12 @@ def checked_start(scenario: Scenario, *, strict: bool = False) -> tuple[Trial, I
             "hands out the same list or Record each time. Make it anew in the setup, as with list(DECK).",
         )
     return trial, image
+
+
+@once_for_each
+def _start_of_our_own(scenario: Scenario) -> tuple[Trial, Image]:
+    trial = set_up(scenario)
+    return trial, pack(trial)
 
 
 def _detector(scenario: Scenario) -> ChanceDetector:

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from ..errors import Misfit, RuleError, join_path
 from ..names import find, fold, match
 from ..scenario import Name, Parameter, Parameters, Roster, plain, split_path
-from ..tactics import MAX_TACTICS, RANDOM, Outline, Playbook, Side, Tactic, TacticOrName
+from ..tactics import MAX_TACTICS, RANDOM, Outline, Playbook, Side, Tactic, TacticOrName, playbook_of
 from .game import Scenario
 
 
@@ -39,7 +39,7 @@ class TacticalScenario(Scenario):
     def _for_every_side(cls, given: Mapping[str, str | Tactic]) -> dict[str, str | Tactic]:
         if not hasattr(cls, "sides"):
             raise RuleError(f"{cls.__name__} is a TacticalScenario, so its Simulator needs sides=.")
-        tactics: dict[str, str | Tactic] = {side.name: next(iter(side.tactics), RANDOM) for side in cls.sides}
+        tactics: dict[str, str | Tactic] = {side.name: side.default or RANDOM for side in cls.sides}
         for key, tactic in given.items():
             try:
                 tactics[find(key, tactics, "side")] = tactic
@@ -55,7 +55,7 @@ class TacticalScenario(Scenario):
             tactic = self.tactics[side.name]
             if isinstance(tactic, str):
                 self.tactics[side.name] = playbook.spelled(side, tactic)
-            elif like := tactic.like or next(iter(side.tactics), None):  # a data set must record its base
+            elif like := tactic.like or side.default:  # a data set must record its base
                 self.tactics[side.name] = tactic.model_copy(update={"like": playbook.spelled(side, like)})
         return self
 
@@ -86,7 +86,7 @@ class TacticalScenario(Scenario):
             is_chosen = keys[0] == "tactics" and len(keys) <= 2
             parameter = replace(parameter, standing="assumed" if is_chosen else "tactic")
             if keys[0] == "tactics" and keys[1:] and keys[2:] in ((), ("like",)):
-                names = tuple(Playbook(self).named(self.side(keys[1])))
+                names = tuple(playbook_of(self).named(self.side(keys[1])))
                 parameter = replace(parameter, kind="choice", choices=names, optional=False)
             if is_chosen and keys[1:]:
                 return replace(parameter, value=plain(self.tactics[keys[1]], shown=True))
@@ -98,7 +98,7 @@ class TacticalScenario(Scenario):
             return super().unfolded(keys)
         own = self.tactics[side]
         tactic = own if isinstance(own, Tactic) else Tactic.model_validate({"like": own})
-        known = Playbook(self).keys(self.side(side))
+        known = playbook_of(self).keys(self.side(side))
         lacking = {key: value for key, value in known.items() if not match(key, tactic.entries())}
         return self.model_copy(update={"tactics": self.tactics | {side: tactic.model_copy(update=lacking)}})
 
@@ -113,7 +113,7 @@ class TacticalScenario(Scenario):
         return sides[find(name, sides, "side")]
 
     def outline(self, side: str) -> Outline:
-        return Playbook(self).outline(self.side(side))
+        return playbook_of(self).outline(self.side(side))
 
 
 def _as_table(tactic: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import BadInput, Misfit, join_path
 from ..names import fold, match, unknown
 from ..rules import REAL, FieldType, name_route, plain_name, room
-from ..scenario import Model
+from ..scenario import Model, once_for_each
 from . import steps as op
 from .assembly import Assembler, Lookup, Mark
 from .context import Context, fields_in, reachable
@@ -52,7 +52,7 @@ def check(scenario: Any) -> None:
 
 def unowned(scenario: Any) -> list[str]:
     """The powers that are switched on, and that nobody has or is given."""
-    context = _translated(scenario).context
+    context = _as_read(scenario).context
     return [
         n
         for n, power in scenario.powers.items()
@@ -64,7 +64,7 @@ def holders(scenario: Any, names: Sequence[str]) -> dict[str, frozenset[str]]:
     """The kinds that can have each of these powers."""
     if not names:
         return {}
-    context = _translated(scenario).context
+    context = _as_read(scenario).context
     return {name: frozenset(kind.name for kind in context.kinds_with(name)) for name in names}
 
 
@@ -72,7 +72,7 @@ def rules_on(scenario: Any, formulas: Iterable[str]) -> list[str]:
     """The paths of the house rules that rewrite or change any of these formulas."""
     if not has_house_rules(scenario):
         return []
-    codes, numbers = _translated(scenario).codes, (scenario.vocabulary.formulas[n].number for n in formulas)
+    codes, numbers = _as_read(scenario).codes, (scenario.vocabulary.formulas[n].number for n in formulas)
     programs = (codes[each] for number in numbers for each in (number, number + 1) if each in codes)
     return list(dict.fromkeys(step.author.name for code in programs for step in code.steps()))
 
@@ -82,6 +82,10 @@ def _translated(scenario: Any) -> "_Programs":
     programs = _Programs(Context(scenario, parts))
     programs.all()
     return programs
+
+
+_as_read = once_for_each(_translated)
+"""For those who only read it. `check` adds to its own."""
 
 
 def install(trial: OpenTrial, scenario: Any) -> None:

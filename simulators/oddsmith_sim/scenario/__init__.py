@@ -2,7 +2,19 @@
 
 from .caps import Cap, cap, fit
 from .lookups import NAMED_TABLES, Among, looked_up, name_of
-from .model import Between, Model, Name, Roster, merge, number, option, positions, refuse_twins, tidy
+from .model import (
+    Between,
+    Model,
+    Name,
+    Roster,
+    merge,
+    number,
+    once_for_each,
+    option,
+    positions,
+    refuse_twins,
+    tidy,
+)
 from .parameters import (
     Auto,
     Instead,
@@ -47,6 +59,7 @@ __all__ = [
     "merge",
     "name_of",
     "number",
+    "once_for_each",
     "option",
     "parameters_at",
     "plain",

@@ -1,10 +1,10 @@
 """The base of every part of a scenario: frozen, bounded, and forgiving of how names are typed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, Self, Unpack, cast, get_args, get_origin
+from functools import cache, lru_cache, wraps
+from typing import Annotated, Any, Self, TypeVar, Unpack, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import core_schema
@@ -16,6 +16,8 @@ from ..rules import choices_of, unwrap
 from .labels import Naming
 from .lookups import check_lookups, name_of
 
+M = TypeVar("M")
+T = TypeVar("T")
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
@@ -70,6 +72,25 @@ class Model(BaseModel):
     def _names_are_in_their_tables(self) -> Self:
         check_lookups(self)
         return self
+
+
+class _Itself:
+    """A key that is equal only to that of the very same model, which takes no time to tell."""
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    def __hash__(self) -> int:
+        return id(self.model)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Itself) and other.model is self.model
+
+
+def once_for_each(work_out: Callable[[M], T]) -> Callable[[M], T]:
+    """Remembers what it gave for the last few models. They are frozen, and nobody may change the answer."""
+    recall = lru_cache(maxsize=4)(lambda key: work_out(key.model))
+    return wraps(work_out)(lambda model: recall(_Itself(model)))
 
 
 class Roster(dict[str, Any]):

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from ..dice import Dice, Span, odds, roll, write_runs
 from ..errors import Misfit
 from ..rules import Trial, clamped, rule
-from .model import Model
+from .model import Model, once_for_each
 
 MAX_ROWS = 2000
 
@@ -43,6 +43,11 @@ class Table(Model):
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
+        self._refuse_faults()
+        return self
+
+    @once_for_each  # pydantic asks again of each table that a changed scenario keeps
+    def _refuse_faults(self) -> None:
         spans, rolls = self.spans(), self.rolls()
         for name, written in spans.items():
             if written.is_reversed():
@@ -59,7 +64,6 @@ class Table(Model):
             )
         if gaps := [number for number, names in owners.items() if not names]:
             raise Misfit(f"the table has a gap: no result for {write_runs(gaps)}. Give each roll one result.")
-        return self
 
 
 class RollTable(Table):

@@ -111,6 +111,11 @@ class Side:
             raise TypeError(f'the best of the side {self.name} is "high" or "low", not {self.best!r:.40}')
 
     @property
+    def default(self) -> str | None:
+        """The tactic that it plays, and that a written one builds on, unless another is named."""
+        return next(iter(self.tactics), None)
+
+    @property
     def words(self) -> str:
         return self.called or "the " * self.name[:1].islower() + self.name.replace("_", " ")
 

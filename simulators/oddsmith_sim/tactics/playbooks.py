@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
@@ -12,7 +12,7 @@ from ..errors import Misfit, join_path
 from ..house import MAX_NUMBER, as_names
 from ..names import find, fold, match, nearest, unknown
 from ..rules import MEMO_WORDS, room
-from ..scenario import Model, Name, explain, option, split_path
+from ..scenario import Model, Name, explain, once_for_each, option, split_path
 from .choices import NEVER, TAKEN_WORDS, Choice, Side
 from .plans import Plan, Plans
 from .scoring import Clause, plan_of
@@ -159,7 +159,7 @@ class Playbook:
         own, layers = ("tactics", side.name), []
         if isinstance(given, Tactic):
             layers.append(_Layer(own, given))
-        name = given if isinstance(given, str) else given.like or next(iter(side.tactics), None)
+        name = given if isinstance(given, str) else given.like or side.default
         while name:
             try:
                 name = self.spelled(side, name)
@@ -170,10 +170,9 @@ class Playbook:
                 raise Misfit(problem, *layers[-1].keys, "like")
             if tactic := self.scenario.playbook.get(name):
                 layers.append(_Layer(("playbook", name), tactic))
-                name = tactic.like or next(iter(side.tactics), None)
+                name = tactic.like or side.default
             else:
-                whims = {each.name: _WHIM for each in side.choices if each.searched}
-                layers.append(_Layer(own, Tactic.model_validate(side.tactics.get(name, whims)), name))
+                layers.append(_Layer(own, _games_own(side, name), name))
                 name = layers[-1].tactic.like
         return layers[::-1]
 
@@ -243,6 +242,18 @@ class Playbook:
             places[name] = list(values).index(path)
         clauses = {each: self._clauses(layers, side, each) for each in side.choices}
         return [plan_of(self.scenario, side, each, own, places) for each, own in clauses.items()]
+
+
+@lru_cache(maxsize=256)
+def _games_own(side: Side, name: str) -> Tactic:
+    whims = {each.name: _WHIM for each in side.choices if each.searched}
+    return Tactic.model_validate(side.tactics.get(name, whims))
+
+
+@once_for_each
+def playbook_of(scenario: Any) -> Playbook:
+    """One serves all that is asked of a validated scenario, so each side's tactic is resolved once."""
+    return Playbook(scenario)
 
 
 def _clause(choice: Choice, keys: tuple[str, ...], option: str, value: Any) -> Clause:

@@ -1,6 +1,7 @@
 """What a zombie scenario can say, with the game's own numbers as the defaults."""
 
 from itertools import count as counting
+from itertools import cycle
 from typing import Literal, Self
 
 from pydantic import (
@@ -305,19 +306,21 @@ class Zombies(OpenScenario, TacticalScenario):
 
     def cast(self, size: int | None = None) -> list[PC]:
         """The PCs that play: the party's list, cut, or repeated as `cop 2` and so on."""
-        size = size or self.party_size
-        cast, taken = list(self.party[:size]), {fold(pc.name) for pc in self.party}
+        pcs = zip(cycle(self.party), self._names(size or self.party_size))
+        return [pc if name == pc.name else pc.model_copy(update={"name": name}) for pc, name in pcs]
+
+    def _names(self, size: int) -> list[str]:
+        names, taken = [pc.name for pc in self.party[:size]], {fold(pc.name) for pc in self.party}
         numbers = {pc.name: counting(2) for pc in self.party}
-        for place in range(len(cast), size):
+        for place in range(len(names), size):
             pc = self.party[place % len(self.party)]
-            name = next(each for n in numbers[pc.name] if fold(each := f"{pc.name} {n}") not in taken)
-            taken.add(fold(name))
-            cast.append(pc.model_copy(update={"name": name}))
-        return cast
+            names.append(next(each for n in numbers[pc.name] if fold(each := f"{pc.name} {n}") not in taken))
+            taken.add(fold(names[-1]))
+        return names
 
     def pc_names(self) -> list[str]:
         """Also of those who would play at another `party_size`, so that it can be varied."""
-        return [pc.name for pc in self.cast(max(self.party_size, len(self.party), NAMED_PCS))]
+        return self._names(max(self.party_size, len(self.party), NAMED_PCS))
 
     def most_turned(self) -> int:
         """That join one scene."""
