@@ -1,4 +1,4 @@
-"""Keeps numba's cache of each build in a folder of its own, named by the digest of its rules."""
+"""Keeps numba's cache of each build in a folder of its own, named by its rules' digest and its processor."""
 
 import contextlib
 import hashlib
@@ -10,19 +10,20 @@ from pathlib import Path
 from typing import TypeVar
 
 import platformdirs
+from numba.core.registry import cpu_target
 
 from ..errors import RuleError
 
 T = TypeVar("T")
 
-KEPT_BUILDS = 12
+KEPT_BUILDS = 24
 """Of each game."""
 
 
 def through_cache(game: str, digest: str, build: Callable[[Path | None], T]) -> T:
     """Call `build` with a file to pass for its source, since numba caches beside that; or with None."""
     root = Path(os.environ.get("ODDSMITH_CACHE") or platformdirs.user_cache_dir("oddsmith"))
-    folder = root / "compiled" / re.sub(r"\W", "_", game) / digest
+    folder = root / "compiled" / re.sub(r"\W", "_", game) / f"{digest}-{_processor()}"
     seal = folder / "seal"
     for _ in range(2):
         try:
@@ -40,6 +41,11 @@ def through_cache(game: str, digest: str, build: Callable[[Path | None], T]) -> 
                     seal.write_text(_checksum(folder))
             return built
     return build(None)
+
+
+def _processor() -> str:
+    """Machines may share a cache. numba tells them apart, but two that compile at once could swap files."""
+    return hashlib.sha256(repr(cpu_target.target_context.codegen().magic_tuple()).encode()).hexdigest()[:8]
 
 
 def _checksum(folder: Path) -> str:

@@ -29,6 +29,7 @@ from .dependencies import Dependencies
 from .guards import HIDDEN, HIDDEN_TYPES, call_first, handed_on
 from .hooks import NumbaMismatch, require
 from .lowering import lower_rule
+from .narrowing import for_this_processor, is_in_our_lanes
 from .places import is_a_designers, is_the_engines
 from .primitives import STAND_INS
 from .record_types import NEVER, Ref, bare, numba_type
@@ -244,6 +245,8 @@ class Build:
             module.link_in(llvm.parse_assembly(source))
         for name in self._bodies.keys() - {entry}:
             module.get_function(name).linkage = "internal"
+        if is_in_our_lanes(self._trial_class):
+            module = for_this_processor(module, self._libraries)
         library.add_llvm_module(module)
         for needed in self._libraries:
             library.add_linking_library(needed)

@@ -11,9 +11,11 @@ from ..dice import deal
 from ..house import OpenTrial
 from ..rules import FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
 from .arena import free_all
+from .avx2 import LANES
 from .calls import BUILD
 from .guards import STATUS
 from .logs import hand_over_desk
+from .narrowing import is_in_our_lanes
 from .operations import field_tag, get_field
 from .record_types import ADDRESS, WORD, Ref, is_finite, load, numba_type, store, tagged, word_at
 
@@ -77,7 +79,7 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
                 fits = builder.and_(fits, fit)
             if any(map(has_columns, inner)):
                 _copy_other_columns(builder, order, row, count)
-            return fits
+            return cgutils.true_bit if is_in_our_lanes(trial_class) else fits
 
         return types.boolean(trial, order, own, row, count), lower
 
@@ -110,9 +112,10 @@ def _tune(function: Any, lanes: bool) -> None:
             argument.add_attribute("noalias")
     if not lanes:
         return
+    function.attributes.alignstack = 64  # or half of what is spilt would lie across two cache lines
     wishes = [
         function.module.add_metadata([f"llvm.loop.{name}", ir.IntType(32)(value)])
-        for name, value in (("vectorize.width", 16), ("interleave.count", 2))
+        for name, value in (("vectorize.width", LANES), ("interleave.count", 2))
     ]
     hints = function.module.add_metadata(wishes)
     hints.operands = (hints, *wishes)  # a loop's hints begin with themselves

@@ -1,6 +1,7 @@
 """What `vehicles` and `scatter` share, as two parts of one game: Fists of Dice."""
 
-from typing import Literal, get_args
+from functools import cache
+from typing import Any, Literal, get_args
 
 from ..engine import Dice, Fixed, OpenScenario, Trial, die, die_if, roll, rule
 from ..wording import listed
@@ -44,6 +45,14 @@ def handful(dice: Dice) -> Handful:
     return Handful(dice, plain, first, second, 2 - len(sides) if plain else 0)
 
 
+@cache
+def with_constants(record: type, **constants: int) -> Any:
+    """A kind of `record` that is compiled with these fields fixed, so that its lanes do no needless work."""
+    fields = {name: Literal[value] for name, value in constants.items()}
+    name = "_".join([record.__name__, *(str(int(value)) for value in constants.values())])
+    return type(name, (record,), {"__annotations__": fields, "__module__": record.__module__, **constants})
+
+
 @rule
 def throw(trial: Trial, sides: int) -> int:
     """One of the scenario's dice. Restating its bounds lets the compiler drop the error that bars SIMD."""
@@ -57,9 +66,9 @@ def throw_if(trial: Trial, wanted: bool, sides: int) -> int:
 
 
 @rule
-def total(trial: Trial, dice: Handful, plain: bool, wanted: bool = True) -> int:
-    """The roll of a handful. `plain` is passed apart, so that a trial can have it as a constant."""
+def total(trial: Trial, dice: Handful, plain: bool, one_die: bool, wanted: bool = True) -> int:
+    """The roll of a handful. `plain` and `one_die` are passed apart: a trial can have them as constants."""
     if not plain:
         return roll(trial, dice.dice) if wanted else 0
     first = throw_if(trial, wanted and dice.first > 0, dice.first)
-    return first + throw_if(trial, wanted and dice.second > 0, dice.second)
+    return first + throw_if(trial, wanted and not one_die and dice.second > 0, dice.second)

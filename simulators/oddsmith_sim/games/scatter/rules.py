@@ -9,6 +9,7 @@ import math
 from ...engine import (
     Event,
     formula,
+    is_heard,
     note,
     pick,
     rekey,
@@ -50,7 +51,7 @@ def direct_hit_roll(shot: Shot, attack: int, wanted: bool) -> int:
 @formula("chart_roll", only_if="scatters")
 def scatter(shot: Shot, attack: int, scatters: bool) -> int:
     """The inches that it goes, if it is no direct hit. `attack` is 0 for the shot, or one of a strafe's."""
-    return total(shot, shot.inches, shot.plain_dice, scatters)
+    return total(shot, shot.inches, shot.plain_dice, shot.one_die, scatters)
 
 
 @formula("roll(1, sniper_die)")
@@ -174,28 +175,39 @@ def fall_on(shot: Shot, grid: Grid, shifts: list[int]) -> tuple[int, int]:
             place = place_of(shot, attack, shifts)
             left, right = min(left, place), max(right, place)
     y = gun.aim_y + shot.y
-    first_column, columns = _between(
-        grid, grid.columns, left - gun.reach - grid.x, right + gun.reach - grid.x
+    low, high = left - gun.reach - grid.x, right + gun.reach - grid.x
+    first_column, columns = _between(grid, grid.columns, low, high, shot.most_columns)
+    low, high = y - max(gun.reach, gun.tail) - grid.y, y + gun.reach - grid.y
+    first_row, rows = (
+        (0, grid.rows) if shot.all_rows else _between(grid, grid.rows, low, high, shot.most_rows)
     )
-    first_row, rows = _between(grid, grid.rows, y - max(gun.reach, gun.tail) - grid.y, y + gun.reach - grid.y)
     rekey(shot, "wounds", grid.name)
+    # In lanes all covered models suffer alike, and it is quicker to count them first. No die changes.
+    is_told = is_heard(shot, COVERS) or is_heard(shot, WOUNDS) or is_heard(shot, KILLS)
+    counted_first = 0 if is_told else shot.most_rows * shot.most_columns
     hit = killed = 0
     for up in range(shot.most_rows or rows):
         for along in range(shot.most_columns or columns):
             x, y = grid.x + (first_column + along) * grid.spacing, grid.y + (first_row + up) * grid.spacing
             hits, outer = hits_at(shot, x, y, shifts)
-            if first_row + up < grid.rows and first_column + along < grid.columns and (hits or outer):
-                hit += 1
+            is_hit = (up < rows) & (along < columns) & (hits > 0 or outer)
+            hit += is_hit
+            if is_hit and not counted_first:
                 killed += suffer(shot, grid, x, y, hits, outer)
+    for model in range(counted_first):
+        killed += suffer(shot, grid, grid.x, grid.y, hits=1, outer=False) & (model < hit)
     return hit, killed
 
 
 @rule
-def _between(grid: Grid, lines: int, low: float, high: float) -> tuple[int, int]:
-    """The first, and the number, of the rows or columns that lie so many inches past the grid's first."""
-    first = math.ceil(min(max((low - SLACK) * grid.per_inch, 0.0), float(lines)))
+def _between(grid: Grid, lines: int, low: float, high: float, most: int) -> tuple[int, int]:
+    """The first, and the number, of the rows or columns that lie so many inches past the grid's first.
+
+    If they are known to be so many at the `most`, it gives just that many, with those among them.
+    """
+    first = math.ceil(min(max((low - SLACK) * grid.per_inch, 0.0), float(max(0, lines - most))))
     last = math.floor(min(max((high + SLACK) * grid.per_inch, -1.0), lines - 1.0))
-    return first, max(0, last + 1 - first)
+    return first, min(most, lines) if most else max(0, last + 1 - first)
 
 
 @rule

@@ -8,7 +8,7 @@ from ...engine import (
     Fixed,
     OpenTrial,
 )
-from ..fists_of_dice import Handful, handful
+from ..fists_of_dice import Handful, handful, with_constants
 from .scenario import MODIFIERS, TOLERANCE, Assumed, Formation, Friends, Scatter, Toxic
 
 Shape = Literal["point", "blast", "double_blast", "strafe", "template"]
@@ -83,6 +83,10 @@ class Shot(OpenTrial, check_overflow=False):
     most_columns: int = 0
     most_rows: int = 0
     """So many are searched for covered models; with 0, just those near the pattern."""
+    all_rows: bool = False
+    """It is known that those are all the target's rows."""
+    one_die: bool = False
+    """It is known that `inches` has no second."""
 
     x: Annotated[float, Column("inches off to the right")] = 0.0
     y: Annotated[float, Column("inches beyond the mark")] = 0.0
@@ -104,14 +108,6 @@ class OneBlast(Shot, simd=True):
     most_columns: Literal[3] = 3
 
 
-class BlastOnTwoRows(OneBlast):
-    most_rows: Literal[2] = 2
-
-
-class BlastOnThreeRows(OneBlast):
-    most_rows: Literal[3] = 3
-
-
 def set_up(scenario: Scatter) -> Shot:
     """A plain blast on few models, with no house rule, gets a record that is played in SIMD lanes."""
     weapon, friends = scenario.weapon, scenario.friends
@@ -124,7 +120,10 @@ def set_up(scenario: Scatter) -> Shot:
     columns, rows = most_covered(gun, target)
     record: type[Shot] = Shot
     if not friends and shape == "blast" and plain_dice and plain_hits and columns <= 3 and rows <= 3:
-        record = BlastOnTwoRows if rows <= 2 else BlastOnThreeRows
+        most_rows = max(rows, 2)
+        record = with_constants(
+            OneBlast, most_rows=most_rows, all_rows=target.rows <= most_rows, one_die=not inches.second
+        )
     return record(
         rules=scenario,
         assumed=scenario.assumed,

@@ -50,7 +50,7 @@ def hit_roll(fight: Engagement) -> int:
 @formula("power + margin_dice", only_if="hit")
 def damage(fight: Engagement, armor: int, hit: bool) -> int:
     """What a regular hit takes off the armour that it meets. The table is read with what is left."""
-    return fight.gun.power + total(fight, fight.dice, fight.plain_dice, hit)
+    return fight.gun.power + total(fight, fight.dice, fight.plain_dice, fight.one_die, hit)
 
 
 @formula("roll(1, damage_die)", only_if="wanted")
@@ -62,7 +62,7 @@ def damage_roll(fight: Engagement, wanted: bool) -> int:
 @formula("headshot_dice")
 def sniper_roll(fight: Engagement, armor: int) -> int:
     """Sniper, flame and gas kill one of the crew if this reaches the armour that they meet, plus the aim."""
-    return total(fight, fight.dice, fight.plain_dice)
+    return total(fight, fight.dice, fight.plain_dice, fight.one_die)
 
 
 @formula("roll(1, assumed.wound_die) + strength", only_if="struck")

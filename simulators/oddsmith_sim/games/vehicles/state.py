@@ -3,11 +3,13 @@
 from typing import Annotated, Literal
 
 from ...engine import Column, Fixed, OpenTrial
-from ..fists_of_dice import Handful, handful
+from ..fists_of_dice import Handful, handful, with_constants
 from .scenario import RESULTS, Assumed, DamageRolls, DamageTable, Vehicle, Vehicles
 
-FAR = 10**12
+FAR = 10**6
 """Past any margin."""
+SEATS = 3, 5, 8
+"""A single shot is compiled for at most so many aboard."""
 DAMAGED, DESTROYED = 1, 2
 """The harm that a part has taken."""
 
@@ -59,6 +61,8 @@ class Engagement(OpenTrial, check_overflow=False):
     most_rolls: int = 0
     most_aboard: int = 0
     """Loops over damage rolls and over people take so many turns; with 0, just those that they need."""
+    one_die: bool = False
+    """It is known that `dice` has no second."""
 
     exploded: Annotated[bool, Column("exploded")] = False
     crewless: Annotated[bool, Column("left crewless")] = False
@@ -94,14 +98,6 @@ class OneShot(Salvo, simd=True):
     most_rolls: Literal[4] = 4
 
 
-class OneShotAtFour(OneShot):
-    most_aboard: Literal[4] = 4
-
-
-class OneShotAtEight(OneShot):
-    most_aboard: Literal[8] = 8
-
-
 def set_up(scenario: Vehicles) -> Engagement:
     """One shot with plain dice, few aboard and no house rule gets a record that is played in SIMD lanes."""
     vehicle, regular = scenario.vehicle, scenario.weapon.kind == "regular"
@@ -111,8 +107,16 @@ def set_up(scenario: Vehicles) -> Engagement:
     steps, in_steps = _steps(table)
     rolls, aboard = max(scenario.damage_rolls.fields().values()), vehicle.crew + vehicle.passengers
     record: type[Engagement] = Salvo if scenario.is_salvo else Engagement
-    if regular and plain_dice and in_steps and scenario.max_shots == 1 and rolls <= 4 and aboard <= 8:
-        record = OneShotAtFour if aboard <= 4 else OneShotAtEight
+    if (
+        regular
+        and plain_dice
+        and in_steps
+        and scenario.max_shots == 1
+        and rolls <= 4
+        and aboard <= max(SEATS)
+    ):
+        seats = min(most for most in SEATS if aboard <= most)
+        record = with_constants(OneShot, most_aboard=seats, one_die=not dice.second)
     return record(
         rules=scenario,
         assumed=scenario.assumed,
