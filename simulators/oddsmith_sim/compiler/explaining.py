@@ -5,6 +5,7 @@ numba tells only of the first, in words of its own. So its inference is run agai
 
 import operator
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from numba.core import errors, ir, typeinfer, types
@@ -21,7 +22,7 @@ from .lists import WIDENING
 from .making import origins
 from .places import is_the_engines
 from .reach import members_of
-from .record_types import NEVER, SAY_WHAT_IT_HOLDS, DictValues, Items, Ref, Text, bare, flattened
+from .record_types import NEVER, SAY_WHAT_IT_HOLDS, DictValues, Items, Ref, Text, bare, flattened, lists_in
 from .refusals import REFUSED, UNKNOWN, Problem, Refusal, in_words
 
 _TEXTS = (
@@ -37,9 +38,17 @@ class Typing(NopythonTypeInference):
     def run_pass(self, state: Any) -> Any:
         try:
             return super().run_pass(state)
-        except errors.NumbaError as error:
+        except NumbaMismatch:
+            raise
+        except Exception as error:
+            inference, statements = _inferred(state)
+            # A list may have been gone through before what it holds was known. So begin again, knowing.
+            if filled := _filled(statements, _known(inference), state):
+                state.locals = {**state.locals, **filled}
+                return self.run_pass(state)
             code = state.func_id.func.__code__
-            found = [problem.at(code, line) if line else problem for problem, line in _problems(state)]
+            told = _problems(state, inference, statements)
+            found = [problem.at(code, line) if line else problem for problem, line in told]
             if not found and not is_the_engines(state.func_id.func):
                 found = [Problem(UNKNOWN, False, code, _line_of(error, code))]
             raise Refusal(*found) from error
@@ -50,12 +59,14 @@ def _line_of(error: Any, code: Any) -> int | None:
     return place.line if place is not None and place.filename == code.co_filename else None
 
 
-def _problems(state: Any) -> Iterator[tuple[Problem, int | None]]:
-    """Those of the engine's rules have no line: their caller is at fault."""
-    body, is_ours = state.func_ir, is_the_engines(state.func_id.func)
+def _inferred(state: Any) -> tuple[Any, list[tuple[Any, Any]]]:
+    """As far as it gets; and each statement with its own tests, or None if it has no type at all."""
+    body = state.func_ir
     inference = typeinfer.TypeInferer(state.typingctx, body, errors.WarningsFixer(errors.NumbaWarning))
     for index, (name, kind) in enumerate(zip(body.arg_names, state.args, strict=True)):
         inference.seed_argument(name, index, kind)
+    for name, kind in state.locals.items():
+        inference.seed_type(name, kind)
     tests = inference.constraints.constraints
     statements: list[tuple[Any, Any]] = []
     for statement in (each for block in body.blocks.values() for each in block.body):
@@ -66,8 +77,42 @@ def _problems(state: Any) -> Iterator[tuple[Problem, int | None]]:
             statements.append((statement, None))
         else:
             statements.append((statement, tests[first:]))
+    tests[:] = [partial(_tested, test) for test in tests]
     inference.propagate(raise_errors=False)
-    known = {name: each.type for name, each in inference.typevars.items() if each.defined}
+    return inference, statements
+
+
+def _tested(test: Any, inference: Any) -> Exception | None:
+    """Given what they do not expect, numba's own functions fail in any way."""
+    try:
+        test(inference)
+    except NumbaMismatch:
+        raise
+    except Exception as error:
+        return error
+    return None
+
+
+def _known(inference: Any) -> dict[str, Any]:
+    return {name: each.type for name, each in inference.typevars.items() if each.defined}
+
+
+def _filled(statements: list[tuple[Any, Any]], known: Mapping[str, Any], state: Any) -> dict[str, Any]:
+    """The new lists and dicts that have come to have another type than they began with."""
+    return {
+        each.target.name: known[each.target.name]
+        for each, own in statements
+        if own and isinstance(each, ir.Assign) and each.target.name not in state.locals
+        if (call := getattr(own[0], "signature", None)) and lists_in(call.return_type)
+        if known.get(each.target.name, call.return_type) != call.return_type
+    }
+
+
+def _problems(
+    state: Any, inference: Any, statements: list[tuple[Any, Any]]
+) -> Iterator[tuple[Problem, int | None]]:
+    """Those of the engine's rules have no line: their caller is at fault."""
+    body, is_ours, known = state.func_ir, is_the_engines(state.func_id.func), _known(inference)
     for statement, own in statements:
         inputs = [
             each.name
@@ -81,14 +126,10 @@ def _problems(state: Any) -> Iterator[tuple[Problem, int | None]]:
             and getattr(getattr(statement, "value", None), "op", "") != "phi"
         ):
             continue
-        try:
-            for test in own or ():
-                test(inference)
-            found = [Problem(UNKNOWN)] * (own is None) + list(problems_of(statement, known, is_ours))
-        except NumbaMismatch:
-            raise
-        except errors.NumbaError as error:
+        if error := next(filter(None, (_tested(test, inference) for test in own or ())), None):
             found = Refusal.within(error) or ([] if is_ours else [_why(statement, known, body)])
+        else:
+            found = [Problem(UNKNOWN)] * (own is None) + list(problems_of(statement, known, is_ours))
         yield from ((each, None if is_ours else statement.loc.line) for each in found)
     if not is_ours:
         yield from _results([statement for statement, _ in statements], known, state.typingctx)

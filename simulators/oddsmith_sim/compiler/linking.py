@@ -4,6 +4,7 @@
 lowers them, and LLVM sees the whole game once: it compiles several times sooner, and inlines better.
 """
 
+import ast
 import inspect
 import math
 import sys
@@ -34,6 +35,7 @@ from .places import is_a_designers, is_the_engines
 from .primitives import STAND_INS
 from .record_types import NEVER, Ref, bare, numba_type
 from .refusals import UNKNOWN, Problem, Refusal, error_for, in_words
+from .sources import tree_of
 from .translating import Translator
 
 _PREFIX = "rule."
@@ -181,8 +183,9 @@ class Build:
 
     def _declared_result(self, function: Any) -> Any:
         """A rule that is reached from itself is called before numba can know what it returns."""
-        annotations = inspect.get_annotations(function, eval_str=True)
-        declared = annotations.get("return", ...)
+        declared = inspect.get_annotations(function, eval_str=True).get("return", ...)
+        if declared is ... and (tree := tree_of(function)):  # a guess, which is checked
+            declared = int if any(isinstance(each, ast.Return) and each.value for each in ast.walk(tree)) else None
         if declared is None:
             return types.none
         if (field_type := field_type_of(declared, own=is_a_designers(function))) is None:
@@ -210,10 +213,7 @@ class Build:
         self._libraries += needed
         returned = types.unliteral(result.signature.return_type)
         if symbol.restype not in (None, returned):
-            raise Refusal(
-                f"it says that it returns {in_words(symbol.restype)}, but returns {in_words(returned)}. "
-                "Make the two the same."
-            )
+            raise Refusal(f"it calls itself, so it must say what it returns: -> {in_words(returned)}")
         symbol.restype = returned
         body = modules[0].get_global(result.fndesc.mangled_name)
         if tune := getattr(function, "rule_tuning", None):

@@ -20,7 +20,7 @@ WIDENING = "!"
 
 
 def new_list(*items: Any) -> Any:
-    """Stands for `[...]`."""
+    """Stands for `[...]`. `lowering` makes it."""
 
 
 @infer_global(new_list)
@@ -30,11 +30,6 @@ class _NewList(AbstractTemplate):
             kinds = " and ".join(dict.fromkeys(map(in_words, args)))
             raise Refusal(f"a list cannot hold {kinds}. Keep one kind of thing in it, or make it a tuple.")
         return made_list(item)(*[item] * len(args))
-
-
-@lower_builtin(new_list, types.VarArg(types.Any))
-def _new_list(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return list_of(context, builder, signature.return_type, args)
 
 
 def same_words(typer: Callable[[Any], Any]) -> Any:

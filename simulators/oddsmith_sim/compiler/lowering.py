@@ -27,8 +27,10 @@ from .explaining import Typing
 from .guards import stop_if_halted
 from .hooks import NumbaMismatch, require, require_our_version
 from .inlining import Inlining
+from .lists import new_list
+from .operations import list_of
 from .places import Places, is_built_in, is_the_engines
-from .record_types import WORD, Ref, bare, is_finite, lists_in, raise_if
+from .record_types import WORD, Items, Ref, bare, is_finite, lists_in, raise_if
 from .refusals import UNKNOWN, Problem, Refusal
 
 _FLAGS = {
@@ -209,6 +211,8 @@ class _Lower(Lower):
             called, args = operator.contains if method in _SEARCHES else None, [expr.func, *args]
         if isinstance(kind, Method):
             return self._apply(called, args, result, partial(self._call_method, kind, result, expr))
+        if called is new_list and isinstance(result, Items):  # what is added later may have widened it
+            return list_of(self.context, self.builder, result, [self._read(each, result.item) for each in args])
         if called is slice:
             return with_a_safe_step(self.context, self.builder, result, super().lower_call(result, expr))
         return self._apply(called, args, result, partial(super().lower_call, result, expr))

@@ -6,6 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
 from ..rules import NOTHING, FieldType, Record, Subset, slots
@@ -73,6 +74,9 @@ class Items(types.IterableType):
         item = joined(typing, self.item, other.item)
         return item and Items(item, self.changes and other.changes, self.loose or other.loose)
 
+    def can_convert_to(self, typing: Any, other: Any) -> Any:
+        return Conversion.safe if isinstance(other, Items) and self.unify(typing, other) == other else None
+
 
 def made_list(item: Any) -> Items:
     return Items(item, changes=True, loose=True)
@@ -108,6 +112,9 @@ class DictRef(DictValues):
     def unify(self, typing: Any, other: Any) -> Any:
         entries = isinstance(other, DictRef) and typing.unify_pairs(self.entries, other.entries)
         return DictRef(entries) if entries else None
+
+    def can_convert_to(self, typing: Any, other: Any) -> Any:
+        return Conversion.safe if self.unify(typing, other) == other else None
 
 
 def pair_of(key: Any, value: Any) -> Any:

@@ -91,6 +91,12 @@ class _Everyday(ast.NodeTransformer):
         node.returns = None
         return self.generic_visit(node)
 
+    def visit_MatchValue(self, node: ast.MatchValue) -> Any:
+        return node
+
+    def visit_MatchClass(self, node: ast.MatchClass) -> Any:
+        return node
+
     def visit_Name(self, node: ast.Name) -> Any:
         """An enum by itself stands for its members."""
         meaning = self.scope.meaning(node)
@@ -183,6 +189,10 @@ class _Everyday(ast.NodeTransformer):
         if isinstance(called, EnumType) and len(args) == 1:
             by_value = self.scope.name_for({each.value: each for each in called}, node)  # type: ignore[var-annotated]
             return self.built("_0[_1]", node, by_value, self.visit(args[0]))
+        if called is float and len(args) == 1 and getattr(args[0], "value", None) in ("inf", "-inf"):
+            return ast.copy_location(ast.Constant(float(ast.literal_eval(args[0]))), node)
+        if called is zip:
+            node.keywords = [each for each in node.keywords if getattr(each.value, "value", 0) is not False]
         if called is dice and len(args) == 1 and not keywords and isinstance(args[0], ast.Constant):
             try:
                 return self.scope.name_for(dice(args[0].value), node)
@@ -237,6 +247,9 @@ class _Obstacles(ast.NodeTransformer):
         return [ast.copy_location(ast.Assign(targets, name), node), *whole.body]
 
     def obstacle(self, node: Any) -> str | None:
+        shapes = ast.MatchClass | ast.MatchSequence | ast.MatchMapping
+        if isinstance(node, ast.Match) and any(isinstance(each, shapes) for each in ast.walk(node)):
+            return "match the shape of a value. Use if and elif."
         if isinstance(node, ast.Assign) and any(
             isinstance(each, ast.Starred) for part in node.targets for each in ast.walk(part)
         ):

@@ -27,7 +27,7 @@ BEFORE = """
         card: Card = ACE
 
     def endless(depth):
-        return endless(depth - 1) if depth else 0
+        return endless(depth - 1) if depth else 0.5
 
     def never_reached(thing):
         return f"{thing}!"
@@ -45,6 +45,7 @@ OBSTACLES = {
     "game.pieces[0].name = f'orc {d6(game)}'": "build a text, except for a note",
     "game.pieces[0].name += 's'": "+= cannot be compiled for (str, str). Compiled, texts can only",
     "print(game.score)": "Use note",
+    "both = zip(game.pile, game.pile, strict=True)": "zip cannot be compiled",
     "first, *rest = game.pile": "first, rest = items[0], items[1:]",
     "pairs = zip((d6(game) for _ in range(3)), game.pile)": "Put it in square brackets",
     "game.seen.add(1)": "cannot use Game.seen. Give it a type such as",
@@ -66,7 +67,7 @@ OBSTACLES = {
 
 @pytest.fixture(scope="module")
 def listing(tmp_path_factory):
-    body = "\n".join([*OBSTACLES, "game.score = endless(3)", "never_reached(MIXED)"])
+    body = "\n".join([*OBSTACLES, "game.share = endless(3)", "never_reached(MIXED)"])
     with pytest.raises(Uncompilable) as raised:
         games.compile_it(games.load(tmp_path_factory.mktemp("listing"), body, BEFORE))
     return {line.strip(): problem for problem, line in re.findall(r"(.*)\n(    .*)", str(raised.value))}
@@ -78,7 +79,7 @@ def test_one_compiling_lists_every_line_with_what_to_write(listing, line):
 
 
 def test_the_lines_of_other_functions_are_listed_too(listing):
-    assert "endless calls itself" in listing["return endless(depth - 1) if depth else 0"]
+    assert "must say what it returns: -> float" in listing["def endless(depth):"]
     assert "in never_reached: " in listing['return f"{thing}!"']
 
 
