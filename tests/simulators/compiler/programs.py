@@ -1,4 +1,4 @@
-"""Writes random rules, over all that docs/own-game.md says a rule can do.
+"""Writes random rules, over all that docs/rules.md says a rule can do.
 
 A grammar maps each kind of phrase to its forms. In a form, `<kind>` stands for a phrase of that kind.
 """

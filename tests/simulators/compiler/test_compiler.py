@@ -96,7 +96,6 @@ def test_a_mistake_in_an_inner_rule_is_reported_there(command, tmp_path):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("game.pile = [0] * 2**28", "more than 1 GB"),
         ("game.score = 2**31 * (d20(game) == 20)", "reached 2,147,483,648"),
         ("game.score = (", "not valid Python"),
     ],

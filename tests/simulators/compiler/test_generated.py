@@ -29,6 +29,15 @@ def test_generated_programs_agree_with_python(tmp_path, seeds):
     assert referee.counts["equal"] > len(seeds) * TRIALS // 4
 
 
+CONSTRUCTS = """ for v in ; key=; default=; reversed(; .remove(; .index(; f"; Mood.; Rank; .is_up; .strike(; .bite.;
+    describe(; game.rules.prices[; .get(; TABLE; [::2] =; := ; p.marks, p.scars =; .scars; any(; all(; next("""
+
+
+def test_the_programs_have_every_construct():
+    written = "\n".join(map(programs.program, range(50)))
+    assert [each for each in CONSTRUCTS.split(";") if each.strip() not in written] == []
+
+
 def often(expression, into):
     start = "a = edge(game); b = edge(game); n = d6(game) - 2; x = real(game); y = real(game)"
     return f"{start}\ngame.{into}.append({expression})"

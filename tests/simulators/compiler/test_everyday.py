@@ -1,0 +1,149 @@
+"""A newcomer's first draft compiles, and gives the rows of plain Python."""
+
+import linecache
+import re
+from pathlib import Path
+
+import pytest
+
+import oddsmith
+from oddsmith_sim.engine import Record, dice, room
+from oddsmith_sim.errors import Uncompilable
+from simulators.compiler import games
+from support.places import ROOT
+
+DRAFTS = Path(__file__).parent / "first_drafts"
+
+
+@pytest.mark.parametrize("name", ["risk.py", "encounter.py"])
+def test_a_first_draft(name):
+    (game,) = oddsmith.load_plugin(DRAFTS / name)
+    assert 0.5 < games.same_rows(oddsmith.load(game.name))["win"].mean() < 1
+
+
+def test_the_tutorials_skirmish(tmp_path):
+    section = (ROOT / "docs" / "own-game.md").read_text("utf-8").split("## A second game")[1]
+    (tmp_path / "skirmish.py").write_text(re.search(r"```py\n(.*?)```", section, re.DOTALL)[1])
+    oddsmith.load_plugin(tmp_path / "skirmish.py")
+    assert 0.2 < games.same_rows(oddsmith.load("skirmish"))["win"].mean() < 0.9
+    assert "the hero hits goblin 1 for" in str(oddsmith.replay("skirmish"))
+
+
+CARDS = """
+    class Suit(enum.Enum):
+        CLUBS = "clubs"
+        HEARTS = "hearts"
+
+    class Card(Fixed):
+        rank: int
+        suit: Suit
+
+    DECK = [Card(rank, suit) for rank in range(6) for suit in Suit]
+    WEAPONS = {"sword": {"bonus": 3}, "axe": {"bonus": 4}}
+
+    class Game(Game):
+        led: Annotated[Suit, Column("the suit that is led")] = Suit.CLUBS
+
+        @property
+        def weakest(self):
+            return min(self.pieces, key=lambda piece: piece.hp)
+
+    def fill(game, hand):
+        hand.append(d6(game))
+
+    def wound(game, piece):
+        piece.hp -= d6(game)
+        return f"{piece.name} is hurt"
+
+    def cascade(game, depth):
+        return d6(game) + cascade(game, depth - 1) if depth else 0
+"""
+CARD_PLAY = """
+    deck, hands = list(DECK), [[] for _ in range(3)]
+    shuffle(game, deck)
+    for place, card in enumerate(deck):
+        hands[place % 3].append(card)
+    best = max(hands[0], key=lambda card: (card.rank, card.suit is Suit.HEARTS))
+    hands[0].remove(best)
+    game.led = best.suit
+    match game.led:
+        case Suit.CLUBS: game.score = sum(card.rank for card in hands[0])
+        case Suit.HEARTS: game.score = 100 * len({card.rank for card in hands[1]})
+    faces: list[int] = []
+    fill(game, faces)
+    seen, halves, least = [], [1], float("inf")
+    for _ in range(3):
+        game.score += sum(place * face for place, face in enumerate(seen))
+        seen.append(d6(game))
+        halves.append(seen[-1] / 2)
+        least = min(least, halves[-1])
+    by_parity = {}
+    for piece in game.pieces:
+        piece.hp -= d6(game)
+        by_parity.setdefault(piece.hp % 2, []).append(piece)
+    game.share = least + sum(halves) + max(len(group) for group in by_parity.values()) + cascade(game, 3)
+    game.score += 1000 * (game.weakest.hp + faces[0] + WEAPONS["axe" if d6(game) > 3 else "sword"]["bonus"])
+    note(game, f"{', '.join(piece.name for piece in game.pieces)}: {d6(game)}, { {1: 2} }")
+    game.score += d6(game)
+"""
+
+
+def test_cards_enums_and_lists_that_learn_what_they_hold(tmp_path):
+    toy = games.load(tmp_path, CARD_PLAY, CARDS)
+    rows = games.same_rows(toy)
+    assert set(rows["led"]) == {"clubs", "hearts"} and rows["score"].nunique() > 150
+    assert re.match(r"a, b, c: \d, \{1: 2\}", str(oddsmith.replay(toy)))
+
+
+def test_a_note_that_changes_the_game_is_not_left_out(tmp_path):
+    with pytest.raises(Uncompilable, match="in wound: a compiled rule cannot build a text"):
+        games.compile_it(games.load(tmp_path, "note(game, wound(game, game.pieces[0]))", CARDS))
+
+
+def test_a_rule_with_no_source_keeps_its_comprehensions(tmp_path):
+    body = "game.score = sorted([d6(game) for _ in range(4)], key=lambda face: -face)[1]"
+    toy = games.load(tmp_path, body)
+    (tmp_path / "toy.py").unlink()
+    linecache.clearcache()
+    assert games.same_rows(toy)["score"].nunique() > 4
+
+
+def test_a_file_that_was_edited_after_it_was_loaded_is_not_taken_for_its_source(tmp_path):
+    toy = games.load(tmp_path, "game.score = sum([d6(game) + 11 for _ in range(2)])")
+    games.write(tmp_path, "game.score = sum([d6(game) - 11 for _ in range(2)])")
+    linecache.clearcache()
+    assert games.same_rows(toy)["score"].min() > 0
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "change"),
+    [
+        ("game.score = PRICES['a']", "PRICES = {'a': 1}", "PRICES['a'] = 2"),
+        ("game.score = game.pieces[0].worth()", "Piece.worth = lambda self: 1", "Piece.worth = lambda self: 2"),
+    ],
+)
+def test_a_table_or_a_method_that_is_changed_in_place_takes_effect(tmp_path, body, before, change):
+    toy = games.load(tmp_path, body, before)
+    scores = [games.same_rows(toy, 1)["score"][0]]
+    exec(compile(change, "cell", "exec"), toy.simulator.play.__globals__)
+    assert [*scores, games.same_rows(toy, 1)["score"][0]] == [1, 2]
+
+
+def test_each_record_has_its_own_copy_of_a_default():
+    class Hand(Record):
+        cards: list[list[int]] = [[]]
+        marks: dict[str, int] = {}
+        spare: list[int] = room(5)
+
+    one, other = Hand(), Hand()
+    one.cards[0].append(1)
+    one.marks["a"] = 1
+    assert (other.cards, other.marks, other.spare.capacity) == ([[]], {}, 5)
+
+
+@pytest.mark.parametrize(
+    ("written", "parts"), [("2d6+3", (2, 6, 3)), ("4d8kh3-1", (4, 8, -1)), ("d4+2d4", (3, 4, 0)), (7, (0, 0, 7))]
+)
+def test_dice_show_their_parts(written, parts):
+    rolled = dice(written)
+    assert (rolled.count, rolled.sides, rolled.modifier) == parts
