@@ -1,4 +1,4 @@
-"""The tutorial's game, beside the same rules in plain Python"""
+"""The tutorial's game and a first draft of Risk, beside the same rules in plain Python"""
 
 import random
 import re
@@ -11,6 +11,7 @@ import oddsmith
 from .timing import Figure, best_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "own-game.md"
+RISK = Path(__file__).parents[1] / "tests" / "simulators" / "compiler" / "first_drafts" / "risk.py"
 
 
 def plain_craps(rounds: int) -> list[tuple[bool, int]]:
@@ -28,7 +29,37 @@ def plain_craps(rounds: int) -> list[tuple[bool, int]]:
     return rows
 
 
+def plain_risk(battles: int, attackers: int, defenders: int) -> list[tuple[bool, int]]:
+    """The first draft, without its note."""
+    rows = []
+    for _ in range(battles):
+        a, d = attackers, defenders
+        while a and d:
+            attack = sorted((random.randint(1, 6) for _ in range(min(3, a))), reverse=True)
+            defend = sorted((random.randint(1, 6) for _ in range(min(2, d))), reverse=True)
+            for x, y in zip(attack, defend):  # noqa: B905 (the keyword would slow it)
+                if x > y:
+                    d -= 1
+                else:
+                    a -= 1
+        rows.append((d == 0, a))
+    return rows
+
+
+def _risk(attackers: int, defenders: int) -> Figure:
+    battle = oddsmith.load("risk").set({"attackers": attackers, "defenders": defenders})
+    compiled, plain = best_of(
+        lambda: oddsmith.simulate(battle, 2_000_000, threads=1),
+        lambda: plain_risk(20_000, attackers, defenders),
+    )
+    ratio = 100 * plain / compiled
+    what = f"Risk, {attackers} against {defenders}, against plain Python with `random`"
+    return Figure(what, f"{ratio:.0f} x", "30 x", ratio >= 30)
+
+
 def figures() -> Iterator[Figure]:
+    oddsmith.load_plugin(RISK)
+    yield from (_risk(3, 2), _risk(10, 10))
     with tempfile.TemporaryDirectory() as folder:
         plugin = Path(folder) / "craps.py"
         source = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[0]

@@ -5,7 +5,6 @@ numba tells only of the first, in words of its own. So its inference is run agai
 
 import operator
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 from numba.core import errors, ir, typeinfer, types
@@ -77,8 +76,10 @@ def _inferred(state: Any) -> tuple[Any, list[tuple[Any, Any]]]:
             statements.append((statement, None))
         else:
             statements.append((statement, tests[first:]))
-    tests[:] = [partial(_tested, test) for test in tests]
-    inference.propagate(raise_errors=False)
+    before = None
+    while before != (before := _known(inference)):
+        for test in tests:
+            _tested(test, inference)
     return inference, statements
 
 

@@ -185,7 +185,9 @@ class Build:
         """A rule that is reached from itself is called before numba can know what it returns."""
         declared = inspect.get_annotations(function, eval_str=True).get("return", ...)
         if declared is ... and (tree := tree_of(function)):  # a guess, which is checked
-            declared = int if any(isinstance(each, ast.Return) and each.value for each in ast.walk(tree)) else None
+            declared = (
+                int if any(isinstance(each, ast.Return) and each.value for each in ast.walk(tree)) else None
+            )
         if declared is None:
             return types.none
         if (field_type := field_type_of(declared, own=is_a_designers(function))) is None:

@@ -212,7 +212,9 @@ class _Lower(Lower):
         if isinstance(kind, Method):
             return self._apply(called, args, result, partial(self._call_method, kind, result, expr))
         if called is new_list and isinstance(result, Items):  # what is added later may have widened it
-            return list_of(self.context, self.builder, result, [self._read(each, result.item) for each in args])
+            return list_of(
+                self.context, self.builder, result, [self._read(each, result.item) for each in args]
+            )
         if called is slice:
             return with_a_safe_step(self.context, self.builder, result, super().lower_call(result, expr))
         return self._apply(called, args, result, partial(super().lower_call, result, expr))

@@ -37,7 +37,9 @@ def test_lists_that_are_done_with_are_used_again_and_the_others_are_not(tmp_path
 
 
 def test_a_trial_that_fills_its_arena_is_played_again_in_a_larger_one(tmp_path, monkeypatch):
-    toy = games.load(tmp_path, "game.pile += range(game.rules.size**3)\ngame.score = game.pile[-1] + d6(game)")
+    toy = games.load(
+        tmp_path, "game.pile += range(game.rules.size**3)\ngame.score = game.pile[-1] + d6(game)"
+    )
     assert games.same_rows(toy.set({"size": 70}), 3)["score"].min() >= 70**3
     assert games.compile_it(toy)._arena == arena.SIZES[1]
     monkeypatch.setattr(kernel, "SIZES", arena.SIZES[:1])
@@ -48,6 +50,8 @@ def test_a_trial_that_fills_its_arena_is_played_again_in_a_larger_one(tmp_path, 
 
 def test_a_compiled_game_never_calls_the_heap(tmp_path, monkeypatch):
     monkeypatch.setenv("ODDSMITH_CACHE", str(tmp_path / "cache"))
-    entry = games.compile_it(games.load(tmp_path, "game.score = sorted([d6(game), 3] + game.pile)[1:][0]")).entry
+    entry = games.compile_it(
+        games.load(tmp_path, "game.score = sorted([d6(game), 3] + game.pile)[1:][0]")
+    ).entry
     code = entry.inspect_llvm(entry.signatures[0])
     assert "arena._move" in code and "@NRT_MemInfo_new" not in code and "@NRT_MemInfo_alloc" not in code
