@@ -132,7 +132,7 @@ def test_a_preset_leads_with_what_it_is_about(preset, metric):
     ],
 )
 def test_several_scenes_are_a_feature(command, line, noun):
-    assert f" of {noun}," in command("run", *line, "--trials", 50).out.splitlines()[0]
+    assert f" of {noun} (" in command("run", *line, "--trials", 50).out.splitlines()[0]
 
 
 def unclear(scenario):
