@@ -15,6 +15,8 @@ from oddsmith_sim.rules.packing import LIST_HEADER, pack
 from simulators.compiler import programs
 
 TRIALS = 40
+ROOM = 900
+"""Of the two lists of results. They cannot be read once they have outgrown it."""
 LIMITS = {  # what compiled rules may stop at, if Python's run did meet it
     "64 bits": lambda value: isinstance(value, int) and abs(value) >= 2**62,
     "-2**63": lambda value: value == -(2**63),
@@ -111,7 +113,7 @@ class Referee:
         start = self.names["set_up"](number)
         image = pack(start)
         firsts = [image.places[id(items)] for items in (start.wholes, start.reals)]
-        places = [first + word for first in firsts for word in range(LIST_HEADER + 900)]
+        places = [first + word for first in firsts for word in range(LIST_HEADER + ROOM)]
         for trial in range(trials):
             ours, theirs = self._compiled(image, places, trial), self._uncompiled(number, trial)
             if isinstance(ours, str) and any(limit in ours for limit in self.met):
@@ -133,6 +135,8 @@ class Referee:
             self.kernel(image, 1, trial, 1, [np.empty(1, np.int32)], places, words)
         except Exception as error:
             return str(error)
+        if words.reshape(2, -1)[:, 0].max() > ROOM:
+            return "outgrown"
         wholes, reals = (part[LIST_HEADER:][: part[0]] for part in words.reshape(2, -1))
         return wholes.tolist(), [real + 0.0 for real in reals.view(np.float64).tolist()]
 
@@ -142,6 +146,8 @@ class Referee:
         deal(game, 1, trial)
         try:
             self.plain["play"](game)
+            if max(len(game.wholes), len(game.reals)) > ROOM:
+                self.met.add("outgrown")
             return [+whole for whole in game.wholes], [real + 0.0 for real in game.reals]
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)

@@ -29,8 +29,9 @@ def test_generated_programs_agree_with_python(tmp_path, seeds):
     assert referee.counts["equal"] > len(seeds) * TRIALS // 4
 
 
-CONSTRUCTS = """ for v in ; key=; default=; reversed(; .remove(; .index(; f"; Mood.; Rank; .is_up; .strike(; .bite.;
-    describe(; game.rules.prices[; .get(; TABLE; [::2] =; := ; p.marks, p.scars =; .scars; any(; all(; next("""
+CONSTRUCTS = """for v in ; key=; default=; reversed(; .remove(; .index(; f"; Mood.; Rank; .is_up; .strike(;
+    .bite.; describe(; game.rules.prices[; .get(; TABLE; [::2] =; := ; p.marks, p.scars =; .scars; any(;
+    all(; next("""
 
 
 def test_the_programs_have_every_construct():
