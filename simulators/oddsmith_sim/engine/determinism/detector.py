@@ -176,6 +176,8 @@ class ChanceDetector:
         package = _package(module)
         if package in _OURS or file == "<string>":
             return False
+        if file.startswith("<"):  # a library's inner function has lost its file on the way to a cluster
+            file = getattr(sys.modules.get(module or ""), "__file__", None) or file
         return package in self._packages or not is_library_file(file)
 
 

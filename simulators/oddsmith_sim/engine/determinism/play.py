@@ -79,7 +79,7 @@ def _looked_up(function: FunctionType) -> Iterator[tuple[CodeType, int | None, A
 
 def _problem(value: Any, code: CodeType) -> str | None:
     if value is id or value is hash:
-        return None if code.co_name == "__hash__" else _IDENTITY.format(value.__name__)
+        return None if code.co_name in ("__hash__", "__repr__") else _IDENTITY.format(value.__name__)
     if not callable(value):
         return None
     owner, home = getattr(value, "__self__", None), getattr(value, "__module__", None)

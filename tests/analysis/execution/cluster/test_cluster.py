@@ -164,13 +164,13 @@ def test_a_plugins_house_rules_travel(client, command):
 
 
 def test_a_game_that_cannot_be_compiled_plays_there_too(client, command, tmp_path):
-    top = "SEEN = []\nHIT = Event('hit')"
+    top = "import heapq\nSEEN = []\nHIT = Event('hit')"
     play = """
     kinds = {f"orc {d6(game)}" for _ in range(game.rules.size)}
     game.score = len(kinds)
     report(game, HIT, min(kinds) + f"/{d20(game)}")
     if game.rules.size == 4 and die(game, 500) == 1:
-        SEEN.append(1)  # here
+        heapq.heappush(SEEN, 1)  # here
     """
     file, line = toys.write(tmp_path, top=top, play=play)
     arguments = "--plugin", file, "--trials", 3000
