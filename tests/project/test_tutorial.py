@@ -18,7 +18,7 @@ from support.places import ROOT
 
 PAGE = (ROOT / "docs" / "own-game.md").read_text("utf-8")
 GAME, TESTS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-COMMANDS, MISTAKE = re.findall(r"```console\n(.*?)```", PAGE, re.DOTALL)
+COMMANDS, SLOWLY, MISTAKE = re.findall(r"```console\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +43,16 @@ def test_the_mistake_on_the_page_is_reported_as_shown(command, craps):
     craps.write_text(GAME.replace("game.throws += 1", "game.trows += 1"))
     line, shown = MISTAKE.split("\n", 1)
     command(*shlex.split(line)[2:]).refused(shown)
+
+
+@pytest.mark.slow
+def test_a_game_that_prints_plays_as_shown(command, craps):
+    printing = '    game.throws += 1\n    print("throw", game.throws)\n'
+    craps.write_text(GAME.replace("    game.throws += 1\n", printing))
+    line, *told, answer, _ = SLOWLY.splitlines()
+    result = command(*shlex.split(line)[2:])
+    assert "\n".join(told) in result.err
+    assert result.out.startswith(answer.partition(" 49")[0]) and "throw 1" not in result.out
 
 
 def test_it_runs_uncompiled_with_the_same_rows(craps, monkeypatch):
