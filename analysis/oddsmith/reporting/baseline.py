@@ -131,7 +131,8 @@ def _syntax(error: json.JSONDecodeError) -> str:
 
 
 def changes(before: Results, after: Results, suite: Suite, subjects: Sequence[Subject]) -> Changes:
-    old, new = dict(_figures(before)), dict(_figures(after))
+    new = dict(_figures(after))
+    old = _as_now_labelled(dict(_figures(before)), new)
     shared = [key for key in new if key in old]
     moved = [key for key in shared if _surely_moved(old[key], new[key], len(shared))]
     titles = {_asked(section.question): section.title for section in after.sections}
@@ -194,6 +195,23 @@ def _figures(results: Results) -> Iterator[tuple[tuple[str, ...], Figure]]:
     for section in results.sections:
         for figure in section.figures:
             yield ("section", section.system, _asked(section.question), figure.label), figure
+
+
+def _as_now_labelled(
+    old: dict[tuple[str, ...], Figure], new: Mapping[tuple[str, ...], Figure]
+) -> dict[tuple[str, ...], Figure]:
+    """A section's figures are known by their column's label, and a game may reword that."""
+    reworded = {
+        (key[1], figure.label, new[key].label)
+        for key, figure in old.items()
+        if key in new and figure.label != new[key].label
+    }
+    found = dict(old)
+    for key in old.keys() - new.keys():
+        for system, was, now in reworded:
+            if key[:2] == ("section", system) and was in key[3]:
+                found.setdefault((*key[:3], key[3].replace(was, now, 1)), old[key])
+    return found
 
 
 def _asked(command: str) -> str:

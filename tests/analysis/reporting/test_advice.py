@@ -102,3 +102,13 @@ def test_a_miss_with_nothing_to_vary_and_a_close_call_still_get_a_chart(command,
     (row,) = json.loads(Path("report/results.json").read_text("utf-8"))["targets"]
     assert row["verdict"] != "pass" and not row["mend"]
     assert Path("report/pictures/throw-target-1.png").exists()
+
+
+def test_a_column_that_is_reworded_is_still_compared_in_its_sections(harder):
+    write_suite(throws(), sections=[{"kind": "sweep", "scenario": "game.toml", "vary": "needs=5..9"}])
+    oddsmith.report("balance.toml", out="old")
+    earlier = Path("old/results.json")
+    compared = oddsmith.report("balance.toml", baseline=earlier).changes.compared
+    assert "it succeeds at needs=5" in earlier.read_text()
+    earlier.write_text(earlier.read_text().replace("it succeeds", "success"))
+    assert oddsmith.report("balance.toml", baseline=earlier).changes.compared == compared > 5
