@@ -7,7 +7,7 @@ from itertools import product
 SMALL = 2**20
 """No whole number in the records of our own SIMD games is so large, nor any float that they round."""
 
-NAME = r'%[\w.$-]+|%"[^"]*"'
+_NAME = r'%[\w.$-]+|%"[^"]*"'
 _CASTS = ("zext", "sext", "trunc", "bitcast", "sitofp", "uitofp", "fptosi", "fptoui", "ptrtoint", "inttoptr")
 _CONSTANTS = {"true": -1, "false": 0, "zeroinitializer": 0}
 
@@ -34,7 +34,7 @@ class Instruction:
 
 
 def read(line: str) -> Instruction | None:
-    found = re.match(rf"\s+(?:({NAME}) = )?(?:tail )?(\w+) (.*?)(, align .*|, !.*)?$", line)
+    found = re.match(rf"\s+(?:({_NAME}) = )?(?:tail )?(\w+) (.*?)(, align .*|, !.*)?$", line)
     if not found:
         return None
     operation, rest = found[2], re.sub(r"range\(.*?\)|samesign ", "", found[3])
@@ -48,7 +48,7 @@ def read(line: str) -> Instruction | None:
         operation += " " + rest.split()[0]
     elif operation == "phi":
         rest = re.sub(r", \S+ \]", "", rest)
-    words = re.findall(rf"{NAME}|[@#\w.+*-]+", rest)
+    words = re.findall(rf"{_NAME}|[@#\w.+*-]+", rest)
     operands = [
         int(word) if word.lstrip("-").isdigit() else _CONSTANTS.get(word, word)
         for word in words

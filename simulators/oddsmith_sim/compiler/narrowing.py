@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 
 from ..rules import Trial
 from .avx2 import HIGH, LANES, LOW, NARROW, REALS, TRUTHS, WIDE, Avx2, constant
-from .instructions import NAME, SMALL, Instruction, Operand, Ranges, all_of, read
+from .instructions import SMALL, Instruction, Operand, Ranges, all_of, read
 
 _SIGNED, _UNSIGNED, _MODEST = all_of("i32"), (0, 2**32 - 1), (-(2**29), 2**29)
 _METHODS = {"add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor"}
@@ -326,38 +326,20 @@ class _Loop:
         return step.line.replace(f"{value},", f"{stored.get_reference()},", 1)
 
 
-def _soonest_first(lines: list[str]) -> list[str]:
-    """Each as early as its operands allow, so that the hashes of several actions overlap.
-
-    The loop stores only to the columns, which it never reads, so any such order is as good.
-    """
-    depths: dict[str, int] = {}
-    ranked = []
-    for line in lines:
-        names = re.findall(NAME, line)
-        depth = -1 if " = phi " in line else max(depths.get(name, 0) for name in names)
-        depth += not re.search(r" = (phi|bitcast) |fence|4294967295", line)  # these take no time
-        if " = " in line:
-            depths[names[0]] = max(depth, 0)
-        ranked.append((depth, line))
-    return [line for _, line in sorted(ranked, key=lambda each: each[0])]
-
-
 def _rewritten(function: str, added: Any) -> str:
-    named = re.sub(r"(?m)(?<=%)(?=\d)|^(?=\d+:)", "unnamed.", function)  # numbers would have to stay in order
-    if not (found := re.search(r"(?ms)^vector\.body:.*?\n(.*?)^  br ", named)):
+    if not (found := re.search(r"(?ms)^vector\.body:.*?\n(.*?)^  br ", function)):
         return function
     if re.search(r"load <|@llvm.masked", found[1]):  # not the loop over trials
         return function
     loop, lines = _Loop(added), list[str]()
-    for earlier in filter(None, map(read, named[: found.start(1)].splitlines())):
+    for earlier in filter(None, map(read, function[: found.start(1)].splitlines())):
         loop.note(earlier)
     for line in found[1].splitlines():
         if step := read(line):
             loop.note(step)
         lines += loop.rewritten(step) if step and f"<{LANES} x " in line else [line]
     lines = [re.sub(r'%"\.(\d+)"', r"%narrow.\1", line) for line in lines]
-    return "\n".join([named[: found.start(1)], *_soonest_first(lines), named[found.end(1) :]])
+    return "\n".join([function[: found.start(1)], *lines, function[found.end(1) :]])
 
 
 def narrowed(text: str) -> str:
