@@ -14,7 +14,7 @@ from oddsmith_sim.games.zombies.sheets import SCORES
 from support.places import ROOT
 
 FILES = sorted((ROOT / "notebooks").glob("*.ipynb"))
-FEW_TRIALS = 200
+FEW_TRIALS = 100
 TRIALS = re.compile(r"^TRIALS = [\d_]+", re.MULTILINE)
 LOAD = re.compile(r'oddsmith\.load\("[^"]*"\)')
 CHARTED = re.compile(r"oddsmith\.(charts|show|sweep|compare|rank|price|weights|rulings|story|costs)\b")

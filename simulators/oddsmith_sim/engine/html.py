@@ -36,10 +36,11 @@ def scenario_html(system: str, scenario: Parameters, default: Parameters) -> str
     parts = [f"<p><b>A scenario of {escape(system)}</b></p>"]
     shown: list[str] = []
     for path, items in _lists_of_tables(plain(scenario)):
+        if scenario.parameter(path).standing != "setup":
+            continue
         keys = [key for key in items[0] if any(item[key] not in (None, 0, {}, []) for item in items)]
-        parts.append(
-            html_table([path, *keys], [[n, *map(item.get, keys)] for n, item in enumerate(items, 1)])
-        )
+        header = [name.replace(".", " ").replace("_", " ") for name in (path, *keys)]
+        parts.append(html_table(header, [[n, *map(item.get, keys)] for n, item in enumerate(items, 1)]))
         shown.append(f"{path}.")
     usual = {found.path: found.value for found in default.parameters()}
     rest = [found for found in scenario.parameters() if not found.path.startswith(tuple(shown))]

@@ -117,7 +117,7 @@ class Tale(Result):
         told = {each["sentence"] for each in self.charts}
         yield framed("".join(f"<p>{escape(note)}</p>" for note in self.findings if note not in told))
         for each in self.charts:
-            title = f"<b>{escape(each['title'])}.</b> " * bool(each["title"])
+            title = f"<b>{escape(each['title'])}.</b> " * (not each["sentence"].startswith(each["title"]))
             yield framed(f"<p>{title}{escape(each['sentence'])}</p>")
             if each["kind"] and len(rows_of(self.frame, each)):
                 yield partial(one_chart, self.frame, each, self.noun, self.turn)
