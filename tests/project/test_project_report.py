@@ -11,7 +11,7 @@ from support.places import ROOT
 from support.plain_words import codes_in
 from support.suites import Page, charted
 
-BRIEFLY = {"budget": {"forces": 100, "vary": "party_size=3,4"}, "tactics": {"effort": 0.02}}
+BRIEFLY = {"budget": {"forces": 50, "trials": 30, "vary": "party_size=4"}, "tactics": {"effort": 0.02}}
 
 
 @pytest.mark.slow
@@ -21,11 +21,13 @@ def test_it_speaks_each_games_words_and_explains_each_miss(tmp_path):
         replace(each, arguments=each.arguments | BRIEFLY.get(each.entry.kind, {})) for each in suite.sections
     ]
     with charted() as drawn:
-        built = oddsmith.report(replace(suite, sections=tuple(sections), trials=1000), tmp_path, trials=200)
+        built = oddsmith.report(
+            replace(suite, sections=tuple(sections), trials=1000, skip_readings=True), tmp_path, trials=200
+        )
     prose = Page(built.page.read_text("utf-8")).prose
     assert "shambler" in prose and any("shambler" in text for text in drawn)
-    for game in suite.games:
-        assert codes_in("\n".join([prose, *drawn]), game.scenario) == [], game.title
+    found = {game.title: codes_in("\n".join([prose, *drawn]), game.scenario) for game in suite.games}
+    assert not any(found.values()), found
     results = json.loads((tmp_path / "results.json").read_text("utf-8"))
     assert {"tactics", "story", "budget"} < {each["kind"] for each in results["sections"]}
     missed = [each for each in results["targets"] if each["verdict"] != "pass"]

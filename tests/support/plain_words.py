@@ -10,7 +10,7 @@ from oddsmith_sim.scenario import split_path
 # A command to the end of its line, an option with its value, `code`, a line of TOML, or a file's name.
 _TYPED = re.compile(
     r"""`[^`]*`|oddsmith [a-z]+ .*|--[\w-]+(?:[ =](?:"[^"]*"|'[^']*'|\S+))?"""
-    r"""|(?:make it|add) \S+ = \S+(?: under \[[^]]*\])?"""
+    r"""|(?:[Mm]ake it|[Aa]dd) \S+ = \S+(?: under \[[^]]*\])?"""
     r"""|[\w./-]+\.(?:toml|csv|tsv|xlsx|parquet|py|html|png)\b"""
 )
 

@@ -66,10 +66,10 @@ def test_every_games_folder_passes_and_reports_at_once(command, system):
     assert command("check").code == 0
     assert_plain(command, "--trials", 100)
     scenario = oddsmith.load("scenario.toml")
-    sections = {each["title"]: each for each in tomllib.loads(Path("balance.toml").read_text())["section"]}
-    (swept,) = (each["vary"] for each in sections.values() if each["kind"] == "sweep")
+    sections = tomllib.loads(Path("balance.toml").read_text())["section"]
+    (swept,) = (each["vary"] for each in sections if each["kind"] == "sweep")
     assert not is_under(split_path(swept), scenario.place_paths)
-    if unclear := sections.get("Which unclear rule should be settled first?"):
+    for unclear in (each for each in sections if "unclear" in each.get("title", "")):
         assert set(oddsmith.rulings(scenario, only=unclear["only"], trials=1)["standing"]) == {"ruling"}
 
 
