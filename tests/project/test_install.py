@@ -109,6 +109,8 @@ def test_a_designer_can_work_from_the_wheel_and_their_workflow_runs(tmp_path):
     shutil.copy(home / "mon jeu" / "rapport d'été" / "results.json", home / "mon jeu" / "baseline.json")
     commit(home / "mon jeu")
     path = os.pathsep.join([str(python.parent), os.defpath, str(Path(shutil.which("git")).parent)])
-    uploaded, summary = run_workflow(home / "mon jeu", tmp_path / "runner", environment | {"PATH": path})
+    uploaded, summary = run_workflow(
+        home / "mon jeu", tmp_path / "runner", environment | {"PATH": path, "PYTHONIOENCODING": "utf-8"}
+    )
     assert {"index.html", "results.json"} < set(uploaded)
     assert "All 3 targets are met" in summary and "No value changed" in summary

@@ -122,7 +122,7 @@ def _question(section: Section, analysis: Analysis, suite: Suite) -> Question:
     is_several = any(analysis.arguments[name].kind == "scenarios" and written[name] for name in written)
 
     def called(each: Subject) -> Named:
-        return Named(each.source if is_several else each.label, each.scenario, folder)
+        return Named(each.source if is_several else each.words, each.scenario, folder)
 
     loaded: dict[str, Any] = {"scenario": called(section), **written}
     others: list[Subject] = []
