@@ -16,6 +16,7 @@ from ..io.loading import ScenarioLike, load
 from ..render.cells import folded
 from ..suites.commands import as_typed
 
+UNBOUNDED = {"int": "a whole number", "float": "a number"}
 MAX_CHOICES = 8
 UNFOLDED_ROWS = 40
 
@@ -93,7 +94,7 @@ def allowed(parameter: Parameter) -> str:
         more = ", ..." if len(parameter.choices) > MAX_CHOICES else ""
         return ", ".join(map(as_typed, parameter.choices[:MAX_CHOICES])) + more
     if parameter.low is None and parameter.high is None:
-        return parameter.kind
+        return UNBOUNDED.get(parameter.kind, parameter.kind)
     low, high = ("" if end is None else f"{end:.12g}" for end in (parameter.low, parameter.high))
     return f"{low}..{high}" + (", dice" if parameter.kind == "dice" else "")
 

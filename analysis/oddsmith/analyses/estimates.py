@@ -101,7 +101,7 @@ def change_cells(row: Row) -> tuple[str, str, str, str, str]:
         for text, end in ((before, "before"), (after, "after"))
     )
     change = change + " points" * row["is_chance"] if row["difference"] else "none"
-    return before, after, change, f"{low} to {high}", shown(row)
+    return before, after, change, f"{low} to {high}" if row["low"] or row["high"] else "exactly 0", shown(row)
 
 
 def is_unmoved(row: Row) -> bool:

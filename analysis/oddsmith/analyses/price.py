@@ -320,14 +320,16 @@ def _verdict(more: str, currency: Parameter, found: Estimate, tried: list[float]
     # A count is told as so many more or fewer, and any other number with its sign.
     sign, signed = -1 if currency.one and found.mean < 0 else 1, not currency.one
     low, high = sorted((sign * found.low, sign * found.high))
-    amount = f"to {currency.label}" if signed else f"{'fewer' if sign < 0 else 'more'} {currency.label}"
+    many = currency.label.removeprefix("the number of ")
+    amount = f"to {currency.label}" if signed else f"{'fewer' if sign < 0 else 'more'} {many}"
     if math.isfinite(high - low):
         mean, least, most = figures(Estimate(sign * found.mean, low, high), chance=False, signed=signed)
         exact = f"{mean} {amount} ({least} to {most})"
+        if low < 0 < high:
+            return f"{subject} may be worth nothing at all. The figure is {exact}."
         if step_of(currency) != 1 or abs(found.mean) < 0.05:
             return f"{subject} is worth {exact}."
         about = "about" if high - low < abs(found.mean) else "very roughly"
-        many = currency.label.removeprefix("the number of ")
         if currency.one:
             worth = roughly(abs(found.mean), currency.one, many) + " fewer" * (sign < 0)
         else:

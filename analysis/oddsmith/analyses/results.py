@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import pandas as pd
 
 from oddsmith_sim.engine import Replay, framed, html_table
-from oddsmith_sim.wording import capitalised
+from oddsmith_sim.wording import capitalised, singular
 
 from ..render.cells import Part, folded, show
 from ..render.tables import TextTable
@@ -117,7 +117,7 @@ class Result(Framed):
             return ""
         least, most = self.frame["trials"].min(), self.frame["trials"].max()
         played = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-        told = f"{played} {self.noun} each, seed {self.seed}. {LIKELY}"
+        told = f"{played} {singular(self.noun) if most == 1 else self.noun} each, seed {self.seed}. {LIKELY}"
         return f"{told} {self.small_print}".strip()
 
     def closing(self) -> str:

@@ -49,10 +49,12 @@ def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: O
     for roll, about in odds.rolls.items():
         least, most = ("no limit" if end is None else f"{end:,}" for end in (about["least"], about["most"]))
         mean, deviation = (
-            f"{each:z,.4f}".rstrip("0").rstrip(".") for each in (about["mean"], about["deviation"])
+            f"{about[key]:z,.{places}f}".rstrip("0").rstrip(".")
+            for key, places in (("mean", 4), ("deviation", 2))
         )
         name = f"{roll}, read as {about['read_as']}" if "read_as" in about else roll
-        print_text(f"{name}: average {mean}, give or take {deviation}, from {least} to {most}", "bold")
+        told = f"average {mean}, from {least} to {most}; a roll typically strays {deviation} from the average"
+        print_text(f"{name}: {told if about['deviation'] else f'always {least}'}", "bold")
     print_text()
     _print_odds(odds)
 

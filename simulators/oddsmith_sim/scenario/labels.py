@@ -10,6 +10,9 @@ from ..wording import plural, singular
 _PREFIXES = {"rulings": "the ruling on {name}", "assumed": "the assumed {name}"}
 _PLAIN = ("{} {name}", "{}'s {name}")
 
+CROWDS = ("allies", "army", "band", "crew", "enemies", "fleet", "foes", "horde", "party", "squad", "warband")
+"""A table of whole numbers with such a name says how many there are of each."""
+
 Holds = Literal["fields", "values", "counts"]
 """What the entries of a table are."""
 

@@ -14,7 +14,7 @@ from ..errors import Misfit, join_path
 from ..names import find, fold, match
 from ..rules import choices_of, unwrap
 from .edges import ENDS, FROM, Edges
-from .labels import Holds, Label, Naming
+from .labels import CROWDS, Holds, Label, Naming
 from .lookups import Among, name_of
 from .model import Between, Model, positions
 from .paths import split_path
@@ -228,12 +228,13 @@ def _entry(table: _Place, name: str | None, position: int, value: Any, annotatio
 
 
 def _holds(table: _Place) -> Holds:
-    """Whole numbers or dice, under names from another table, are counts of those."""
+    """Whole numbers or dice are counts, under names from another table or in a table such as `foes`."""
     kinds = get_args(unwrap(table.annotation)[0])
     if not (isinstance(table.value, Mapping) and len(kinds) == 2 and unwrap(kinds[1])[0] in _KINDS):
         return "fields"
     is_among = any(isinstance(mark, Among) for mark in unwrap(kinds[0])[1])
-    return "counts" if is_among and unwrap(kinds[1])[0] in (int, Dice) else "values"
+    counts = is_among or table.keys[-1] in CROWDS
+    return "counts" if counts and unwrap(kinds[1])[0] in (int, Dice) else "values"
 
 
 def _leaves(place: _Place) -> Iterator[_Place]:

@@ -4,6 +4,8 @@ import pytest
 
 import oddsmith
 from oddsmith import BadInput
+from oddsmith.analyses.price import _verdict
+from oddsmith.stats.intervals import Estimate
 
 
 def priced(scenario, add, in_, **keywords):
@@ -33,6 +35,11 @@ def test_a_price_in_words(raid):
     assert priced(raid, "armour", "power")[-1] == (
         "+1 to armour is worth about two points off power. The figure is -2.000 to power (-2.004 to -1.996)."
     )
+
+
+def test_a_price_that_may_be_0_says_so_first(raid):
+    finding = _verdict("one more imp", raid.parameter("band.ogre"), Estimate(-0.02, -0.06, 0.01), [-1, 1])
+    assert finding.startswith("One more imp may be worth nothing at all. The figure is 0.02 fewer ogres")
 
 
 def test_no_amount_may_be_enough(raid):

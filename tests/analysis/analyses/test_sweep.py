@@ -53,6 +53,16 @@ def test_a_sure_step_the_other_way_is_told(curve):
     assert "But not steadily: with x at 6 rather than with x at 5, it falls" in zigzag.attrs["findings"][0]
 
 
+def test_the_order_of_typing_is_no_step_the_other_way(curve):
+    finding = oddsmith.sweep(curve.set({"shape": "square"}), "x=0,10,5").attrs["findings"][0]
+    assert "rises as you raise x" in finding
+
+
+def test_each_figure_stands_beside_its_choice(raid):
+    finding = oddsmith.sweep(raid, {"power": [0, 9], "armour": [3, 14]}, trials=500).attrs["findings"][0]
+    assert finding.count(") with power at") == 2
+
+
 def test_noise_is_no_cliff(raid):
     frame = oddsmith.sweep(raid, {"salt": "0..100"}, trials=100)
     assert not any(kind == "cliff" for kind, *_ in features(frame))

@@ -38,6 +38,7 @@ class Plain(Scenario):
     doors_lock: bool = True
     prices: dict[Name, int] = {"long_sword": 5}
     guards: dict[Annotated[str, Among("monsters")], int] = {"cave_troll": 1}
+    foes: dict[Name, int] = {"goblin": 2}
     watches: tuple[int, ...] = (1, 2)
     boss: Monster = Monster()
     monsters: dict[Name, Monster] = {"cave_troll": Monster(), "Grendel": Monster(), "mk2": Monster()}
@@ -69,6 +70,7 @@ class Named(Scenario):
         ("doors_lock", "'doors lock'"),
         ("prices.long_sword", "long sword in the prices"),
         ("guards.cave_troll", "cave trolls in the guards"),
+        ("foes.goblin", "goblins in the foes"),
         ("watches.2", "watch 2"),
         ("boss.hit_points", "boss hit points"),
         ("monsters.cave_troll.hit_points", "the cave troll's hit points"),

@@ -99,7 +99,8 @@ class Across:
         held, count, subject = self.where(True), len(self.tried), subject or "this"
         if not self.where(False) and len(held) < count / 2:
             proven = f"proven under only {len(held)}" if held else "not proven under any"
-            return [f"No reading is seen to overturn {subject}, but it is {proven} of the {count} tried."]
+            others = "No other reading of the rules"
+            return [f"{others} is seen to overturn {subject}, but it is {proven} of the {count} tried."]
         if not held:
             return []
         if self.where(False):
@@ -143,8 +144,8 @@ class Across:
                 told.append(f"Too many trials time out to tell {_conditions(some)}.")
             elif why:
                 told.append(
-                    f"It cannot show {_conditions(some)}, where {metric_in_words(some[0].conclusion.metric)} "
-                    f"is {why} either way."
+                    f"There is no telling {_conditions(some)}, since "
+                    f"{metric_in_words(some[0].conclusion.metric)} is then {why} either way."
                 )
             else:
                 told.append(f"It is too close to tell {_conditions(some)}; more trials may settle that.")
@@ -209,7 +210,7 @@ def _then(retrial: Retrial) -> str:
 
 def _conditions(retrials: Sequence[Retrial]) -> str:
     shown = retrials if len(retrials) <= NAMED else retrials[: NAMED - 1]
-    more = [f"under {len(retrials) - len(shown)} more"] * (len(shown) < len(retrials))
+    more = [f"under {len(retrials) - len(shown)} more readings"] * (len(shown) < len(retrials))
     return listed([*(each.reading.words for each in shown), *more], last="or")
 
 

@@ -17,6 +17,8 @@ from ..estimates import subject_of
 from .tiers import Ranking, spoken_option
 
 LEAST_FOR_TRAITS = 10
+TELLING = 0.5
+"""A further stat is named if the best lead the worst in it by so much of its spread among all the options."""
 
 
 def chooser(scenario: Scenario, who: str, changes: Mapping[str, Any]) -> str:
@@ -60,7 +62,7 @@ def leaders(ranking: Ranking, frame: pd.DataFrame, several: bool) -> list[str]:
             return f"Too many time-outs to call the {end}{where}: {names}."
         if len(tied) == len(rows):
             return f"No order{where}: these {noun} cannot tell the {len(rows):,} options apart."
-        close = f"{names} are too close to call. With the first, {figure}."
+        close = f"{names} are too close to call. With {_listed(options[:1], 1)}, {figure}."
         return f"No one option is clearly the {end}{where}: {close}"
 
     findings = [holders("best", rows[rows["place"] == 1])] if len(rows) else []
@@ -96,7 +98,8 @@ def _traits(ranking: Ranking, where: str) -> list[str]:
     order = sorted(ends, key=lambda label: (ends[label][1] - ends[label][0]) / ends[label][2])
     if not (helpful := [label for label in order if ends[label][0] > ends[label][1]]):
         return []
-    (best, worst, _), others = ends[helpful[0]], helpful[1:3]
+    best, worst, _ = ends[helpful[0]]
+    others = [label for label in helpful[1:3] if ends[label][0] - ends[label][1] > TELLING * ends[label][2]]
     told = (
         f"What most sets the best{where} apart is {helpful[0]}: on average the top {count} have {best:.1f}, "
         f"and the bottom {count} have {worst:.1f}."

@@ -105,6 +105,9 @@ class Surface:
             order = np.argsort(values)
             return _Axis(path, sorted(values), np.array(sorted(values), float), cells[order])
         ordered = scenario.parameter(path).kind in NUMBERS and None not in values
+        if ordered:  # dice lie on a scale only if they are listed by size
+            sizes = [size_of_value(value) for value in values]
+            ordered = sorted(sizes) in (sizes, sizes[::-1])
         return _Axis(path, values, np.arange(len(values), dtype=float) if ordered else None, cells)
 
     def _estimate(self, cell: Any) -> Estimate:
@@ -156,7 +159,7 @@ class Surface:
             return f"{subject} is {first} {self._setting(ends[0])}."
         change, varied = self._change(*ends), [self._parameters[axis.path] for axis in self._axes]
         if (verdict := change.verdict(self._claims)) in (RISES, FALLS):
-            against, by = self._against(verdict), in_words(change.estimate(), self._chance, signed=True)
+            against, by = self._against(verdict, ends), in_words(change.estimate(), self._chance, signed=True)
             if self._is_one_line and not against and varied[0].kind in NUMBERS:
                 start, end = (self._grid[self._axes[0].path][cell] for cell in ends)
                 cause, at = _cause(varied[0], size_of_value(start) < size_of_value(end))
@@ -164,8 +167,8 @@ class Surface:
                 return f"{subject} {verdict} {cause}: {course}, a change of {by}."
             cause = varied[0].label if len(varied) == 1 else "the setting"
             return (
-                f"{subject} depends on {cause}: it {verdict} from {first} to {last}, a change of {by}. "
-                f"The first is {self._setting(ends[0])}. The second is {self._setting(ends[1])}.{against}"
+                f"{subject} depends on {cause}: it {verdict} from {first} {self._setting(ends[0])}, "
+                f"to {last} {self._setting(ends[1])}. That is a change of {by}.{against}"
             )
         lies = f"{subject} lies between {self._band(self._cells)}"
         # Neighbours share more of their luck, so a smaller step may be sure where the largest is not.
@@ -192,9 +195,13 @@ class Surface:
         where = f"{self._setting(last)} rather than {self._setting(first)}"
         return f"{where}, it {change.verdict(self._claims)} {moved(change)}"
 
-    def _against(self, verdict: str) -> str:
-        """The largest sure step the other way, along the only path."""
-        way, steps = FALLS if verdict == RISES else RISES, pairwise(self._cells if self._is_one_line else ())
+    def _against(self, verdict: str, ends: Sequence[int]) -> str:
+        """The largest sure step the other way, along the only path, in whatever order it was typed."""
+        if not self._is_one_line:
+            return ""
+        line = [cell for cell in self._axes[0].cells[:, 0].tolist() if not self._capped[cell]]
+        steps = pairwise(line if line.index(ends[0]) < line.index(ends[1]) else line[::-1])
+        way = FALLS if verdict == RISES else RISES
         against = [step for step in steps if self._change(*step).verdict(self._claims) == way]
         if not against:
             return ""
