@@ -114,7 +114,7 @@ class Playtested(Result):
         usual = [
             ""
             if each["kind"] in ("bool", "text")
-            else range_in(dict(zip(("usual_low", "usual_high"), each["usual"], strict=True)))
+            else range_in({"usual_low": each["usual"][0], "usual_high": each["usual"][1], "is_chance": False})
             for each in shown
         ]
         first = [[f"9 {self.noun} in 10", *usual]] * any(usual)
