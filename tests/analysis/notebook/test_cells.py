@@ -72,6 +72,11 @@ def test_a_pasted_game_runs_and_follows_later_cells_and_mistakes_are_short(shown
     assert "<li>" in answer["text/html"] and "image/png" in chart and "<details>" in figures["text/html"]
 
 
+def test_a_story_says_how_to_replay_in_python():
+    html = oddsmith.story("zombies/duel", 20, seed=3)._repr_html_()
+    assert "oddsmith.replay(scenario, trial=NUMBER, seed=3)" in html and "--trial" not in html
+
+
 def test_params_shows_every_row_and_can_be_searched():
     everything, hulk = oddsmith.params("zombies"), oddsmith.params("zombies", "the hulk's")
     html = everything._repr_html_()

@@ -49,7 +49,7 @@ class Tale(Result):
             return [self._scenes()] if len(self.parts) > 1 else []
         if topic == EXAMPLES:
             rows = [(each["name"], str(each["trial"]), each["about"]) for each in self.examples]
-            return [TextTable(["", "--trial", ""], rows, [1], "To replay")]
+            return [TextTable(["", "trial", ""], rows, [1], "To replay")]
         charts = (each for each in self.charts if (each["topic"], each["kind"]) == (topic, "bars"))
         tables = (self._bars(each) for each in charts)
         return [table if everything else table.cut(SHOWN_ROWS) for table in tables]
@@ -91,13 +91,21 @@ class Tale(Result):
         return TextTable(header, cells, [1], chart["title"])
 
     def footnote(self) -> str:
+        replay = "`oddsmith replay` with the same scenario, --seed and --trial tells an example."
+        return f"{self._played('--trials')} {replay}"
+
+    def _foot_html(self) -> str:
+        replay = f"To read an example: oddsmith.replay(scenario, trial=NUMBER, seed={self.seed})."
+        return f"<small>{escape(self._played('trials'))} {replay}</small>"
+
+    def _played(self, option: str) -> str:
         told = f"{self.trials:,} {self.noun}, seed {self.seed}. {LIKELY}"
         if self.followed:
             told += (
                 f" {self.followed['comeback']:,} of them were played on with fresh dice to find comebacks, "
-                f"and {self.followed['decided']:,} to see when they are decided; more --trials follow more."
+                f"and {self.followed['decided']:,} to see when they are decided; more {option} follow more."
             )
-        return f"{told} `oddsmith replay` with the same scenario, --seed and --trial tells an example."
+        return told
 
     def json_results(self) -> dict[str, Any]:
         rows = [{key: value for key, value in row.items() if not pd.isna(value)} for row in self.records()]
