@@ -14,7 +14,7 @@ from ..execution.values import NUMBERS, Values, step_of, value_in_words, values_
 REACH = 5
 """A slider goes so many steps each way, or as far as its own value if that is more."""
 LEFT_ALONE, AS_THEY_ARE = "as they are", object()
-"""The choice that leaves alone the values of a `*` path, where they differ."""
+"""The choice that leaves alone the values of a `*` path, where they differ. So does an empty box."""
 NOT_SET = object()
 """Stands for None, which to a widget means that nothing is chosen."""
 
@@ -49,7 +49,7 @@ def control_for(parameter: Parameter) -> Any:
         choices = _choices(parameter)
         return _menu(parameter, choices if value in choices else [value, *choices])  # as a written tactic is
     if parameter.kind not in NUMBERS or not isinstance(value, int | float):
-        return widgets.Text(written(value), continuous_update=False)
+        return widgets.Text(written(value), placeholder=written(value), continuous_update=False)
     low, high = _ends(parameter)
     if parameter.kind != "float":
         return widgets.IntSlider(value, min=low, max=high, continuous_update=False)
@@ -68,13 +68,19 @@ def _menu(parameter: Parameter, choices: Sequence[Any]) -> Any:
 
 
 def _options(parameter: Parameter, choices: Sequence[Any], before: str = "") -> list[tuple[str, Any]]:
-    return [(before + value_in_words(parameter, each), NOT_SET if each is None else each) for each in choices]
+    return [(before + _in_words(parameter, each), NOT_SET if each is None else each) for each in choices]
+
+
+def _in_words(parameter: Parameter, value: Any) -> str:
+    """A unit whose morale is left to its troop would seem to have none."""
+    words = value_in_words(parameter, value)
+    return "not set" if words == "none" and parameter.kind in NUMBERS else words
 
 
 def _for_several(picked: Sequence[Parameter], stops: Sequence[Any] | None) -> Any:
     """No one value stands for them, so that is a choice of its own."""
     first = picked[0]
-    now = ", ".join(value_in_words(each, each.value) for each in picked[:8]) + ", ..." * (len(picked) > 8)
+    now = ", ".join(_in_words(each, each.value) for each in picked[:8]) + ", ..." * (len(picked) > 8)
     numbers = [each for each in picked if each.kind in NUMBERS and isinstance(each.value, int | float)]
     if stops is None and first.choices:
         stops = _choices(first)
@@ -108,8 +114,7 @@ def _ends(parameter: Parameter) -> tuple[float, float]:
 
 def value_of(control: Any) -> Any:
     if isinstance(control, widgets.Text):
-        is_left_empty = not control.value and control.placeholder.startswith(LEFT_ALONE)
-        return AS_THEY_ARE if is_left_empty else read_value(control.value)
+        return read_value(control.value) if control.value.strip() else AS_THEY_ARE
     if control.value is NOT_SET:
         return None
     return round(control.value, 10) if isinstance(control.value, float) else control.value

@@ -26,7 +26,7 @@ from ..render.cells import in_notebook, running_shell
 from .controls import AS_THEY_ARE, control_at, value_of
 from .effort import Halt, affordable
 from .guard import FigureGuard
-from .keeping import command_for, free_name, save_new
+from .keeping import command_for, free_name, next_name, notes_kept, save_new
 from .panel import panel
 
 CHOSEN_PATHS = 6
@@ -102,7 +102,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def changes(self) -> dict[str, Any]:
         """What the controls have changed, as `Scenario.set` takes it."""
         now = {path: value_of(control) for path, control in self.controls.items()}
-        moved = {path: value for path, value in now.items() if value != self._at_start[path]}
+        moved = {path: to for path, to in now.items() if to not in (self._at_start[path], AS_THEY_ARE)}
         return self._held(moved) | moved
 
     def _held(self, moved: Mapping[str, Any]) -> dict[str, Any]:
@@ -137,13 +137,16 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _save(self, clicked: Any) -> None:
         try:
-            file = self.save(self.file_name.value)
+            with notes_kept() as notes:
+                file = self.save(self.file_name.value)
         except BadInput as error:
             self.saved.value = _alert("Not saved:", str(error))
         else:
             command = escape(command_for(self.scenario, file))
             where = escape(f"{file.name}, in {file.absolute().parent}")
-            self.saved.value = framed(f"Saved as {where}. To play it: <code>{command}</code>")
+            noted = "".join(f"<br><small>{escape(capitalised(note))}</small>" for note in notes)
+            self.saved.value = framed(f"Saved as {where}. To play it: <code>{command}</code>{noted}")
+            self.file_name.value = next_name(file)
 
     def _reset(self, clicked: Any) -> None:
         self._show("", self._halt)
@@ -221,7 +224,9 @@ def _is_in_a_cell() -> bool:
 
 
 def _alert(lead: str, message: str) -> str:
-    return framed(f'<p role="alert"><b>{lead}</b> {escape(message)}</p>')
+    first, _, rest = escape(message).partition("\n")  # the rest may point at a place in a formula
+    pointing = f'<pre style="line-height:1.3">{rest}</pre>' * bool(rest)
+    return framed(f'<div role="alert"><p><b>{lead}</b> {first}</p>{pointing}</div>')
 
 
 def _refuse_overlaps(scenario: Scenario, paths: Sequence[str]) -> None:

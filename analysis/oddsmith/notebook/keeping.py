@@ -1,6 +1,11 @@
 """Saves a setting of `explore` as a new scenario file."""
 
+import logging
 import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
@@ -15,6 +20,31 @@ def free_name(stem: str) -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
+def next_name(file: Path) -> str:
+    """After explored.toml comes explored-2.toml, and after that explored-3.toml."""
+    stem = str(file.with_suffix(""))
+    first = re.sub(r"-\d{1,3}$", "", stem)
+    return free_name(first if os.path.lexists(f"{first}.toml") else stem)
+
+
+@contextmanager
+def notes_kept() -> Iterator[list[str]]:
+    """What this thread would log. A button has no cell under which that could be shown."""
+    notes: list[str] = []
+    log, thread = logging.getLogger("oddsmith"), threading.get_ident()
+
+    def passes(record: logging.LogRecord) -> bool:
+        if is_kept := record.thread == thread and record.levelno >= logging.WARNING:
+            notes.append(record.getMessage())
+        return not is_kept
+
+    log.addFilter(passes)
+    try:
+        yield notes
+    finally:
+        log.removeFilter(passes)
+
+
 def save_new(scenario: Scenario, source: str | None, name: str | os.PathLike[str]) -> Path:
     """It builds on the file or preset `source`, so that its comments stay, and its sheets go on counting."""
     typed = os.fspath(name).strip()
@@ -22,7 +52,7 @@ def save_new(scenario: Scenario, source: str | None, name: str | os.PathLike[str
         raise BadInput(f"give the file a name, such as {free_name('explored')}.")
     file = Path(os.path.expanduser(typed if typed.lower().endswith(".toml") else f"{typed}.toml"))  # noqa: PTH111
     if os.path.lexists(file):
-        spare = free_name(str(file.with_suffix("")))
+        spare = next_name(file)
         raise BadInput(f"{file} is already there, and is left alone. Choose another name, such as {spare}.")
     try:
         return Destination.of(file, Encounter(scenario, source), [], []).save({})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from oddsmith_sim.engine import framed
+from oddsmith_sim.wording import singular
 
 from ..execution.measures import noun_of
 from ..execution.sampling import Sample
@@ -45,8 +46,8 @@ def panel(sample: Sample, verdicts: Sequence[str], changes: str) -> str:
     return framed(
         f'<p><span style="color:{GREY}">■</span> at the start &nbsp; '
         f'<span style="color:{BLUE}">■</span> now: {now_is}</p><table>{"".join(rows)}</table>'
-        f"<small>{sample.trials:,} {noun} each, on the same dice. Brackets give the likely range."
-        f"{timed_out}</small>"
+        f"<small>{sample.trials:,} {singular(noun) if sample.trials == 1 else noun} each, on the same dice. "
+        f"Brackets give the likely range.{timed_out}</small>"
     )
 
 

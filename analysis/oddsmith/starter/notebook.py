@@ -11,6 +11,7 @@ def notebook(title: str, paths: Sequence[str], plugin: str | None) -> str:
         return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
 
     loading = f"oddsmith.load_plugin({written(plugin)})\n" if plugin else ""
+    controls = "".join(f"    {written(path)},\n" for path in paths)
     cells = [
         (
             "markdown",
@@ -22,9 +23,10 @@ def notebook(title: str, paths: Sequence[str], plugin: str | None) -> str:
         ),
         (
             "markdown",
-            "## What if?\n\nMove a slider. `oddsmith.params(scenario)` lists all that can have one.",
+            "## What if?\n\nMove a slider. `oddsmith.params(scenario)` lists all that can have one. "
+            "*Save as a scenario* keeps a setting that you like.",
         ),
-        ("code", f"oddsmith.explore({', '.join(['scenario', *map(written, paths)])})"),
+        ("code", f"panel = oddsmith.explore(\n    scenario,\n{controls})\npanel"),
         ("markdown", "## What happens, how often?\n\nThe data set has one row for each trial."),
         (
             "code",

@@ -1,4 +1,5 @@
 import _thread
+import re
 import threading
 from pathlib import Path
 from types import SimpleNamespace
@@ -31,8 +32,9 @@ def test_controls_come_from_the_parameters():
         "first_aid",
         "party.cop.cool",
         "scenes.1.distance=2..20:6",
+        "scenes.1.turns=5..9",
     ]
-    body, horde, ties, guns, aid, cool, distance = oddsmith.explore(
+    body, horde, ties, guns, aid, cool, distance, turns = oddsmith.explore(
         "zombies", *paths, trials=10
     ).controls.values()
     assert (body.min, body.value, body.max) == (1, 3, 8)
@@ -41,6 +43,7 @@ def test_controls_come_from_the_parameters():
     assert isinstance(guns, widgets.Checkbox)
     assert aid.value == "1d3" and ("1d3+2", "1d3+2") in aid.options
     assert (cool.min, cool.max) == (0, 7)
+    assert turns.label == "not set"
     assert distance.value == 6 and [stop for _, stop in distance.options] == [2, 6, 8, 14, 20]
 
 
@@ -186,6 +189,27 @@ def test_saving_replaces_no_file_and_outlives_its_source(command):
     assert oddsmith.load("mine.toml") == explorer.start
     Path("mine.toml").write_text("half = ")
     assert oddsmith.load(explorer.save("later")) == explorer.scenario
+
+
+def test_a_second_setting_gets_the_next_name_and_an_overridden_cell_is_told_of(command):
+    oddsmith.export("zombies", "bestiary", "bestiary.csv")
+    Path("mine.toml").write_text('extends = "zombies/fight"\nbestiary = "bestiary.csv"')
+    explorer = oddsmith.explore("mine.toml", BODY, trials=2)
+    for body, name in {4: "explored.toml", 5: "explored-2.toml", 6: "explored-3.toml"}.items():
+        explorer.controls[BODY].value = body
+        explorer.save_button.click()
+        assert oddsmith.load(name).get(BODY) == body
+        assert "cell C2 of bestiary.csv does not count" in explorer.saved.value
+
+
+def test_an_emptied_box_is_the_start_and_a_mistake_in_one_is_pointed_at():
+    explorer = oddsmith.explore("zombies", "formulas.defence", trials=1)
+    (box,) = explorer.controls.values()
+    box.value = "run + ["
+    assert re.search(r"<pre.*run \+ \[\n +\^</pre>", explorer.display.value)
+    box.value = ""
+    assert explorer.changes == {} and box.placeholder == explorer.start.get("formulas.defence")
+    assert "nothing changed yet" in explorer.display.value and "1 fight each" in explorer.display.value
 
 
 def test_by_default_it_has_a_menu_for_each_side(monkeypatch):

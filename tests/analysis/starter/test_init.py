@@ -95,7 +95,7 @@ def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypat
     notebook = nbformat.read("explore.ipynb", 4)
     nbformat.validate(notebook)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    assert 'oddsmith.explore(scenario, "needs")' in code
+    assert 'oddsmith.explore(\n    scenario,\n    "needs",\n)' in code
 
 
 @pytest.mark.slow
