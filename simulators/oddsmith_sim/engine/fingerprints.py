@@ -1,12 +1,14 @@
 """Tells whether two scenarios must give the same rows, without playing them."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from types import FunctionType
+from typing import Any
 
 from ..errors import RuleError
 from ..house import OpenTrial, fields_read
 from ..rules import Trial, pack
-from .determinism import Digest, PlayDetector, Reach
+from .determinism import Digest, PlayDetector, Reach, items_of
 from .fallback import Fallback, is_asked_uncompiled, kernel_or_fallback
 from .game import Game, Scenario
 from .start import set_up
@@ -18,12 +20,28 @@ def fingerprint(scenario: Scenario) -> bytes:
     kind, without = f"{game.serial} {type(trial).__qualname__}", _out_of_use(game, trial)
     if game.is_built_in or _is_compiled(scenario, trial):
         return hashlib.sha256(kind.encode() + pack(trial, without).words.tobytes()).digest()
-    # Plain Python reads what no image holds, and even what the setup has left in a global.
-    reach = Reach(PlayDetector(0, game.scenario, game.setup, game.play).owns, play=game.play)
-    outside = [each.namespace.get(each.name) for _, each in sorted(reach.globals.items())]
-    digest = Digest([trial, *(each for each in outside if not callable(each))], without)
+    digest = Digest([trial, *_outside(game)], without)
     rest = "" if digest.is_whole else Digest([scenario]).text
     return hashlib.sha256(f"{kind} {digest.text} {rest}".encode()).digest()
+
+
+def _outside(game: Game) -> Iterator[Any]:
+    """Plain Python can read even what the setup has left in a global, a class or a closure."""
+    owns = PlayDetector(0, game.scenario, game.setup, game.play).owns
+    reach = Reach(owns, play=game.play)
+    found = [each.namespace.get(each.name) for _, each in sorted(reach.globals.items())]
+    for function in reach.functions:
+        found += (value for cell in function.__closure__ or () for value in items_of(cell) or ())
+    for each, _ in reach.values.values():
+        if isinstance(each, type) and owns(each):
+            found += (value for name, value in vars(each).items() if name in reach.names)
+    for each in found:
+        if isinstance(each, FunctionType):
+            yield each.__qualname__, each.__code__.co_firstlineno
+        elif callable(each) or hasattr(each, "__get__"):
+            yield getattr(each, "__qualname__", None)
+        else:
+            yield each
 
 
 def _is_compiled(scenario: Scenario, trial: Trial) -> bool:

@@ -267,6 +267,29 @@ def test_a_fingerprint_is_of_all_that_plain_rules_can_read(tmp_path):
     assert Runner(tagged).fingerprint() != Runner(toy).fingerprint()
 
 
+@pytest.mark.parametrize(
+    ("put", "got"), [("Box.size = rules.size", "Box.size"), ("put(rules.size)", "get()")]
+)
+def test_a_fingerprint_sees_what_a_setup_leaves_in_a_class_or_a_closure(tmp_path, put, got):
+    top = """
+    class Box:
+        size = 0
+    def box():
+        size = 0
+        def put(new):
+            nonlocal size
+            size = new
+        return put, lambda: size
+    put, get = box()
+    """
+    setup, play = f"{put}\nreturn Game(None, 0)", f"game.score = {got}"
+    file, _ = toys.write(tmp_path, scenario="idle: int = 0", top=top, setup=setup, play=play)
+    file.write_text(file.read_text().replace("rules: Rules\n    start", "rules: object\n    start"))
+    oddsmith.load_plugin(file)
+    toy = oddsmith.load("toy")
+    assert fingerprint(toy.set({"size": 2})) != fingerprint(toy) == fingerprint(toy.set({"idle": 1}))
+
+
 def test_events_are_heard_from_anywhere_with_names_that_the_rules_build(tmp_path):
     top = """
     EVENTS = {"hit": Event("hit"), "rare": Event("rare")}

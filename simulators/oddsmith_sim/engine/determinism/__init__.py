@@ -8,12 +8,12 @@ Rules that cannot be compiled are watched in the same way, and so is all that th
 from .detector import SETUP_LOCK, ChanceDetector
 from .generators import DRAWING, numpy_state
 from .play import DRAW, Enough, PlayDetector, at_its_use, no_field, refuse_unsteady_code
-from .reach import Reach, steps_of
+from .reach import Reach, items_of, steps_of
 from .snapshots import Digest, Kept, KeptAttributes, kept
 from .top_level import TopLevel
 
 __all__ = [
     "DRAW", "DRAWING", "SETUP_LOCK", "ChanceDetector", "Digest", "Enough", "Kept", "KeptAttributes",
-    "PlayDetector", "Reach", "TopLevel", "at_its_use", "kept", "no_field", "numpy_state",
+    "PlayDetector", "Reach", "TopLevel", "at_its_use", "items_of", "kept", "no_field", "numpy_state",
     "refuse_unsteady_code", "steps_of",
 ]  # fmt: skip
