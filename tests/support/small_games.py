@@ -1,5 +1,6 @@
 """Small games whose odds can be worked out by hand. They are one game, so that they compile once."""
 
+from enum import Enum
 from typing import Annotated, Literal
 
 from oddsmith_sim.engine import (
@@ -31,6 +32,11 @@ class Parlour(Scenario):
     dice: Dice = dice("1d6")
 
 
+class Temper(Enum):
+    CALM = 1
+    MAD = 2
+
+
 class Player(Record):
     name: str
     hp: int
@@ -42,6 +48,7 @@ class Evening(Trial):
     players: list[Player]
     cards: list[int]
     cursed: bool = False
+    temper: Temper = Temper.CALM
     win: Annotated[bool, Column("it is won")] = False
     score: Annotated[int, Column("points")] = 0
     rounds: Annotated[int, Column("rounds")] = 0
@@ -121,6 +128,47 @@ def capped(game: Evening) -> None:
 
 
 @rule
+def streak(game: Evening) -> None:
+    """So many sixes in a row win. Its mark leaves out how many there have been."""
+    sixes = 0
+    for made in range(game.rules.size + 1):
+        position(game, made)
+        sixes = sixes + 1 if d6(game) == 6 else 0
+        game.win = game.win or sixes == game.rules.size
+
+
+@rule
+def tally(game: Evening) -> None:
+    """Nothing but sixes wins. Its mark takes the score for a column that only keeps the result."""
+    for made in range(game.rules.size):
+        position(game, made)
+        game.score += d6(game) == 6
+    game.win = game.score == game.rules.size
+
+
+@rule
+def grudge(game: Evening) -> None:
+    """Its mark leaves out the temper."""
+    for made in range(3):
+        position(game, made)
+        game.rounds += 1
+        if d6(game) == 1:
+            game.temper = Temper.MAD
+    game.win = game.temper == Temper.MAD
+
+
+@rule
+def stroll(game: Evening) -> None:
+    """The score goes up and down, and is 0 on average. The share doubles with each round."""
+    game.share = 1.0
+    while die(game, 2) == 1:
+        game.share *= 2
+    for made in range(3):
+        position(game, made)
+        game.score += die(game, 3) - 2
+
+
+@rule
 def play(game: Evening) -> None:
     which, size = game.rules.game, game.rules.size
     if which == "ruin":
@@ -141,6 +189,14 @@ def play(game: Evening) -> None:
         wait(game, 10**9, size)
     elif which == "capped":
         capped(game)
+    elif which == "streak":
+        streak(game)
+    elif which == "tally":
+        tally(game)
+    elif which == "grudge":
+        grudge(game)
+    elif which == "stroll":
+        stroll(game)
     elif which == "sixes":
         while d6(game) == 6:
             game.score += 1

@@ -401,6 +401,11 @@ def frozen(value: Any, depth: int = RECORDS_DEEP) -> Hashable:
         return tuple(frozen(getattr(value, name), depth - 1) for name in names)
     if isinstance(value, set):
         return frozenset(value)
+    kind: Any = record
+    if kind.__hash__ is object.__hash__ and hasattr(value, "__dict__") and not callable(value):
+        return (
+            frozen(vars(value), depth - 1) if depth else ()
+        )  # each trial has its own, of a designer's class
     return value if isinstance(value, Hashable) else repr(value)
 
 

@@ -10,7 +10,9 @@ import pytest
 
 import oddsmith
 from oddsmith import BadInput, charts
+from oddsmith_sim.engine import register
 from support.places import ROOT
+from support.small_games import PARLOUR
 from support.suites import write_suite
 
 PAGE = (ROOT / "docs" / "exact.md").read_text("utf-8")
@@ -121,6 +123,30 @@ def test_a_house_rules_chance_is_followed(plain):
     changes = {"max_shots": 1, "weapon.kind": "sniper", "formulas.sniper_roll": "if(chance(30%), 99, 0)"}
     found = oddsmith.exact(oddsmith.load("vehicles").set(changes), metric="first_result=headshot")
     assert found["chance"].tolist() == pytest.approx([0.7, 0.3])
+
+
+@pytest.mark.slow
+def test_a_house_rule_that_keeps_a_count_past_a_mark_is_refused(command, plain):
+    page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
+    duel = re.search(r"`duel.py`:\s+```py\n(.*?)```", page, re.DOTALL)[1].replace(
+        " rekey,", " rekey, position,", 1
+    )
+    mark = "        position(duel, red.hp, blue.hp)\n"
+    Path("duel.py").write_text(re.sub(r"(?m)^ +duel.rounds \+= 1\n", rf"{mark}\g<0>", duel))
+    Path("rage.toml").write_text(
+        'system = "duel"\nred = { hp = 4, powers = ["rage"] }\nblue.hp = 4\n'
+        '[powers.rage]\nwhen = "is struck"\nif = "chance(50%)"\ndo = "hurt(attacker, 1)"\nuses = 1\n'
+    )
+    command("exact", "rage.toml", "--plugin", "duel.py").refused("house rules keep count", "No mark can name")
+
+
+def test_a_count_that_is_cut_off_shows_only_what_is_known(plain, monkeypatch):
+    duel = oddsmith.load(register(PARLOUR).name).set({"game": "duel", "size": 1})
+    # Each blow misses two times in three, and each miss costs a point.
+    assert ">6e-14<" in oddsmith.exact(duel, metric="score <= -75")._repr_html_()
+    monkeypatch.setattr("oddsmith.execution.odds.chains.MOST_VALUES", 3)
+    shown = oddsmith.exact(duel, metric="score")._repr_html_()
+    assert re.findall(r"[\d.]+%", shown)[-4:] == ["22.22%", "55.56%", "33.33%", "33.33%"]
 
 
 def test_a_built_in_game_that_is_too_large_says_so(command):

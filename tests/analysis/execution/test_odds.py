@@ -9,7 +9,7 @@ import oddsmith
 from oddsmith.execution import odds
 from oddsmith.execution.measures import measures_of
 from oddsmith.execution.odds import TooLarge, checks, solve
-from oddsmith_sim.engine import BadInput, RuleError, register
+from oddsmith_sim.engine import BadInput, RuleError, frozen, register
 from oddsmith_sim.engine import odds as odds_of
 from support.small_games import PARLOUR
 
@@ -106,6 +106,35 @@ def test_a_cap_that_is_left_out_is_found_though_no_simulation_would_meet_it(solv
 def test_so_is_a_rare_curse(solved):
     with pytest.raises(RuleError, match=r"(?s)leaves out game.cursed\..*position\(game, game.cursed\)"):
         solved("curse left out", size=200)
+
+
+@pytest.mark.parametrize(("game", "name"), [("streak", "sixes"), ("tally", "game.score")])
+def test_so_is_what_matters_only_after_a_long_run_of_luck(solved, game, name, monkeypatch):
+    monkeypatch.setitem(checks._WORK, False, 30_000)
+    with pytest.raises(RuleError, match=rf"(?s)leaves out {name}\..*position\(game, made, {name}\)"):
+        solved(game, size=9)
+
+
+def test_an_enum_that_is_left_out_is_named(solved):
+    with pytest.raises(RuleError, match=r"leaves out game.temper\..* is (CALM|MAD) in one"):
+        solved("grudge")
+
+
+def test_an_average_of_zero_and_one_that_has_no_end(solved):
+    found = solved("stroll")
+    assert found.column("score").mean == 0
+    doubled, likely = measures_of(parlour("stroll"), ["share", "share >= 4"]).values()
+    assert found.spread(likely).mean == pytest.approx(1 / 4, **CLOSE)
+    with pytest.raises(BadInput, match="'share' has no exact average"):
+        found.spread(doubled)
+
+
+def test_a_position_sees_into_an_object_of_any_class():
+    class Purse:
+        def __init__(self, coins):
+            self.coins = coins
+
+    assert frozen(Purse(1)) == frozen(Purse(1)) != frozen(Purse(2))
 
 
 @pytest.mark.parametrize(

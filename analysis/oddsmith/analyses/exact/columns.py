@@ -1,5 +1,6 @@
 """The exact odds of a game's columns, as tables, sentences and a chart."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -33,7 +34,8 @@ _LARGEST_DENOMINATOR = 100_000
 @dataclass(kw_only=True)
 class ColumnOdds(ExactTable):
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By name: its `label`, whether it `is_chance`, its `mean`, and the chance of the values `cut_off`."""
+    """By name: its `label`, whether it `is_chance`, its `mean`, the chance of the values `cut_off`, and
+    whether it `counts_down`, so that those are the lowest."""
     positions: int = 0
     branches: int = 0
     simulated: int = 0
@@ -67,7 +69,7 @@ class ColumnOdds(ExactTable):
             (
                 about["label"],
                 percent(about["mean"], 2) if about["is_chance"] else f"{about['mean']:z,.2f} on average",
-                f"{about['mean']:z,.12g}",
+                f"{self._known_digits(about):z,.12g}",
                 _ratio(about["mean"], about["is_chance"]),
             )
             for about, _ in self._shown()
@@ -76,6 +78,11 @@ class ColumnOdds(ExactTable):
         if not any(row[-1] for row in rows):
             means = replace(means, header=means.header[:-1], rows=[row[:-1] for row in rows])
         return [means, *(_table(about, each, everything) for about, each in self._spreads())]
+
+    def _known_digits(self, about: dict[str, Any]) -> float:
+        """The mean, less the digits of a tiny chance that rest on what was too rare to follow."""
+        mean, doubt = float(about["mean"]), about["is_chance"] * (about["cut_off"] + self.lost)
+        return round(mean, -1 - math.ceil(math.log10(doubt))) if doubt else mean
 
     def footnote(self) -> str:
         merged = f", from {counted(self.positions, 'position')}" * (self.positions > 1)
@@ -127,7 +134,7 @@ def column_odds(
     for name, spread in spreads.items():
         metric = measures[name].metric
         about[name] = {"label": metric.label, "is_chance": metric.is_chance, "mean": spread.mean}
-        about[name]["cut_off"] = spread.beyond
+        about[name] |= {"cut_off": spread.beyond, "counts_down": name in solution.falling}
         frames.append(pd.DataFrame({"metric": name, "value": spread.values, "chance": spread.chances}))
     return ColumnOdds(
         frame=pd.concat(frames, ignore_index=True),
@@ -194,16 +201,17 @@ def _middle(rows: pd.DataFrame) -> slice:
 def _table(about: dict[str, Any], rows: pd.DataFrame, everything: bool) -> TextTable:
     values, chances = rows["value"].to_numpy(), rows["chance"].to_numpy()
     kept = slice(0, len(rows)) if everything else _middle(rows)
-    at_least = np.cumsum(chances[::-1])[::-1] + about["cut_off"] * (about["cut_off"] > 1e-12)
+    cut_off = about["cut_off"] * (about["cut_off"] > 1e-12)
+    below = cut_off * about["counts_down"]
+    at_least = np.cumsum(chances[::-1])[::-1] + cut_off - below
     at_least[0] = round(at_least[0], 9)
     lines = [
         (f"{value:z,.10g}", chance, more)
         for value, chance, more in zip(values[kept], chances[kept], at_least[kept], strict=True)
     ]
     if kept.start:
-        lines.insert(
-            0, (f"{values[kept.start - 1]:z,.10g} or less", chances[: kept.start].sum(), at_least[0])
-        )
+        chance = chances[: kept.start].sum() + below
+        lines.insert(0, (f"{values[kept.start - 1]:z,.10g} or less", chance, at_least[0] + below))
     if kept.stop < len(rows):
         lines.append((f"{values[kept.stop]:z,.10g} or more", at_least[kept.stop], at_least[kept.stop]))
     texts = [(value, percent(chance, 2), percent(min(more, 1), 2)) for value, chance, more in lines]

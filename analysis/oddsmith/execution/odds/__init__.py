@@ -64,7 +64,19 @@ class ValueOdds:
     def of(cls, values: NDArray[Any], chances: Chances, beyond: float = 0) -> "ValueOdds":
         each, which = np.unique(np.broadcast_to(values, chances.shape).astype(float), return_inverse=True)
         added = np.asarray(np.bincount(which, chances), np.float64)
-        return cls(each, added, float(each @ added), beyond)
+        mean = float(each @ added)
+        is_rounding = abs(mean) < 1e-14 * (
+            np.abs(each) @ added
+        )  # all that is left where gains and losses cancel
+        return cls(each, added, 0.0 if is_rounding else mean, beyond)
+
+    @property
+    def rests_on_the_rarest(self) -> bool:
+        """Whether its largest values are too rare to follow to their end, and yet weigh in its mean."""
+        order = np.argsort(-np.abs(self.values))
+        sizes, chances = np.abs(self.values[order]), self.chances[order]
+        is_rare = np.cumsum(chances) < 1e-14
+        return bool(sizes[is_rare] @ chances[is_rare] > 1e-9 * max(1.0, float(sizes @ chances)))
 
 
 @dataclass(frozen=True)
@@ -87,6 +99,16 @@ class SolvedGame:
         return ValueOdds.of(self.endings[0][name], self.endings[1])
 
     def spread(self, measure: Measure) -> ValueOdds:
+        name, found = measure.metric.name, self._spread(measure)
+        is_cut = self.lost or (found.beyond and measure.formula is not None)
+        if is_cut and found.rests_on_the_rarest:
+            raise BadInput(
+                f"'{name}' has no exact average: it rests on huge results that are too rare to follow. "
+                f'Ask for a chance instead, as with --metric "{name} >= 10".'
+            )
+        return found
+
+    def _spread(self, measure: Measure) -> ValueOdds:
         name = measure.metric.name
         if measure.formula is None:
             return self.column(name)

@@ -9,6 +9,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import fields
+from enum import Enum
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ _MOST_CHOICES = 2000
 _MANY_WAYS = 1000
 _SCRIPTS = 200
 _HOUSE_RULES = "what the house rules keep count of"
+_PLAIN = int, float, str, Enum, list, tuple, dict, set, type(None)
 _ENGINES_OWN = {"luck", "stream", "witness", "plans", "whims", "weighed", "house"}
 
 
@@ -137,13 +139,20 @@ class _Replayer(Chooser):
 
     def marked(self, values: tuple[Any, ...]) -> None:
         if not self.script and (frames := self.frames()):
-            self.seen, self.place = _seen(frames, self.trial), (frames[0].f_code, frames[0].f_lineno)
-            for frame in frames[1:]:
-                called = Seen(frame.f_lineno, "", is_near=False)
-                self.seen[f"which line of {frame.f_code.co_name} it was called from"] = called
-            if house := getattr(self.trial, "house", None):
-                self.seen[_HOUSE_RULES] = Seen(frozen(house.counters), "", is_count=True, is_near=False)
+            self.seen, self.place = seen_by(self), (frames[0].f_code, frames[0].f_lineno)
             raise BreakOff
+
+
+def seen_by(chooser: Chooser) -> dict[str, Seen]:
+    """All that the rest of its trial can rest on, at a mark."""
+    frames = chooser.frames()
+    seen = _seen(frames, chooser.trial)
+    for frame in frames[1:]:
+        called = Seen(frame.f_lineno, "", is_near=False)
+        seen[f"which line of {frame.f_code.co_name} it was called from"] = called
+    if house := getattr(chooser.trial, "house", None):
+        seen[_HOUSE_RULES] = Seen(frozen(house.counters), "", is_count=True, is_near=False)
+    return seen
 
 
 def left_out(follower: Follower, one: bytes, other: bytes, noun: str) -> RuleError:
@@ -203,11 +212,13 @@ def _fields_of(record: Record, path: str, met: set[int]) -> Iterator[tuple[str, 
         column = slot.type.kind if slot and slot.column else None
         if isinstance(value, Record) and id(value) not in met and path.count(".") < 2:
             yield from _fields_of(value, f"{path}.{name}", met | {id(value)})
-        elif column in (None, "int") and isinstance(value, int | float | str | list | dict | set | None):
+        elif column in (None, "int") and isinstance(value, _PLAIN):
             yield f"{path}.{name}", Seen(frozen(value), _shown(value), is_count=column == "int")
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, Enum):
+        return value.name
     return shown if isinstance(value, int | float | str | list) and len(shown := repr(value)) < 30 else ""
 
 

@@ -13,12 +13,14 @@ from scipy.special import rel_entr
 from oddsmith_sim.engine import Branches, Follower
 from oddsmith_sim.rules import MARKED
 
+from .novelty import novel_scripts
 from .positions import Chances, Positions, Words, choices_of, keys_of
 
 FALSE_ALARM = 1e-9
 """The most often that right odds are taken for wrong ones, for each column."""
 _WALKS, _WALKED = 30, 3000
 _PASSES = 40
+_NOVEL = 200
 _WORK = {True: 6_000_000, False: 150_000}
 """The dice that may be spent on a check, compiled and not."""
 _PROBE_WORK, _PATH_WORK = 40, 5000
@@ -38,7 +40,8 @@ def first_unlike(
     follower: Follower, positions: Positions, horizon: int, rolled: list[bytes]
 ) -> Unlike | None:
     """Each position was followed from the first way to it. This comes to them by others: the scripts that
-    were `rolled` with fair dice, then long walks, and then every branch of as many as can be afforded."""
+    were `rolled` with fair dice, then long walks, then every branch of as many as can be afforded, and
+    then the ways on which the rules hold new values."""
     if rolled and (unlike := _among(follower, positions, rolled)):
         return unlike
     luck = random.Random(0)
@@ -66,6 +69,31 @@ def first_unlike(
             return unlike
         if spent > allowed:
             break
+    new, mixed = novel_scripts(follower, horizon, _WORK[False] // 2)
+    if not new:
+        return None
+    return _moves_after(follower, positions, new + mixed) or _among(follower, positions, new[:_NOVEL])
+
+
+def _moves_after(follower: Follower, positions: Positions, scripts: list[bytes]) -> Unlike | None:
+    """Each script must have the moves of the position that it leads to. It tries as many as it can."""
+    there = follower.follow(scripts, is_walk=True)
+    rows = np.argsort(there.job)
+    firsts = positions.moves.key[positions.first_move[1:]].tolist()
+    numbers = dict(zip(firsts, itertools.count(1)))
+    # One that leads to no known position has parted from its moves at an earlier script, or is too rare.
+    ends = np.array([numbers.get(key, 0) for key in keys_of(there, positions.apart)[rows].tolist()])
+    work = positions.branches[ends] * (np.array([len(each) // 8 for each in scripts]) + _PROBE_WORK)
+    kept = np.flatnonzero((ends > 0) & (np.cumsum(work) <= _WORK[follower.compiled] * 2))
+    if not len(kept):
+        return None
+    found = follower.follow([scripts[each] for each in kept])
+    changes = found.columns - there.columns[rows[kept]][found.job]
+    now = _gists(found.job, keys_of(found, positions.apart), changes, found.chance)
+    differences = np.abs(now - _gists_of(positions, ends[kept])) > 1e-12
+    for wrong in np.flatnonzero(differences.any(axis=1))[:1]:
+        first = positions.script(positions.path_to(ends[kept[wrong]]))
+        return Unlike(first, scripts[kept[wrong]], _column(differences[wrong]))
     return None
 
 
@@ -146,10 +174,7 @@ def _followed_again(
     keys, before = keys_of(found, positions.apart), np.array([_after(positions, path) for path in paths])
     now = _gists(found.job, keys, found.columns - before[found.job], found.chance)
     ends = np.array([_end_of(positions, path) for path in paths])
-    moves = np.flatnonzero(np.isin(positions.source, ends))
-    job, made = np.searchsorted(np.sort(ends), positions.source[moves]), positions.moves
-    then = _gists(job, made.key[moves], positions.changes[moves], made.chance[moves])
-    differences = np.abs(now - then[np.argsort(np.argsort(ends))]) > 1e-12
+    differences = np.abs(now - _gists_of(positions, ends)) > 1e-12
     for wrong in np.flatnonzero(differences.any(axis=1))[:1]:
         path = paths[wrong]
         return _astray(follower, positions, path) or _from_the_first_way(positions, path, differences[wrong])
@@ -173,6 +198,14 @@ def _gists(job: Words, keys: Words, changes: Words, chances: Chances) -> Chances
     """For each job, a number for where its moves lead, and one for what they do to each column."""
     hashes = [keys, *(Branches.hashed(keys, each) for each in changes.T)]
     return np.column_stack([np.bincount(job, chances * (each / 2.0**63)) for each in hashes])
+
+
+def _gists_of(positions: Positions, numbers: Words) -> Chances:
+    """Those of these positions, as they were first followed."""
+    each, which = np.unique(numbers, return_inverse=True)
+    moves, made = np.flatnonzero(np.isin(positions.source, each)), positions.moves
+    job = np.searchsorted(each, positions.source[moves])
+    return _gists(job, made.key[moves], positions.changes[moves], made.chance[moves])[which]
 
 
 def misfit(values: Chances, chances: Chances, played: Chances) -> tuple[float, float, float] | None:

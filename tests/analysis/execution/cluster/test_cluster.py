@@ -177,6 +177,8 @@ def test_a_game_that_cannot_be_compiled_plays_there_too(client, command, tmp_pat
     there = command("run", "toy", *arguments, "--json", "--cluster", client.scheduler.address)
     assert there.err.count("plain Python") == 1
     assert there.json == command("run", "toy", *arguments, "--json").json
+    odds = "exact", "toy", "--plugin", file, "--set", "size=1", "--trials", 300, "--json"
+    assert command(*odds, "--cluster", client.scheduler.address).json == command(*odds).json
     assert_frame_equal(oddsmith.events("toy", 300, client=client), oddsmith.events("toy", 300))
     there = command("run", "toy", *arguments, "--set", "size=4", "--cluster", client.scheduler.address)
     there.refused(line, "SEEN")
