@@ -98,7 +98,7 @@ class Summary(Result):
         doubt = 100 * Tally.of_hits(self.trials // 2, self.trials).estimate(0, 1).half_width
         return (
             f"{self.trials:,} {self.noun}{seed}. A likely range holds the true average 19 times in 20; "
-            f"single {self.noun} differ far more. Each percentage is good to within {doubt:.2g} points."
+            f"single {self.noun} differ far more. Luck may move a percentage by {doubt:.2g} points."
         )
 
     def json(self) -> dict[str, Any]:
