@@ -69,9 +69,6 @@ def _is_ours(frame: FrameType) -> bool:
 def _message(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         return "Stopped."
-    if twice := re.search(r"(\w+)\.\w+ must hold an? (\w+), not \2\(", str(error)):
-        holder, held = twice.groups()
-        return f"{held} was defined again, but {holder} holds the old one. Define {holder} again after it."
     if isinstance(error, BadInput):
         return str(error)
     if not isinstance(error, ValidationError):

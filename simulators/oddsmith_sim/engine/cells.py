@@ -1,5 +1,6 @@
 """Games that are written in a notebook, where a later cell may define any part of them again."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,15 @@ def follow_cells() -> None:
         }
         if newer:
             REGISTRY.add(replace(game, **newer))
+
+
+def explained(refusal: str) -> str:
+    """That a field "must hold a Craps, not Craps(...)" comes of running the cell with that class again."""
+    twice = re.search(r"(\w+)\.\w+ must hold an? (\w+), not \2\(", refusal)
+    if twice is None:
+        return refusal
+    holder, held = twice.groups()
+    return f"{held} was defined again, but {holder} holds the old one. Define {holder} again after it."
 
 
 def _parts(game: Game) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from typing import Any
 from ..errors import Uncompilable
 from ..house import OpenTrial
 from ..rules import Event, Report, Trial, Witness, column_fields, pack, text_word
+from .cells import explained
 from .control import Control, on_own_thread, stoppable
 from .determinism import Enough
 from .game import Scenario
@@ -145,7 +146,7 @@ def kernel_or_fallback(
         if not is_packed:
             pack(trial)
     except Uncompilable as refusal:
-        text = f"{refusal}\n{found.refusal}" if isinstance(found, Fallback) else str(refusal)
+        text = explained(str(refusal)) + (f"\n{found.refusal}" if isinstance(found, Fallback) else "")
         made = Fallback(Uncompilable(text), found.version if isinstance(found, Fallback) else found.digest)
         return _unpacked.setdefault(found, made)
     return found

@@ -7,6 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 import oddsmith
+from support import toys
 from support.places import ROOT
 
 CRAPS = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "own-game.md").read_text("utf-8"), re.DOTALL)[1]
@@ -22,7 +23,7 @@ CELLS = {
     "bad play": PLAY.format("game.win = 1 / game.throws > 0"),
     "in a rule": "oddsmith.run('other', 10)",
     "new class": "class Craps(Scenario):\n    loser: int = 5",
-    "old holder": "oddsmith.run('craps', 10)",
+    "old holder": "oddsmith.load('craps').loser",
     "name": "oddsmith.run('zombeis')",
     "keyword": "oddsmith.run('wills', trails=5)",
     "in place": "battle = oddsmith.load('wills')\nbattle.max_turns = 3",
@@ -56,10 +57,10 @@ def test_a_pasted_game_runs_and_follows_later_cells_and_mistakes_are_short(shown
     assert value(shown["pasted"]) == pytest.approx([244 / 495] * 2, abs=0.12)
     assert value(shown["played anew"]) == [1, 1, 1]
     assert value(shown["both"]) == [1, 0]
+    assert value(shown["old holder"]) == 5
 
     for name, words in {
         "in a rule": "cell [7], line 3",
-        "old holder": "Define Round again after it",
         "name": "Did you mean 'zombies'?",
         "keyword": "Did you mean 'trials'?",
         "in place": "line 2:  battle.max_turns = 3",
@@ -70,6 +71,15 @@ def test_a_pasted_game_runs_and_follows_later_cells_and_mistakes_are_short(shown
     *bars, answer, chart, figures = (output.data for output in shown["answer"])
     assert bars and all(bar == {"text/plain": ""} for bar in bars)
     assert "<li>" in answer["text/html"] and "image/png" in chart and "<details>" in figures["text/html"]
+
+
+def test_a_class_that_is_defined_again_is_named_as_the_reason_for_plain_python(tmp_path, caplog):
+    file, _ = toys.write(tmp_path)
+    again = "class Rules(Scenario):\n    size: int = 5\nTOY ="
+    file.write_text(file.read_text("utf-8").replace("TOY =", again), "utf-8")
+    oddsmith.load_plugin(file)
+    oddsmith.run("toy", 2)
+    assert "Rules was defined again, but Game holds the old one. Define Game again after it." in caplog.text
 
 
 def test_a_story_says_how_to_replay_in_python():
