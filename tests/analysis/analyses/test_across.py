@@ -86,7 +86,10 @@ def test_a_reading_can_bring_an_idle_change_into_play(omen):
 
 @pytest.mark.parametrize(
     "gloom, words",
-    [("hopeless", "since the chance of a hit is then near 0% either way"), ("endless", "time out to tell with")],
+    [
+        ("hopeless", "since the chance of a hit is then near 0% either way"),
+        ("endless", "time out to tell with"),
+    ],
 )
 def test_a_floor_or_a_cap_says_nothing_against_an_answer(omen, gloom, words):
     frame = compared(omen.set({"plain": True, "under_gloom": gloom}))
