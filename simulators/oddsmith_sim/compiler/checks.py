@@ -13,9 +13,9 @@ from .operations import holds
 from .places import is_a_designers
 from .reach import hook_problem, plays
 from .record_types import (
+    CONTAINER,
     NEVER,
     SAY_WHAT_IT_HOLDS,
-    DictValues,
     Items,
     Member,
     Ref,
@@ -68,7 +68,7 @@ def _store(ref: Any, name: str, given: Any) -> Iterator[Problem]:
             f"{ref}.{name} can only be {slot.choices[0]!r}, so no rule can set it.", is_mistake=True
         )
     elif not holds(wanted := numba_type(slot.type), given):
-        if isinstance(bare(given), Items | DictValues):
+        if isinstance(bare(given), CONTAINER):
             advice = (
                 "Give it a copy, made with list(...), tuple(...) or dict(...), or change the field's type."
             )

@@ -53,6 +53,8 @@ class Constant:
         self.texts: set[str] = set()
         self.classes: dict[type, None] = {}
         """Of the records and the enums' members in it."""
+        self.fields: dict[tuple[str, ...], None] = {}
+        """Of its named tuples, which its kind does not spell out."""
         self._is_true = bool(value)
         try:
             self.kind = _kind_of(value)
@@ -70,6 +72,7 @@ class Constant:
         if isinstance(value, Enum):
             self.classes[type(value)] = None
         if isinstance(kind, types.BaseTuple):
+            self.fields[getattr(kind, "fields", ())] = None
             return [word for pair in zip(value, kind, strict=True) for word in self._words(*pair)]
         if isinstance(kind, Ref):
             if kind.changes or not isinstance(value, kind.record):
@@ -81,7 +84,7 @@ class Constant:
             return [[word for pair in fields for word in self._words(*pair)] or [0]]
         if isinstance(kind, Items | DictRef):
             items, kind = (value.items(), kind.entries) if isinstance(kind, DictRef) else (value, kind)
-            if kind.changes or isinstance(value, str | set | frozenset):
+            if kind.changes or isinstance(value, str | set | frozenset) or hasattr(value, "__missing__"):
                 raise TypeError
             words = [word for item in items for word in self._words(item, kind.item)]
             return [[len(items), len(words), *words]]

@@ -7,7 +7,7 @@ from typing import Any
 from numba.core import types
 
 from .arithmetic import COMPARISONS, beyond, kind_of, refuse_rounding
-from .record_types import WORD, DictValues, Items, bare, is_finite, raise_if
+from .record_types import WORD, DictValues, Items, SetRef, bare, is_finite, raise_if
 
 _LONG = 2**40
 Typed = tuple[Any, Any]  # a type, and a value of it or None
@@ -60,5 +60,7 @@ def _numbers(builder: Any, kind: Any, value: Any) -> Iterator[Typed]:
             yield from _numbers(builder, member, value and builder.extract_value(value, place))
     elif isinstance(bare(kind), Items | DictValues):
         yield from _numbers(builder, bare(kind).iterator_type.yield_type, None)
+    elif isinstance(kind, SetRef):
+        yield from _numbers(builder, kind.entries, None)
     elif kind in (types.int64, types.float64):
         yield kind_of(kind), value

@@ -188,7 +188,9 @@ class Dependencies:
                 self.texts |= constant[0].texts
                 self.constant_classes |= set(constant[0].classes)
                 self._meet(*constant[0].classes)
-            return self._watch(lambda: [(str(each.kind), each.words) for each in _constant(value)])
+            return self._watch(
+                lambda: [(str(each.kind), [*each.fields], each.words) for each in _constant(value)]
+            )
         if isinstance(value, slice):  # a constant, from Python 3.14
             return "slice", self._describe((value.start, value.stop, value.step), ())
         if isinstance(value, frozenset):

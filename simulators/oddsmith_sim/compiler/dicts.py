@@ -12,14 +12,25 @@ from ..rules import rule
 from . import arena
 from .calls import Method, played_by
 from .lists import WIDENING, declared, nothing_more, same_words
-from .record_types import NEVER, DictRef, DictValues, Items, joined, made_list, pair_of
+from .record_types import (
+    NEVER,
+    CounterRef,
+    DictKeys,
+    DictPairs,
+    DictRef,
+    DictValues,
+    joined,
+    made_list,
+    pair_of,
+)
 
 _EMPTY = DictRef(made_list(pair_of(NEVER, NEVER)))
 
 _entries = same_words(lambda table: table.entries)
 _as_table = same_words(DictRef)
 _values = same_words(lambda table: DictValues(table.entries))
-_pairs = same_words(lambda table: Items(table.entries.item, False, table.entries.loose))
+_keys = same_words(lambda table: DictKeys(table.entries))
+_pairs = same_words(lambda table: DictPairs(table.entries))
 
 
 @intrinsic
@@ -104,7 +115,7 @@ def copy(table: Any) -> Any:
 
 
 def keys(table: Any) -> Any:
-    return table
+    return _keys(table)
 
 
 def values(table: Any) -> Any:
@@ -115,7 +126,7 @@ def items(table: Any) -> Any:
     return _pairs(table)
 
 
-def _holding(typing: Any, key: Any, value: Any = NEVER, *more: Any) -> Any:
+def holding(typing: Any, key: Any, value: Any = NEVER, *more: Any) -> Any:
     entry = joined(typing, pair_of(key, value))
     return entry and DictRef(made_list(entry))
 
@@ -125,14 +136,21 @@ _METHODS: dict[str, Any] = {
 }
 _METHODS |= {"__setitem__": _set_item, "has": nothing_more, "declared": nothing_more}
 _WIDENS: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("__setitem__", "setdefault"), _holding),
-    "get": lambda typing, key, default=NEVER, *_: _holding(
+    **dict.fromkeys(("__setitem__", "setdefault"), holding),
+    "get": lambda typing, key, default=NEVER, *_: holding(
         typing, key, NEVER if default == types.none else default
     ),
-    "update": lambda typing, more, *_: isinstance(more, DictRef) and _holding(typing, *more.entries.item),
-    "has": lambda typing, value: _holding(typing, NEVER, value),
+    "update": lambda typing, more, *_: isinstance(more, DictRef) and holding(typing, *more.entries.item),
+    "has": lambda typing, value: holding(typing, NEVER, value),
     "declared": declared,
 }
+
+
+def method_of(table: DictRef, written: str) -> Any:
+    name = written.removesuffix(WIDENING)
+    widens = _WIDENS.get(name) if name != written or table == _EMPTY else None
+    longer = _pop_or if name == "pop" else None
+    return Method(_METHODS[name], table, widens, longer) if name in _METHODS else None
 
 
 @infer_getattr
@@ -140,10 +158,7 @@ class _Methods(AttributeTemplate):
     key = DictRef
 
     def generic_resolve(self, table: DictRef, written: str) -> Any:
-        name = written.removesuffix(WIDENING)
-        widens = _WIDENS.get(name) if name != written or table == _EMPTY else None
-        longer = _pop_or if name == "pop" else None
-        return Method(_METHODS[name], table, widens, longer) if name in _METHODS else None
+        return method_of(table, written) if type(table) is DictRef else None
 
 
 def _on_tables(found: Any, function: Any, *others: Any) -> None:
@@ -151,7 +166,9 @@ def _on_tables(found: Any, function: Any, *others: Any) -> None:
         fit = all(
             other is types.Any or isinstance(each, other) for each, other in zip(given, others, strict=True)
         )
-        return isinstance(table, DictRef) and fit and found
+        is_counted = any(isinstance(each, CounterRef) for each in (table, *given))
+        is_alike = not is_counted or function in (operator.setitem, operator.contains)
+        return isinstance(table, DictRef) and fit and is_alike and found
 
     played_by(choose, function, (DictRef, *others))
 

@@ -5,6 +5,7 @@ numba tells only of the first, in words of its own. So its inference is run agai
 
 import operator
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from numba.core import errors, ir, typeinfer, types
@@ -15,18 +16,22 @@ from numba.core.utils import OPERATORS_TO_BUILTINS
 from ..names import nearest
 from ..rules import fields_of, slots
 from .calls import Method
-from .checks import problems_of
+from .checks import function_of, problems_of
 from .hooks import NumbaMismatch
 from .lists import WIDENING
 from .making import origins
 from .places import is_the_engines
-from .reach import members_of
-from .record_types import NEVER, SAY_WHAT_IT_HOLDS, DictValues, Items, Ref, Text, bare, flattened, lists_in
-from .refusals import REFUSED, UNKNOWN, Problem, Refusal, in_words
+from .reach import members_of, plays
+from .record_types import NEVER, TEXT, DictValues, Items, Ref, SetRef, Text, bare, flattened, lists_in
+from .refusals import NOT_KNOWN, REFUSED, UNKNOWN, Problem, Refusal, in_words
 
 _TEXTS = (
     "Compiled, texts can only be stored, tested with == and used as keys. "
     "Word them in a note, and give each a number to sort by."
+)
+_LETTERS = (
+    "Compiled, a text has no letters. Split it at the top of the file, or in the setup: "
+    "MAP = [list(row) for row in MAP]"
 )
 
 
@@ -50,7 +55,14 @@ class Typing(NopythonTypeInference):
             found = [problem.at(code, line) if line else problem for problem, line in told]
             if not found and not is_the_engines(state.func_id.func):
                 found = [Problem(UNKNOWN, False, code, _line_of(error, code))]
-            raise Refusal(*found) from error
+            result = _result(statements, _known(inference), state.typingctx)
+            raise Refusal(*(replace(each, result=result) for each in found)) from error
+
+
+def _result(statements: list[tuple[Any, Any]], known: Mapping[str, Any], typing: Any) -> Any:
+    kinds = [known.get(each.value.name) for each, _ in statements if isinstance(each, ir.Return)]
+    kinds = [types.unliteral(each) for each in kinds if each not in (None, REFUSED)]
+    return typing.unify_types(*kinds) if kinds else None
 
 
 def _line_of(error: Any, code: Any) -> int | None:
@@ -79,8 +91,20 @@ def _inferred(state: Any) -> tuple[Any, list[tuple[Any, Any]]]:
     before = None
     while before != (before := _known(inference)):
         for test in tests:
-            _tested(test, inference)
+            if error := _tested(test, inference):
+                _guess_result(test, error, inference)
     return inference, statements
+
+
+def _guess_result(test: Any, error: Exception, inference: Any) -> None:
+    """A rule that fails on an empty list may still show what it returns, and so what the list will hold:
+    `trick.append(choose(trick))`. The guess is checked when all is typed again."""
+    known, problems = _known(inference), Refusal.within(error)
+    if type(test) is not typeinfer.CallConstraint or test.target in known or not problems:
+        return
+    called = function_of(known.get(test.func))
+    if plays(getattr(called, "rule", called)) and problems[0].result is not None:
+        inference.add_type(test.target, problems[0].result, test.loc)
 
 
 def _tested(test: Any, inference: Any) -> Exception | None:
@@ -175,7 +199,8 @@ def _why(statement: Any, known: Mapping[str, Any], body: Any) -> Problem:
         name = _written(next(named, "")).lstrip("_") or "this"
         if isinstance(called, types.Module):
             return Problem(
-                f"a compiled rule cannot make a {name}. Make its class a Record, and make them in the setup."
+                f"a compiled rule cannot make a {name}. Write class {name}(Fixed), or (Record) if it "
+                "changes, and make them all in the setup."
             )
         return _unfit(name, [called.this, *given] if isinstance(called, Method) else given)
     if operation in ("binop", "inplace_binop", "unary"):
@@ -197,7 +222,13 @@ def _why(statement: Any, known: Mapping[str, Any], body: Any) -> Problem:
 def _unfit(name: str, given: list[Any]) -> Problem:
     parts = [bare(part) for kind in given for part in _within(kind)]
     if NEVER in parts:
-        advice = f"What an empty list will hold is not known. {SAY_WHAT_IT_HOLDS}"
+        advice = NOT_KNOWN
+    elif any(isinstance(part, SetRef) for part in parts):
+        advice = "A set has no steady order. Go through sorted(...) of it, or keep a list or a dict."
+    elif name in ("len", "[...]", "going through it", "enumerate") and any(
+        each == TEXT for each in given[:1]
+    ):
+        advice = _LETTERS
     elif any(isinstance(part, Text) for part in parts):
         advice = _TEXTS
     elif any(isinstance(kind, types.Tuple) for kind in given):
@@ -224,8 +255,8 @@ def _no_field(owner: Any, name: str) -> Problem:
         return _unfit(f".{name}", [owner])
     if name in fields_of(owner.record):
         return Problem(
-            f"a compiled rule cannot use {owner}.{name}. Give it a type such as int, str, a record, an enum, "
-            "list[int] or dict[str, int]."
+            f"a compiled rule cannot use {owner}.{name}. Give it a type such as int, str, an enum, "
+            "list[int] or dict[str, int]. A class of your own in it must be a Record or Fixed."
         )
     if name in members_of(owner.record):
         return Problem(f"a compiled rule cannot set {owner}.{name}. Make it a field, with a type.")

@@ -10,9 +10,8 @@ from numba.extending import intrinsic, lower_builtin
 
 from ..rules import rule
 from .calls import Method, played_by
-from .cells import Declared
 from .operations import list_of, must_change, set_length, start_cursor, typed
-from .record_types import NEVER, Cursor, DictValues, Items, joined, made_list, numba_type
+from .record_types import NEVER, Cursor, DictRef, DictValues, Items, joined, made_list
 from .refusals import Refusal, in_words
 
 WIDENING = "!"
@@ -89,6 +88,14 @@ def insert(items: Any, index: int, item: Any) -> None:
     items[index] = item
 
 
+def popleft(items: Any) -> Any:
+    return items.pop(0)
+
+
+def appendleft(items: Any, item: Any) -> None:
+    items.insert(0, item)
+
+
 def index(items: Any, item: Any) -> int:
     for place in range(len(items)):
         if items[place] == item:
@@ -138,13 +145,14 @@ def _holding(typing: Any, item: Any) -> Any:
     return item and made_list(item)
 
 
-def declared(typing: Any, hint: Declared) -> Any:
-    return numba_type(hint.of)
+def declared(typing: Any, hint: types.TypeRef) -> Any:
+    return hint.instance_type
 
 
 _METHODS: dict[str, Any] = {
     each.__name__: each for each in (append, clear, pop, insert, index, remove, count, extend, reverse, copy)
 }
+_METHODS |= {"popleft": popleft, "appendleft": appendleft}  # a deque is compiled as a list
 _METHODS |= {"has": nothing_more, "declared": nothing_more}
 _WIDENS: dict[str, Callable[..., Any]] = {
     "append": lambda typing, *args: _holding(typing, args[-1]),
@@ -153,7 +161,7 @@ _WIDENS: dict[str, Callable[..., Any]] = {
     ),
     "declared": declared,
 }
-_WIDENS["insert"] = _WIDENS["has"] = _WIDENS["append"]
+_WIDENS["insert"] = _WIDENS["appendleft"] = _WIDENS["has"] = _WIDENS["append"]
 
 
 @infer_getattr
@@ -309,7 +317,7 @@ for _how, _rule in _COMPARISONS.items():
         _how, (Items, Items), (Items, types.UniTuple), (types.UniTuple, Items),
     )  # fmt: skip
 played_by(
-    lambda items, _: (type(items) is DictValues or isinstance(items, Items)) and _contains,
+    lambda items, _: isinstance(items, Items | DictValues) and not isinstance(items, DictRef) and _contains,
     operator.contains, (Items, types.Any), (DictValues, types.Any),
 )  # fmt: skip
 played_by(
@@ -347,7 +355,6 @@ def _tuple(items: Any) -> Any:
 
 @rule
 def distinct(items: Any) -> Any:
-    """For a set whose order does not matter."""
     made = _none_of(items)
     for item in items:
         if item not in made:

@@ -136,7 +136,7 @@ def _anything_changes_under(trial: Ref) -> bool:
     """With no house rule there is no `house` to restore, and the copy would bar SIMD."""
 
     def has_list(field_type: FieldType) -> bool:
-        return field_type.kind in ("list", "dict") or (
+        return field_type.kind in ("list", "dict", "set") or (
             field_type.kind in ("tuple", "table") and has_list(field_type.of)
         )
 

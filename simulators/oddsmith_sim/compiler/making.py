@@ -6,10 +6,11 @@ from typing import Any
 from numba.core import ir
 from numba.core.ir_utils import build_definitions
 
+from .counters import new_counter
 from .dicts import new_dict
 from .lists import WIDENING, new_list
 
-_FILLING = ("append", "insert", "extend", "get", "setdefault", "update")
+_FILLING = ("append", "appendleft", "insert", "extend", "get", "setdefault", "update")
 
 
 def origins(body: Any, name: Any) -> list[Any]:
@@ -62,7 +63,14 @@ def _ours(body: Any, statement: Any) -> Iterator[Any]:
 
 
 def _comes_of(body: Any, name: Any, *operations: str) -> bool:
-    return any(getattr(each, "op", None) in operations for each in origins(body, name))
+    return any(_operation(body, each) in operations for each in origins(body, name))
+
+
+def _operation(body: Any, value: Any) -> str | None:
+    """`Counter()` is taken for `{}`."""
+    operation = getattr(value, "op", None)
+    called = origins(body, value.func) if operation == "call" else []
+    return "build_map" if any(getattr(each, "value", None) is new_counter for each in called) else operation
 
 
 def _holder(body: Any, name: Any) -> Any:

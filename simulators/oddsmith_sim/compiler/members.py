@@ -3,7 +3,7 @@
 import dataclasses
 import operator
 from enum import EnumType
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numba
@@ -43,6 +43,8 @@ def _member(kind: Any, name: str) -> Any:
         return None
     if name in (member := members_of(owner)):
         _refuse_if_overridden(owner, name)
+        if isinstance(member[name], cached_property) and isinstance(kind, Ref) and kind.changes:
+            raise Refusal(f"compiled rules would not remember {name}. Make it a property, or a field.")
         return member[name]
     return _attribute(owner, name) if _is_an_attribute(owner, name) else None
 

@@ -63,8 +63,7 @@ class NoteStripper(ast.NodeTransformer):
         """A name that only a note reads goes with it."""
         while True:
             self.generic_visit(function)
-            names = (each for each in ast.walk(function) if isinstance(each, ast.Name))
-            unread = self.noted - {each.id for each in names if isinstance(each.ctx, ast.Load)}
+            unread = self.noted - set(_names_read(function))
             if unread == self.unread:
                 return
             self.unread = unread
@@ -125,7 +124,15 @@ class NoteStripper(ast.NodeTransformer):
             is_method = isinstance(node.func, ast.Attribute) and (
                 node.func.attr in _HARMLESS_METHODS or node.func.attr in self.members
             )
-            return is_method or self.is_a_function(node.func)
+            given = [each.value for each in node.keywords if each.arg == "key"]
+            given += (
+                node.args[:1] if any(self.scope.meaning(node.func) is each for each in (map, filter)) else []
+            )
+            # A function in a local name could be any.
+            is_open = all(
+                isinstance(each, ast.Lambda | ast.Constant) or self.is_a_function(each) for each in given
+            )
+            return is_open and (is_method or self.is_a_function(node.func))
         if (meaning := self.scope.meaning(node)) is not UNKNOWN and callable(meaning):
             is_known = any(meaning is each for each in _HARMLESS_FUNCTIONS)
             is_plain = isinstance(meaning, type) and issubclass(meaning, Enum | BaseException)
@@ -151,6 +158,16 @@ class NoteStripper(ast.NodeTransformer):
             return False
         inner = NoteStripper(NameScope(function), self.members, (*self.asking, function))
         return all(inner.is_harmless(node) for statement in tree.body for node in ast.walk(statement))
+
+
+def _names_read(function: ast.FunctionDef) -> Iterator[str]:
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif (
+            isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name) and not _is_text(node.value)
+        ):
+            yield node.target.id
 
 
 def _is_text(node: ast.AST) -> bool:

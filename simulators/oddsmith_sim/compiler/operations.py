@@ -14,6 +14,7 @@ from . import arena
 from .constants import Word
 from .hooks import overrides
 from .record_types import (
+    CONTAINER,
     NEVER,
     TEXT,
     WORD,
@@ -24,6 +25,7 @@ from .record_types import (
     Member,
     Never,
     Ref,
+    SetRef,
     Text,
     Walk,
     bare,
@@ -78,7 +80,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
 
 @overrides(bool)
 def _truth(value: Any) -> Any:
-    if isinstance(value, Items | DictValues):
+    if isinstance(value, CONTAINER):
         return lambda value: len(value) > 0
     if isinstance(bare(value), Ref | Member):
         return lambda value: value is not None
@@ -102,9 +104,7 @@ def _present(typing: Any, value: Any) -> Any:
 
 @overrides(operator.not_)
 def _untruth(value: Any) -> Any:
-    return (
-        (lambda value: not bool(value)) if isinstance(bare(value), Items | DictValues | Ref | Text) else None
-    )
+    return (lambda value: not bool(value)) if isinstance(bare(value), CONTAINER | Ref | Text) else None
 
 
 # Lists and tuples
@@ -191,7 +191,7 @@ def _reads_as(wanted: Any, given: Any, both_ways: bool = False) -> bool:
     """Whether the words of one, as they lie, serve as the other's. With `both_ways`, to be written too."""
     if given in (wanted, NEVER):
         return True
-    if isinstance(wanted, DictRef) and isinstance(given, DictRef):
+    if isinstance(wanted, DictRef | SetRef) and type(given) is type(wanted):
         return _reads_as(wanted.entries, given.entries, both_ways)
     if isinstance(wanted, types.BaseTuple) and isinstance(given, types.BaseTuple):
         return len(wanted) == len(given) and all(map(_reads_as, wanted, given, [both_ways] * len(given)))
@@ -204,6 +204,7 @@ def _reads_as(wanted: Any, given: Any, both_ways: bool = False) -> bool:
 
 @lower_cast(Items, Items)
 @lower_cast(DictRef, DictRef)
+@lower_cast(SetRef, SetRef)
 def _as_other_items(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
     if not _reads_as(wanted, given):
         raise Refusal(f"this is sometimes a {in_words(given)} and sometimes a {in_words(wanted)}. {ONE_KIND}")
@@ -231,12 +232,13 @@ def _setting(items: Any, index: Any, value: Any) -> Any:
     return types.none(items, types.int64, items.item)
 
 
-typed(len, lambda items: types.int64(items) if isinstance(items, Items | DictValues) else None)
+typed(len, lambda items: types.int64(items) if isinstance(items, CONTAINER) else None)
 typed(operator.getitem, lambda items, i: items.item(items, types.int64) if _indexes(items, i) else None)
 typed(operator.setitem, _setting)
 
 
 @lower_builtin(len, DictValues)
+@lower_builtin(len, SetRef)
 @lower_builtin(len, Items)
 def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return length(builder, getattr(signature.args[0], "entries", signature.args[0]), args[0])
@@ -263,6 +265,8 @@ def start_cursor(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cursor.items = args[0]
     first = builder.sub(length(builder, kind.items, args[0]), WORD(1)) if kind.backwards else WORD(0)
     cursor.index = cgutils.alloca_once_value(builder, first)
+    if kind.is_of_a_dict:
+        cursor.size = length(builder, kind.items, args[0])
     return cursor._getvalue()
 
 
@@ -273,7 +277,10 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     cursor = context.make_helper(builder, kind, args[0])
     index = builder.load(cursor.index)
     compare = builder.icmp_unsigned if kind.backwards else builder.icmp_signed
-    more = compare("<", index, length(builder, kind.items, cursor.items))
+    size = length(builder, kind.items, cursor.items)
+    if kind.is_of_a_dict:
+        raise_if(context, builder, compare("!=", size, cursor.size), "a dict changed size in a loop over it")
+    more = compare("<", index, size)
     result.set_valid(more)
     with builder.if_then(more):
         item = item_at(context, builder, kind.items, cursor.items, index)

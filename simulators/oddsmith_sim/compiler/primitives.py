@@ -25,7 +25,7 @@ from ..rules import (
     u64,
     witnessed,
 )
-from . import dicts, lists
+from . import counters, dicts, lists, sets
 from .cells import CELLS
 from .operations import item_at, length
 from .record_types import SCRATCH, TEXT, WORD, Items, bare, word_at
@@ -145,7 +145,8 @@ def _all(items: Any) -> bool:
     return True
 
 
-BUILTINS: dict[Any, Any] = {sum: _sum, any: _any, all: _all, **lists.BUILTINS, **dicts.BUILTINS}
+BUILTINS: dict[Any, Any] = {sum: _sum, any: _any, all: _all}
+BUILTINS |= lists.BUILTINS | dicts.BUILTINS | sets.BUILTINS | counters.BUILTINS
 """What takes the place of the built-in functions that numba lacks, or has only for its own lists."""
 
 STAND_INS: dict[Any, Any] = {

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rules import fields_of, is_ours, is_record, is_rule
+from ..rules import Record, fields_of, is_ours, is_record, is_rule
 from .places import codes_in, is_a_designers
 
 _COMPILED = ("builtins", "math", "numpy", "operator", "_operator")
@@ -95,6 +95,9 @@ def overridden(owner: type) -> dict[str, str]:
 
 
 def hook_problem(record: type, *names: str) -> str | None:
+    is_by_value = issubclass(record, Record) and record.__eq__ is not object.__eq__
+    if "__eq__" in names and is_by_value and "__eq__" not in members_of(record):
+        return f"@dataclass makes one {record.__name__} equal to any other like it. A Record needs none."
     for name in names:
         if name in members_of(record) or name in overridden(record):
             return (

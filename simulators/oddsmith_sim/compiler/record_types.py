@@ -2,14 +2,14 @@
 
 import math
 from itertools import accumulate
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
-from ..rules import NOTHING, FieldType, Record, Subset, slots
+from ..rules import NOTHING, FieldType, Record, Subset, field_type_of, slots
 
 WORD = ir.IntType(64)
 ADDRESS = WORD.as_pointer()
@@ -85,7 +85,7 @@ def made_list(item: Any) -> Items:
 class DictValues(types.IterableType):
     """The values of a dict, which is a list of its `entries`."""
 
-    place = 1
+    place: int | None = 1
 
     def __init__(self, entries: Items) -> None:
         self.entries = entries
@@ -97,7 +97,15 @@ class DictValues(types.IterableType):
 
     @property
     def iterator_type(self) -> "Cursor":
-        return Cursor(self.entries, self.place)
+        return Cursor(self.entries, self.place, is_of_a_dict=True)
+
+
+class DictKeys(DictValues):
+    place = 0
+
+
+class DictPairs(DictValues):
+    place = None
 
 
 class DictRef(DictValues):
@@ -111,7 +119,33 @@ class DictRef(DictValues):
 
     def unify(self, typing: Any, other: Any) -> Any:
         entries = isinstance(other, DictRef) and typing.unify_pairs(self.entries, other.entries)
-        return DictRef(entries) if entries else None
+        kind = type(self if isinstance(self, CounterRef) else other)  # a dict is never cast to the other
+        return kind(entries) if entries else None
+
+    def can_convert_to(self, typing: Any, other: Any) -> Any:
+        return Conversion.safe if self.unify(typing, other) == other else None
+
+
+class CounterRef(DictRef):
+    """That of a `Counter`."""
+
+
+class SetRef(types.Type):
+    """The address of a set, which is a list of its `entries`. It cannot be gone through."""
+
+    mutable = True
+
+    def __init__(self, entries: Items) -> None:
+        self.entries = entries
+        super().__init__(f"set of {entries.item}")
+
+    @property
+    def key(self) -> Items:
+        return self.entries
+
+    def unify(self, typing: Any, other: Any) -> Any:
+        entries = isinstance(other, SetRef) and typing.unify_pairs(self.entries, other.entries)
+        return SetRef(entries) if entries else None
 
     def can_convert_to(self, typing: Any, other: Any) -> Any:
         return Conversion.safe if self.unify(typing, other) == other else None
@@ -124,13 +158,15 @@ def pair_of(key: Any, value: Any) -> Any:
 class Cursor(types.SimpleIteratorType):
     """Goes through a list, or through one `part` of each of its items."""
 
-    def __init__(self, items: Items, part: int | None = None, backwards: bool = False) -> None:
-        self.items, self.part, self.backwards = items, part, backwards
+    def __init__(
+        self, items: Items, part: int | None = None, backwards: bool = False, is_of_a_dict: bool = False
+    ) -> None:
+        self.items, self.part, self.backwards, self.is_of_a_dict = items, part, backwards, is_of_a_dict
         super().__init__(f"iter{self.key}", items.item if part is None else items.item[part])
 
     @property
-    def key(self) -> tuple[Items, int | None, bool]:
-        return self.items, self.part, self.backwards
+    def key(self) -> tuple[Items, int | None, bool, bool]:
+        return self.items, self.part, self.backwards, self.is_of_a_dict
 
 
 class Walk(types.SimpleIteratorType):
@@ -165,7 +201,8 @@ class Member(Text):
 
 
 TEXT = Text()
-ADDRESSED = Ref | Items | DictValues
+CONTAINER = Items | DictValues | SetRef
+ADDRESSED = Ref | CONTAINER
 register_model(Never)(models.OpaqueModel)
 
 
@@ -173,7 +210,11 @@ register_model(Never)(models.OpaqueModel)
 @register_model(SubsetRef)
 @register_model(Items)
 @register_model(DictValues)
+@register_model(DictKeys)
+@register_model(DictPairs)
 @register_model(DictRef)
+@register_model(CounterRef)
+@register_model(SetRef)
 @register_model(Walk)
 class _AddressModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
@@ -191,7 +232,7 @@ class _TextModel(models.PrimitiveModel):
 class _CursorModel(models.StructModel):
     def __init__(self, manager: Any, cursor: Cursor) -> None:
         members = [("items", cursor.items), ("index", types.EphemeralPointer(types.int64))]
-        super().__init__(manager, cursor, members)
+        super().__init__(manager, cursor, members + [("size", types.int64)] * cursor.is_of_a_dict)
 
 
 def bare(kind: Any) -> Any:
@@ -206,12 +247,32 @@ def numba_type(field_type: FieldType) -> Any:
         found = plain[field_type.kind]
     elif field_type.kind == "record":
         found = (SubsetRef if issubclass(field_type.of, Subset) else Ref)(field_type.of)
+    elif field_type.kind == "set":
+        found = SetRef(made_list(numba_type(field_type.of)))
     elif field_type.key:
         entry = pair_of(numba_type(field_type.key), numba_type(field_type.of))
         found = DictRef(Items(entry, field_type.kind == "dict", field_type.loose))
     else:
         found = Items(numba_type(field_type.of), field_type.kind == "list", field_type.loose)
     return types.Optional(found) if field_type.optional else found
+
+
+def local_type(hint: Any) -> Any:
+    """What an annotation in a rule stands for, or None. A list there holds a tuple as its members."""
+    origin, args = get_origin(hint), get_args(hint)
+    if named := hint if isinstance(hint, type) and hasattr(hint, "_fields") else None:
+        origin, args = tuple, tuple(get_type_hints(hint).values())
+    if origin not in (list, dict, set, tuple) or ... in args:
+        field_type = field_type_of(hint, own=True, replaced=True)
+        return field_type and numba_type(field_type)
+    parts = [local_type(each) for each in args]
+    if not parts or None in parts or (origin is not tuple and len(parts) != 1 + (origin is dict)):
+        return None
+    if origin is tuple:
+        return types.BaseTuple.from_types(parts, named)
+    if origin is dict:
+        return DictRef(made_list(pair_of(*parts)))
+    return made_list(parts[0]) if origin is list else SetRef(made_list(parts[0]))
 
 
 def flattened(kind: Any) -> list[Any]:

@@ -11,9 +11,21 @@ from numba.core import types
 from numba.extending import typeof_impl
 
 from ..errors import RuleError, Uncompilable, at_line
-from .record_types import NEVER, DictRef, DictValues, Items, Member, Ref, Text
+from .record_types import (
+    NEVER,
+    SAY_WHAT_IT_HOLDS,
+    CounterRef,
+    DictRef,
+    DictValues,
+    Items,
+    Member,
+    Ref,
+    SetRef,
+    Text,
+)
 
 UNKNOWN = "this line cannot be compiled. Split it into simpler steps, to see which one it is."
+NOT_KNOWN = f"What an empty list will hold is not known. {SAY_WHAT_IT_HOLDS}"
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,8 @@ class Problem:
     """Plain Python would fail too, or would let one trial change the next."""
     code: CodeType | None = None
     line: int | None = None
+    result: Any = None
+    """The type that the rule which has failed would return, as far as that is known."""
 
     def at(self, code: CodeType, line: int | None) -> "Problem":
         """Unless an inner rule has placed it."""
@@ -51,7 +65,9 @@ def error_for(problems: Iterable[Problem]) -> RuleError:
     found = list(problems)
     mistakes = [each for each in found if each.is_mistake]
     lines: dict[tuple[str, int], str] = {}
-    for each in mistakes or found:
+    # A list is often of unknown things only because the line that fills it has failed.
+    causes = [each for each in found if not each.text.endswith(NOT_KNOWN)]
+    for each in mistakes or causes or found:
         where = (each.code.co_filename, each.line or 0) if each.code else ("", 0)
         lines.setdefault(where, str(at_line(each.code, each.line, each.text)) if each.code else each.text)
     return (RuleError if mistakes else Uncompilable)("\n".join(lines[where] for where in sorted(lines)))
@@ -77,7 +93,10 @@ def in_words(kind: Any) -> str:
         return f"empty {name}" if kind.item == NEVER else f"{name} of {in_words(kind.item)}"
     if isinstance(kind, DictValues):
         key, value = map(in_words, kind.entries.item)
-        return f"dict of {key} to {value}" if isinstance(kind, DictRef) else f"list of {value}"
+        name = {DictRef: "dict", CounterRef: "Counter"}.get(type(kind), "view of a dict")
+        return f"{name} of {key} to {value}"
+    if isinstance(kind, SetRef):
+        return in_words(kind.entries).replace("list", "set", 1)
     if isinstance(kind, types.BaseTuple):
         return f"({', '.join(map(in_words, kind))})"
     if isinstance(kind, Ref | Member | Text) or kind == NEVER:

@@ -4,6 +4,7 @@ What cannot be rewritten becomes the name of an `Obstacle`, so that one compilin
 """
 
 import ast
+from collections import Counter, deque
 from collections.abc import Sequence
 from enum import Enum, EnumType
 from types import CodeType, ModuleType
@@ -12,21 +13,22 @@ from typing import Any
 from ..dice import dice
 from ..errors import BadInput
 from ..names import nearest
-from ..rules import field_type_of, fields_of, is_plain_enum, is_record, unwrap
-from .lists import WIDENING, distinct
+from ..rules import fields_of, is_plain_enum, is_record, unwrap
+from .counters import new_counter
+from .lists import WIDENING
 from .notes import NoteStripper
 from .places import codes_in
 from .reach import is_namespace, members_of
+from .record_types import CONTAINER, local_type
 from .refusals import Obstacle, Problem
+from .sets import in_any_order, new_set
 from .sources import UNKNOWN, NameScope, tree_of
 from .unfolding import unfold
 
-A_SET = "make a set. Use a list, or a dict."
 A_TEXT = 'build a text, except for a note. Write it in the note: note(game, f"rolls {total}").'
 _OBSTACLES: dict[type, str] = {
     ast.Try: "use try. Test for the case with an if.",
     ast.With: "use with. Do that in the setup.",
-    **dict.fromkeys((ast.Set, ast.SetComp), A_SET),
     ast.JoinedStr: A_TEXT,
     **dict.fromkeys((ast.Yield, ast.YieldFrom), "use yield. Fill a list, and return it."),
     ast.GeneratorExp: "use a generator here. Put it in square brackets, to make it a list.",
@@ -51,7 +53,7 @@ def rewritten(function: Any, classes: Sequence[type]) -> tuple[CodeType, dict[st
     tree.args.kw_defaults = [None] * len(tree.args.kwonlyargs)
     NoteStripper(scope, members).strip(tree)
     _Everyday(scope, classes).generic_visit(tree)
-    unfold(tree, scope)
+    unfold(tree, scope, members)
     _Obstacles(scope).generic_visit(tree)
     # Within a function, so that the names which it had from an outer one are still cells.
     outer: Any = ast.parse(f"def _({', '.join(code.co_freevars)}): pass")
@@ -127,18 +129,15 @@ class _Everyday(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
-        """`hand: list[Card] = []` says what the list holds. A list holds tuples better than a field does."""
+        """`hand: list[Card] = []` says what the list holds."""
         if node.value is None:
             return ast.copy_location(ast.Pass(), node)
+        is_new = isinstance(node.value, ast.List | ast.Dict | ast.ListComp | ast.DictComp) or (
+            isinstance(node.value, ast.Call) and self.scope.meaning(node.value.func) is set
+        )
         made = [self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))]
-        is_new = isinstance(node.value, ast.List | ast.Dict | ast.ListComp | ast.DictComp)
         hint = self.scope.evaluated(node.annotation) if is_new and isinstance(node.target, ast.Name) else None
-        if (
-            "tuple" not in str(hint)
-            and (kind := field_type_of(hint, own=True))
-            and kind.loose
-            and not kind.optional
-        ):
+        if isinstance(kind := local_type(hint), CONTAINER) and kind.mutable:
             name = ast.copy_location(ast.Name(getattr(node.target, "id", ""), ast.Load()), node)
             call = self.built("_0.declared(_1)", node, name, self.scope.name_for(kind, node))
             call.func.attr += WIDENING
@@ -158,8 +157,6 @@ class _Everyday(ast.NodeTransformer):
                     node.comparators[-1] = ast.copy_location(ast.List(right.elts, ast.Load()), right)
                 elif isinstance(meaning := self.scope.meaning(right), set):
                     node.comparators[-1] = self.scope.name_for(sorted(meaning, key=repr), right)
-                else:
-                    node.comparators[-1] = self.in_any_order(right)
         return self.generic_visit(node)
 
     def is_member(self, node: ast.expr, other: ast.expr) -> bool:
@@ -171,17 +168,15 @@ class _Everyday(ast.NodeTransformer):
         hints = [fields_of(each).get(other.attr) for each in self.classes if is_record(each)]
         return not any(hints) or any(unwrap(hint)[0] is type(member) for hint in hints)
 
-    def in_any_order(self, node: ast.expr) -> Any:
-        """Where order does not matter, a list of the distinct items serves for a set."""
-        if isinstance(node, ast.SetComp):
-            items: ast.expr = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-        elif isinstance(node, ast.Set):
-            items = ast.copy_location(ast.List(node.elts, ast.Load()), node)
-        elif isinstance(node, ast.Call) and self.scope.meaning(node.func) is set and len(node.args) == 1:
-            items = self.built("_0(_1)", node, self.scope.name_for(list, node), node.args[0])
-        else:
-            return node
-        return self.built("_0(_1)", node, self.scope.name_for(distinct, node), items)
+    def visit_Set(self, node: ast.Set) -> Any:
+        return self.set_of(ast.List(node.elts, ast.Load()), node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        return self.set_of(ast.ListComp(node.elt, node.generators), node)
+
+    def set_of(self, items: ast.expr, place: ast.expr) -> Any:
+        made = self.visit(ast.copy_location(items, place))
+        return self.built("_0(_1)", place, self.scope.name_for(set, place), made)
 
     def visit_Call(self, node: ast.Call) -> Any:
         called, args = self.scope.meaning(node.func), node.args
@@ -198,14 +193,23 @@ class _Everyday(ast.NodeTransformer):
                 return self.scope.name_for(dice(args[0].value), node)
             except BadInput as error:
                 return self.scope.name_for(Obstacle(Problem(str(error), is_mistake=True)), node)
-        if (
-            len(args) == 1
-            and keywords <= {"reverse"}
-            and any(called is each for each in (len, sorted, min, max))
-        ):
-            args[0] = self.in_any_order(args[0])
-        elif called is enumerate and len(args) == 1 and keywords == {"start"}:
+        if len(args) == 1 and keywords <= {"reverse"} and any(called is each for each in (sorted, min, max)):
+            args[0] = self.visit(args[0])
+            if not isinstance(args[0], ast.GeneratorExp | ast.Starred):
+                args[0] = self.built("_0(_1)", node, self.scope.name_for(in_any_order, node), args[0])
+            node.func, node.keywords = self.visit(node.func), list(map(self.visit, node.keywords))
+            return node
+        if called is enumerate and len(args) == 1 and keywords == {"start"}:
             args.append(node.keywords.pop().value)
+        elif called is deque and len(args) < 2 and not keywords:
+            if args and isinstance(args[0], ast.List | ast.ListComp):
+                return self.visit(args[0])
+            node.func = self.scope.name_for(list, node)
+            return self.visit(node)
+        elif (called is set or called is Counter) and not (args or keywords):
+            return self.built(
+                "_0()", node, self.scope.name_for(new_set if called is set else new_counter, node)
+            )
         elif (called is list or called is dict) and not (args or keywords):
             return self.built("[]" if called is list else "{}", node)
         elif (called is map or called is filter) and len(args) == 2 and not keywords:

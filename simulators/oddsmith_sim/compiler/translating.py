@@ -2,7 +2,7 @@
 
 import builtins
 import inspect
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from copy import copy, deepcopy
 from types import CellType, FunctionType, ModuleType
@@ -18,7 +18,7 @@ from .places import is_a_designers
 from .primitives import BUILTINS, nothing
 from .reach import global_reads, is_a_librarys, is_namespace, library_of, named_in, names_in, plays
 from .refusals import Obstacle, Problem
-from .rewriting import A_SET, A_TEXT, rewritten
+from .rewriting import A_TEXT, rewritten
 
 _ADVICE: dict[Any, str] = {
     print: "use print. Use note(...), and read it in the replay.",
@@ -29,13 +29,11 @@ _ADVICE: dict[Any, str] = {
     **dict.fromkeys(
         (getattr, setattr, hasattr, vars), "find a field by its name. Keep the values in a dict."
     ),
-    **dict.fromkeys((set, frozenset), A_SET),
+    frozenset: "make a frozenset. Write set(...).",
     **dict.fromkeys((str, repr, format, chr, ord), A_TEXT),
     **dict.fromkeys((hash, id), "use hash or id. Give each record a number of its own in the setup."),
-    **dict.fromkeys(
-        (Counter, defaultdict), "use this kind of dict. Write: counts[face] = counts.get(face, 0) + 1"
-    ),
-    deque: "use a deque. Use a list, with append and pop(0).",
+    defaultdict: "use this kind of dict. Write: counts[face] = counts.get(face, 0) + 1",
+    deque: "use a deque so. Use a list, and drop its oldest item with pop(0).",
     **dict.fromkeys(
         (copy, deepcopy), "copy so. Write list(items) or dict(table), and make records in the setup."
     ),
@@ -129,6 +127,8 @@ def _undefined(name: str, function: Any) -> Obstacle:
 
 
 def _unusable(name: str, value: Any) -> Obstacle:
+    if isinstance(value, dict) and type(value) is not dict:
+        return _obstacle(f"read {name}, which is not a plain dict. Write dict(...) round it, and use .get.")
     if isinstance(value, list | tuple | dict):
         return _obstacle(
             f"read {name}, which holds things of several kinds, or ones that can change. "

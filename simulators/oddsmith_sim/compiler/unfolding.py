@@ -6,7 +6,8 @@ sooner is first given a name, and `and`, `or` and `... if ... else ...` become b
 
 import ast
 import textwrap
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -25,7 +26,10 @@ class Loop(NamedTuple):
 
 _LIST = Loop("FOUND = []", "FOUND.append(ITEM)")
 _DICT = Loop("FOUND = {}", "KEY = ITEM; FOUND[KEY] = VALUE")
-_EXTEND = Loop("FOUND = None", "LIST.append(ITEM)")
+_FILLERS = {
+    "extend": Loop("FOUND = None", "LIST.append(ITEM)"),
+    "update": Loop("FOUND = None", "LIST.update([ITEM])"),
+}
 _SUM = Loop("FOUND = START; LOST = 0", "FOUND, LOST = ADDED(FOUND, LOST, ITEM)", "FOUND = FOUND + LOST")
 _ANY = Loop("DONE = False", "if ITEM: DONE = True; break", "FOUND = DONE")
 _ALL = Loop("DONE = False", "if not ITEM: DONE = True; break", "FOUND = not DONE")
@@ -43,14 +47,15 @@ _BEST = Loop(
 _LOOPS = ast.ListComp | ast.DictComp | ast.GeneratorExp
 
 
-def unfold(function: ast.FunctionDef, scope: NameScope) -> None:
-    """A generator that nothing here uses up is left as it is."""
-    function.body = _Unfolder(scope).block(function.body)
+def unfold(function: ast.FunctionDef, scope: NameScope, methods: Collection[str]) -> None:
+    """A generator that nothing here uses up is left as it is. `methods` are the game's own."""
+    function.body = _Unfolder(scope, methods).block(function.body)
 
 
 class _Unfolder:
-    def __init__(self, scope: NameScope) -> None:
+    def __init__(self, scope: NameScope, methods: Collection[str]) -> None:
         self.scope = scope
+        self.fillers = {name: loop for name, loop in _FILLERS.items() if name not in methods}
         self.out: list[ast.stmt] = []
 
     def unfolds(self, node: Any) -> bool:
@@ -184,7 +189,7 @@ class _Unfolder:
             return ast.copy_location(ast.Name(function.name, ast.Load()), node)
         if isinstance(node, ast.ListComp | ast.DictComp):
             return self.looped(node, _LIST if isinstance(node, ast.ListComp) else _DICT)
-        if isinstance(node, ast.GeneratorExp | ast.SetComp):
+        if isinstance(node, ast.GeneratorExp):
             return node
         if isinstance(node, ast.Call) and (found := self.used_up(node)):
             return found
@@ -233,8 +238,12 @@ class _Unfolder:
             source = self.code("(EACH for EACH in ITEMS)", call, {"ITEMS": source})[0].value
         if not isinstance(source, ast.GeneratorExp):
             return None
-        if isinstance(call.func, ast.Attribute) and call.func.attr == "extend" and not (others or keywords):
-            return self.looped(source, _EXTEND, LIST=self.saved(call.func.value))
+        if (
+            isinstance(call.func, ast.Attribute)
+            and call.func.attr in self.fillers
+            and not (others or keywords)
+        ):
+            return self.looped(source, self.fillers[call.func.attr], LIST=self.saved(call.func.value))
         if called is any or called is all:
             return None if others or keywords else self.looped(source, _ANY if called is any else _ALL)
         if called is sum and len(others) + len(keywords) < 2 and keywords.keys() <= {"start"}:
@@ -255,7 +264,7 @@ class _Unfolder:
             return self.looped(
                 source, _LIST._replace(after=f"FOUND.sort({'reverse=REVERSE' * bool(parts)})"), **parts
             )
-        if any(called is each for each in (list, tuple, dict, sorted)):
+        if any(called is each for each in (list, tuple, dict, set, Counter, sorted)):
             call.args[0] = self.looped(source, _LIST)
             return call.args[0] if called is list and not (others or keywords) else self.expression(call)
         return None

@@ -131,7 +131,7 @@ def roles_of(function: Callable[..., Any]) -> tuple[type[OpenTrial], tuple[Role,
     for each in rest:
         assert each is not None
         kind, (bare, marks, _) = field_type_of(hints.get(each.name)), unwrap(hints.get(each.name))
-        if kind is None or kind.enum or kind.kind in ("list", "tuple"):
+        if kind is None or kind.enum or kind.kind in ("list", "tuple", "set"):
             raise at_line(code, None, f"annotate {each.name} as a number, a bool, a text or a record.")
         table = next((mark.table for mark in marks if isinstance(mark, Among)), None)
         roles.append(Role(each.name, kind, table or choices_of(bare), each.default))

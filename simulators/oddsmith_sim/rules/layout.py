@@ -18,7 +18,7 @@ NOTHING = -(2**63)
 
 @dataclass(frozen=True)
 class FieldType:
-    kind: Literal["int", "float", "bool", "text", "record", "list", "tuple", "dict", "table"]
+    kind: Literal["int", "float", "bool", "text", "record", "list", "tuple", "dict", "table", "set"]
     """A table is a dict that never changes."""
     of: Any = None
     """A record's class, or the FieldType of a list's items or a dict's values."""
@@ -73,8 +73,8 @@ def text_of(member: Enum) -> str:
 def field_type_of(
     annotation: Any, fixed: bool = False, own: bool = False, replaced: bool = False
 ) -> FieldType | None:
-    """None for what rules cannot read, such as a set. `own` is for a designer's field, and `replaced` for
-    one that rules can set."""
+    """None for what rules cannot read, such as a set of records. `own` is for a designer's field, and
+    `replaced` for one that rules can set."""
     bare, _, optional = unwrap(annotation)
     if is_plain_enum(bare):
         return FieldType("text", optional=optional, enum=bare)
@@ -88,13 +88,15 @@ def field_type_of(
         bare = _filled_in(generic, get_args(bare))
     if is_record(bare):
         return None if issubclass(bare, Trial) else FieldType("record", bare, optional)
-    changes = generic in (list, dict) and not fixed
+    changes = generic in (list, dict, set) and not fixed
     loose = own and (changes or replaced)
     parts = [field_type_of(arg, fixed, own, loose) for arg in get_args(bare) if arg is not ...]
     if not parts or None in parts:
         return None
     if generic is dict and own and len(parts) == 2:
         return FieldType("dict" if changes else "table", parts[1], optional, parts[0], loose=loose)
+    if generic is set and own and changes and parts[0] and not parts[0].of:  # others have no steady order
+        return FieldType("set", parts[0], optional, loose=loose)
     if generic in (list, tuple) and len(set(parts)) == 1:
         return FieldType("list" if changes else "tuple", parts[0], optional, loose=loose)
     return None

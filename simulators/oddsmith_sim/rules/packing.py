@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from ..errors import RuleError, Uncompilable
 from .bits import code_of
-from .layout import NOTHING, FieldType, Slot, slots, text_of
+from .layout import NOTHING, FieldType, Slot, fields_of, is_ours, slots, text_of
 from .records import Record, Trial
 
 LIST_HEADER = 2
 """A list is its length, its room in words, then its items. A dict is a list of keys, each with its value."""
-_CONTAINERS: dict[str, type] = {"list": list, "dict": dict, "tuple": Collection, "table": dict}
+_CONTAINERS: dict[str, type] = {"list": list, "dict": dict, "tuple": Collection, "table": dict, "set": set}
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,22 @@ def _refuse_hidden_columns(actual: type, declared: type) -> None:
                 )
 
 
+@cache
+def _class_constants(record: type) -> list[str]:
+    """Compiled rules read these from the class."""
+    names = (name for base in record.__mro__ if not is_ours(base) for name in vars(base))
+    return sorted({name for name in names if not name.startswith("__")} - fields_of(record).keys())
+
+
+def _refuse_a_constant_of_its_own(value: Record) -> None:
+    for name in _class_constants(type(value)):
+        if name in vars(value):
+            raise Uncompilable(
+                f"{value} has a {name} of its own, but that is no field of {type(value).__name__}. "
+                f"Declare it in the class with a type, as in {name}: {type(vars(value)[name]).__name__} = ..."
+            )
+
+
 class _Packer:
     def __init__(self, without: Collection[str]) -> None:
         self.without = without
@@ -88,18 +104,27 @@ class _Packer:
     def place(self, value: Any, field_type: FieldType) -> tuple[int, int]:
         key = id(value), (field_type.kind, field_type.of, field_type.loose)
         if (found := self.placed.get(key)) is None:
-            if isinstance(value, Record | list | dict):
+            if isinstance(value, Record | list | dict | set):
                 self.refuse_a_second_copy(value, field_type)
             if field_type.kind == "record":
                 if not isinstance(value, getattr(field_type.of, "__generic__", field_type.of)):
                     raise TypeError
                 _refuse_hidden_columns(type(value), field_type.of)
+                if isinstance(value, Record):
+                    _refuse_a_constant_of_its_own(value)
                 region, size = int(not isinstance(value, Record)), max(1, len(slots(field_type.of)))
             else:
-                if not isinstance(value, _CONTAINERS[field_type.kind]) or isinstance(value, str | Set):
+                if not isinstance(value, _CONTAINERS[field_type.kind]) or isinstance(value, str):
+                    raise TypeError
+                if isinstance(value, Set) != (field_type.kind == "set"):
                     raise TypeError
                 if isinstance(value, dict) != bool(field_type.key):
                     raise TypeError
+                if hasattr(value, "__missing__"):
+                    raise Uncompilable(
+                        f"a compiled rule cannot use a {type(value).__name__}. Make the field a plain dict, "
+                        "and write: counts[face] = counts.get(face, 0) + 1"
+                    )
                 region, size = int(field_type.kind in ("tuple", "table")), LIST_HEADER + _capacity(value)
             words = self.regions[region]
             found = self.placed[key] = region, len(words)
@@ -118,7 +143,7 @@ class _Packer:
                 f"{value} is both in a field of {first.of.__name__} and in one of {field_type.of.__name__}. "
                 "Give the two fields one type."
             )
-        if {first.kind, field_type.kind} & {"list", "dict"}:
+        if {first.kind, field_type.kind} & {"list", "dict", "set"}:
             name = type(value).__name__.replace("Room", "list")
             raise Uncompilable(
                 f"the {name} {value!r:.60} is in two fields of different types, or is the scenario's own. "
@@ -149,7 +174,9 @@ class _Packer:
                     self.put(key, field_type.key, region, first + 2 * place, dict, "key")
                     self.put(item, field_type.of, region, first + 2 * place + 1, dict, "value")
             else:
-                for index, item in enumerate(value, first):
+                for index, item in enumerate(
+                    sorted(value, key=repr) if isinstance(value, set) else value, first
+                ):
                     self.put(item, field_type.of, region, index, list, "item")
 
     def put(self, value: Any, field_type: FieldType, region: int, index: int, owner: type, name: str) -> None:
@@ -176,7 +203,8 @@ class _Packer:
         except (TypeError, AttributeError):
             named = field_type.of if kind == "record" else field_type.enum
             wanted = named.__name__ if named else {"int": "64-bit int", "table": "dict"}.get(kind, kind)
-            raise (RuleError if isinstance(value, Set) else Uncompilable)(  # a set has no steady order
+            is_unsteady = isinstance(value, Set) and kind != "set"  # its order is another in each run
+            raise (RuleError if is_unsteady else Uncompilable)(
                 f"{owner.__name__}.{name} must hold a {wanted}, not {value!r:.100}. "
                 "Change the value, or the field's type."
             ) from None

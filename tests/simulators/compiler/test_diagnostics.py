@@ -10,7 +10,8 @@ from oddsmith_sim.errors import Uncompilable
 from simulators.compiler import games
 
 BEFORE = """
-    import collections, itertools
+    import collections, dataclasses, functools, itertools
+    TALLY = collections.Counter(orc=1)
     MIXED = {"orc": 3, "elf": "quick"}
     KINDS = {"orc", "elf"}
 
@@ -18,13 +19,25 @@ BEFORE = """
         cost: int
     ACE = Card(1)
 
+    @dataclasses.dataclass
+    class Plain:
+        cost: int
+
+    @dataclasses.dataclass
+    class Twin(Record):
+        hp: int = 1
+
+    Piece.worth = functools.cached_property(lambda self: self.hp)
+    Piece.worth.__set_name__(Piece, "worth")
+
     class Boss(Piece):
         def roar(self): return 2
     Piece.roar = lambda self: 1
 
     class Game(Game):
-        seen: set[int] = set()
+        seen: set[Piece] = set()
         card: Card = ACE
+        twin: Twin | None = None
 
     def endless(depth):
         return endless(depth - 1) if depth else 0.5
@@ -34,11 +47,20 @@ BEFORE = """
 """
 OBSTACLES = {
     "try: game.score = 1\nexcept ValueError: pass": "Test for the case with an if",
-    "for face in {d6(game), 9}: game.score = face": "Use a list, or a dict",
+    "for face in {d6(game), 9}: game.score = face": "Go through sorted(...) of it",
     "for kind in KINDS: game.score += 1": "the set KINDS. Make it a list",
     "game.score = MIXED['orc']": "MIXED, which holds things of several kinds",
     "game.score = isinstance(game.share, int)": "a field that says what it is",
-    "game.score = collections.Counter(game.pile)[1]": "counts.get(face, 0) + 1",
+    "game.score = collections.defaultdict(int)[1]": "counts.get(face, 0) + 1",
+    "game.score = TALLY['elf']": "TALLY, which is not a plain dict",
+    "game.score = collections.Counter(game.pile) == {1: 1}": "for (Counter of int to int, dict of",
+    "game.score = {1: 2}.keys() == {1: 3}.keys()": "== cannot be compiled for (view of a dict",
+    "game.score = {1: 2}.items() == {1: 2}.items()": "== cannot be compiled for (view of a dict",
+    "game.score = sorted(set(game.pile), key=abs)[0]": "A set has no steady order",
+    "game.score = game.pieces[0].name[0] == '#'": "MAP = [list(row) for row in MAP]",
+    "game.score = game.pieces[0].worth": "would not remember worth",
+    "game.score = Plain(1).cost": "Write class Plain(Fixed)",
+    "game.score = game.twin == game.twin": "@dataclass makes one Twin equal",
     "game.score = len(list(itertools.chain(game.pile)))": "cannot call chain",
     "game.score = math.comb(4, 2)": "cannot call comb. Write it out",
     "game.pieces[0] = Piece('d')": "cannot make a Piece",

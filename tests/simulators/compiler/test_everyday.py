@@ -1,6 +1,7 @@
 """A newcomer's first draft compiles, and gives the rows of plain Python."""
 
 import linecache
+import math
 import re
 from pathlib import Path
 
@@ -19,6 +20,21 @@ DRAFTS = Path(__file__).parent / "first_drafts"
 def test_a_first_draft(name):
     (game,) = oddsmith.load_plugin(DRAFTS / name)
     assert 0.5 < games.same_rows(oddsmith.load(game.name))["win"].mean() < 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "column", "mean"),
+    [
+        ("whist.py", "voids", 4 * math.comb(39, 13) / math.comb(52, 13)),
+        ("crawl.py", "win", 0.667),  # these two as plain Python plays them with `random`
+        ("brains.py", "busts", 2.87),
+    ],
+)
+def test_a_longer_first_draft(name, column, mean):
+    (game,) = oddsmith.load_plugin(DRAFTS / name)
+    games.same_rows(oddsmith.load(game.name), 50)
+    assert oddsmith.simulate(game.name, 30_000)[column].mean() == pytest.approx(mean, rel=0.02, abs=0.005)
 
 
 def test_the_tutorials_skirmish(tmp_path):
@@ -93,6 +109,83 @@ def test_cards_enums_and_lists_that_learn_what_they_hold(tmp_path):
     rows = games.same_rows(toy)
     assert set(rows["led"]) == {"clubs", "hearts"} and rows["score"].nunique() > 100
     assert re.match(r"a, b, c: \d, \{1: 2\}", str(oddsmith.replay(toy)))
+
+
+COLLECTIONS = """
+    from collections import Counter, deque
+
+    class Piece(Piece):
+        marks: set[str] = {"fresh"}
+
+    class Game(Game):
+        pieces: list[Piece]
+
+    def step(game, path):
+        path.append((d6(game), game.pieces[0]))
+
+    def answer(game, said):
+        return said[-1][0] + 1 if said else d6(game)
+"""
+COLLECTIONS_PLAY = {
+    "sets": """
+        faces, seen, first = {d6(game) for _ in range(4)}, set(), game.pieces[0]
+        same = seen
+        for _ in range(4):
+            face = d6(game)
+            if face not in seen:
+                seen.add(face)
+        seen |= {1}
+        seen -= {2, 3}
+        seen.discard(4)
+        first.marks.add("hurt" if face > 3 else "fresh")
+        game.pieces[1].marks = first.marks - {"fresh"}
+        game.score = len(same) + 10 * len(faces & seen) + 100 * max(faces | seen) + 1000 * sorted(faces)[0]
+        game.share = (seen <= faces) + 2 * (faces == set(range(1, 4))) + 4 * (not game.pieces[1].marks)
+        game.share += 8 * len(first.marks) + 32 * len(game.pieces[2].marks)
+    """,
+    "counters and deques": """
+        tally, rolled = Counter(), Counter(d6(game) for _ in range(5))
+        for _ in range(4):
+            tally[d6(game)] += 1
+        tally.update(rolled)
+        tally.update(face for face in game.pile if not tally[face])
+        (face, count), line = tally.most_common(1)[0], deque(game.pile)
+        line.appendleft(face)
+        game.score = line.popleft() + 10 * count + 100 * rolled[6] + 1000 * tally.total() + len(rolled)
+        game.share = tally.copy()[7] + max(tally.items())[1]
+        game.share += 10 * (3 in tally.keys()) + 20 * ((1, 1) in tally.items())
+    """,
+    "lists that are handed on empty": """
+        path: list[tuple[int, Piece]] = []
+        said = []
+        for place in range(3):
+            step(game, path)
+            said.append((answer(game, said), place))
+        game.score = said[2][0] + 10 * path[1][0] + path[2][1].hp
+    """,
+    "what only a note reads": """
+        def luck(piece):
+            return d6(game)
+        total = d6(game)
+        total += 2
+        luckiest = max(game.pieces, key=luck)
+        note(game, "{} has {}.", luckiest, total)
+        game.score = d20(game)
+    """,
+}
+
+
+@pytest.mark.parametrize("name", COLLECTIONS_PLAY)
+def test_it_plays_as_python_does(tmp_path, name):
+    assert games.same_rows(games.load(tmp_path, COLLECTIONS_PLAY[name], COLLECTIONS))["score"].nunique() > 15
+
+
+def test_fields_that_swap_places_in_a_table_of_named_tuples_take_effect(tmp_path):
+    before = "from collections import namedtuple\nARMS = [namedtuple('Arm', '{}')(1, 2)]"
+    for fields, reach in (("reach harm", 1), ("harm reach", 2)):
+        (folder := tmp_path / str(reach)).mkdir()
+        toy = games.load(folder, "game.score = ARMS[0].reach", before.format(fields))
+        assert games.same_rows(toy, 1)["score"][0] == reach
 
 
 def test_a_note_that_changes_the_game_is_not_left_out(tmp_path):

@@ -98,6 +98,7 @@ def test_sum_mends_its_rounding_where_python_does(tmp_path, monkeypatch):
         ("game.score = len(range(d6(game) / 2))", "TypeError"),
         ("game.score = min(face for face in game.pile if face > 5)", "ValueError"),
         ("game.score = {1: 2}[d6(game)]", "KeyError"),
+        ("left = {1: 1, 2: 1}\nfor key in left: del left[key]", "dictionary changed size"),
         ("game.score = Suit(d6(game))", "ValueError"),
         ("game.score = dice('1d4+1d6').sides", "of several kinds"),
         ("if d6(game) > 5: raise ValueError(f'{game.pile} is wrong')", "[1, 2] is wrong"),
@@ -162,6 +163,8 @@ def test_a_shuffle_gives_every_order_as_often(tmp_path):
     [
         ("...", "boss: Boss = None", "game.boss = game.pieces[0]", "one type"),
         ("...", "seen: tuple[int, ...] = ()", "game.seen = game.pile", "own copy"),
+        ("...", "pace = 3", "game.pace = 4", "as in pace: int"),
+        ("...", "seen: dict[int, int] = {}", "game.seen = __import__('collections').Counter()", "plain dict"),
         ("...", "...", "game.pile = (1, 2)", "Game.pile must hold a list"),
         ("rage: Annotated[int, Column('rage')] = 0", "...", "...", "Move the column to Piece"),
         ("...", "score: Annotated[Literal[0], Column('score')] = 0", "...", "can only be 0"),

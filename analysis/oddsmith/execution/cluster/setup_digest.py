@@ -22,7 +22,9 @@ def start_digest(trial: Trial, is_compiled: bool = True) -> str:
             return None if value is None else _PLAIN[field_type.kind](value)
         key = id(value), FieldType(field_type.kind, field_type.of)
         if key not in known:
-            if field_type.kind == "list" or isinstance(value, Record):  # which one it is matters
+            if field_type.kind in ("list", "dict", "set") or isinstance(
+                value, Record
+            ):  # which one it is matters
                 known[key] = len(changing)
                 changing.append((value, field_type))
             else:
@@ -32,6 +34,10 @@ def start_digest(trial: Trial, is_compiled: bool = True) -> str:
     def contents(value: Any, field_type: FieldType) -> str:
         if field_type.kind == "record":
             parts = [name(getattr(value, field), slot.type) for field, slot in slots(field_type.of).items()]
+        elif field_type.key:
+            parts = [(name(key, field_type.key), name(item, field_type.of)) for key, item in value.items()]
+        elif field_type.kind == "set":
+            parts = sorted((name(item, field_type.of) for item in value), key=repr)
         else:
             parts = [getattr(value, "capacity", 0), *(name(item, field_type.of) for item in value)]
         return _digest(parts)

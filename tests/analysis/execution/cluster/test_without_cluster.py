@@ -15,7 +15,7 @@ import pytest
 import oddsmith
 from oddsmith.execution.cluster import connecting, games, tasks, versions
 from oddsmith.execution.cluster.setup_digest import start_digest
-from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine import BadInput, Trial
 from oddsmith_sim.engine.game import simulator
 from oddsmith_sim.engine.runner import Runner
 from oddsmith_sim.engine.start import set_up
@@ -118,6 +118,15 @@ def test_the_digest_of_a_start_follows_what_setup_built():
     fight = oddsmith.load("zombies")
     changes = {}, {"bestiary.shambler.body": 4}, {"party.cop.shoot": 2}, {"scenes.1.horde.shambler": 17}
     assert len({start_digest(set_up(fight.set(change))) for change in changes}) == len(changes)
+
+
+def test_the_digest_of_a_start_follows_dicts_and_sets():
+    class Camp(Trial):
+        stores: dict[str, int]
+        marks: set[str]
+
+    starts = [Camp({"rope": 1}, {"wet"}), Camp({"rope": 2}, {"wet"}), Camp({"rope": 1}, {"dry"})]
+    assert len(set(map(start_digest, starts))) == len(starts)
 
 
 @pytest.mark.parametrize("name", ["Python", "numba", "oddsmith"])
