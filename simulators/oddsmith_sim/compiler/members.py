@@ -32,8 +32,9 @@ def _owner(kind: Any, name: str) -> Any:
 
 
 def _is_an_attribute(owner: type, name: str) -> bool:
+    members: Any = owner
     return isinstance(owner, EnumType) and all(
-        name in ("name", "value", *vars(each)) for each in owner.__members__.values()
+        name in ("name", "value", *vars(each)) for each in members.__members__.values()
     )
 
 

@@ -205,8 +205,8 @@ class _Unfolder:
         if hasattr(node, "comparators"):
             left, middle = self.saved(node.left), self.saved(node.comparators[0])
             halves = (left, node.ops[:1], [middle]), (middle, node.ops[1:], node.comparators[1:])
-            first, rest = (ast.copy_location(ast.Compare(*half), node) for half in halves)
-            node = ast.copy_location(ast.BoolOp(ast.And(), [first, rest]), node)
+            both: list[ast.expr] = [ast.copy_location(ast.Compare(*half), node) for half in halves]
+            node = ast.copy_location(ast.BoolOp(ast.And(), both), node)
 
         def found(name: str) -> str:
             return (

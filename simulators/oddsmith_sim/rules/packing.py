@@ -83,10 +83,11 @@ def _class_constants(record: type) -> list[str]:
 
 
 def _refuse_a_constant_of_its_own(value: Record) -> None:
-    for name in _class_constants(type(value)):
+    record: type = type(value)
+    for name in _class_constants(record):
         if name in vars(value):
             raise Uncompilable(
-                f"{value} has a {name} of its own, but that is no field of {type(value).__name__}. "
+                f"{value} has a {name} of its own, but that is no field of {record.__name__}. "
                 f"Declare it in the class with a type, as in {name}: {type(vars(value)[name]).__name__} = ..."
             )
 

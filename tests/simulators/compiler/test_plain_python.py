@@ -167,7 +167,7 @@ def test_a_shuffle_gives_every_order_as_often(tmp_path):
         ("...", "seen: dict[int, int] = {}", "game.seen = __import__('collections').Counter()", "plain dict"),
         ("...", "...", "game.pile = (1, 2)", "Game.pile must hold a list"),
         ("rage: Annotated[int, Column('rage')] = 0", "...", "...", "Move the column to Piece"),
-        ("...", "score: Annotated[Literal[0], Column('score')] = 0", "...", "can only be 0"),
+        ("...", "score: Annotated[Literal[0], Column('score')] = 0", "game.score = 1", "can only be 0"),
     ],
 )
 def test_records_that_would_be_packed_wrongly_are_refused(tmp_path, boss, field, then, message):
