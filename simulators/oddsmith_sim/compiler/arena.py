@@ -18,6 +18,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from ..rules import LIST_HEADER
+from .calls import BUILD
 from .guards import arena_address
 from .record_types import ADDRESS, WORD, Items, lists_in, raise_if, tagged, word_at
 
@@ -118,7 +119,7 @@ def _free_block(builder: Any, arena: Any, address: Any) -> None:
 
 
 def new_list(context: Any, builder: Any) -> Any:
-    arena = arena_address(builder)
+    arena, BUILD.get().takes_room = arena_address(builder), True
     cell = _call(builder, _spare, ADDRESS, [arena, WORD(_CELL_POWER)], inline=True)
     raise_if(context, builder, builder.icmp_unsigned("==", cell, _NOWHERE), FULL, MemoryError)
     _set(builder, cell, 0, WORD(0), "length")
@@ -131,6 +132,7 @@ def new_list(context: Any, builder: Any) -> Any:
 
 def make_room(context: Any, builder: Any, items: Items, address: Any, count: Any) -> None:
     """For so many items, which may not be negative."""
+    BUILD.get().takes_room = True
     room = builder.udiv(_room(builder, home_of(builder, address)), WORD(max(items.width, 1)))
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", count, room)):
         raise_if(context, builder, builder.icmp_unsigned(">", count, WORD(_MOST_WORDS)), FULL, MemoryError)

@@ -13,7 +13,7 @@ class Building(Protocol):
     classes: list[type]
     """Of the records and enums that the rules can reach."""
     constant_classes: set[type]
-    has_lists: bool
+    takes_room: bool
 
     def signature(self, function: Any, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any: ...
     def call(self, function: Any, context: Any, builder: Any, kinds: Sequence[Any], values: Any) -> Any: ...

@@ -123,7 +123,7 @@ def kernel_for(
 ) -> Kernel:  # fmt: skip
     """The compiled code of the game's rules as they are now.
 
-    One that `is_open` plays any house rules. The other has no trace of them, and is a quarter faster.
+    One that `is_open` plays any house rules. The other has no trace of them, and is a third faster.
     Likewise, only one that `has_log` knows of events. One that `has_tape` follows every roll in turn.
     """
     with _lock:

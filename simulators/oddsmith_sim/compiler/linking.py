@@ -55,8 +55,8 @@ class Build:
         self._is_open, self._places = dependencies.is_open, dependencies.places
         self.classes, self.constant_classes = dependencies.classes, dependencies.constant_classes
         self._trial_class = trial_class
-        self.has_lists = False
-        """Whether any rule so far has to do with the arena."""
+        self.takes_room = False
+        """Whether any rule so far makes or grows a list. To empty the arena would cost a game its SIMD."""
         self._mismatch: NumbaMismatch | None = None
         self._problems: list[Problem] = []
         self._callables: dict[Any, Any] = {**STAND_INS, **(primitives or {})}
@@ -209,7 +209,6 @@ class Build:
         result = lower_rule(steps, symbol.argtypes, library)
         if problems := self._translated.problems[function]:
             raise Refusal(*problems)
-        self.has_lists |= result.metadata["has_lists"]
         require(len(modules) == 1, "add_ir_module")
         require(needed, "add_linking_library")  # every rule needs numba's runtime
         self._libraries += needed

@@ -38,7 +38,7 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
             if _anything_changes_under(ref):
                 target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
                 cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
-            if BUILD.get().has_lists:
+            if BUILD.get().takes_room:
                 free_all(builder)
             # On the stack, LLVM can keep the trial's own fields in registers.
             trial = cgutils.alloca_once(builder, WORD, len(fields) + has_log)

@@ -74,7 +74,6 @@ class _Lower(Lower):
             edge for edge in graph._find_back_edges() if self._may_halt or edge[1] in self._releases
         ]
         self._oldest = arena.youngest(self.builder) if None in self._releases else None
-        self.metadata["has_lists"] = any(map(lists_in, self.fndesc.typemap.values()))
         self._doubts = _doubtful_reads(self.blocks, self._rule.__code__)
         self._assigned = {
             name: cgutils.alloca_once_value(self.builder, cgutils.false_bit)
