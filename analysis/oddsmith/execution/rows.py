@@ -24,7 +24,7 @@ class KeptRows:
     def __init__(self, metrics: Iterable[Metric], most: int) -> None:
         self.metrics = {metric.name: metric for metric in metrics}
         self.most = most
-        self.columns: Columns = {name: np.empty(0, DTYPES[each.kind]) for name, each in self.metrics.items()}
+        self.columns = {name: np.empty(0, DTYPES[each.kind]) for name, each in self.metrics.items()}
 
     def make_room(self, trials: int) -> None:
         """For so many in all. A column at a time, so that they are never all held twice."""

@@ -217,14 +217,14 @@ class _Unfolder:
             template = f"if TEST:{found('YES')}else:{found('NO')}"
             return self.write(template, node, TEST=node.test, YES=node.body, NO=node.orelse)
         first, *others = node.values
-        rest = ast.copy_location(ast.BoolOp(node.op, others), node) if others[1:] else others[0]
+        later = ast.copy_location(ast.BoolOp(node.op, others), node) if others[1:] else others[0]
         is_and = isinstance(node.op, ast.And)
         start = (
             f"FOUND = {not is_and}\nif {'not ' * (not is_and)}FIRST"
             if is_test
             else f"FOUND = FIRST\nif {'not ' * (not is_and)}FOUND"
         )
-        return self.write(f"{start}:{found('REST')}", node, FIRST=first, REST=rest)
+        return self.write(f"{start}:{found('REST')}", node, FIRST=first, REST=later)
 
     # Loops
 

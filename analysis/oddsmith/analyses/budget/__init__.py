@@ -337,7 +337,8 @@ def _frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
 
 
 def _answer(row: Mapping[str, Any], hardest: str) -> str:
-    parts, last = [], 0
+    parts: list[str] = []
+    last = 0
     for band, limit in row["up_to"].items():
         if limit is None:
             hardest = band
