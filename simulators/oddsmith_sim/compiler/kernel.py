@@ -67,8 +67,8 @@ class Kernel:
         halt = np.zeros(1, np.int64) if halt is None else halt
         desk = desk or (Desk(self.dependencies.fields) if self.dependencies.has_log else None)
 
-        def play(stack: int) -> bool:
-            size, words = SIZES[-1] if tape else self._arena, image.placed()  # a tape cannot be played again
+        def attempt(stack: int, size: int) -> bool:
+            words = image.placed()
             changing = words[image.changing]
             pristine, where = changing.copy(), np.array(places, np.int64)
             order = [halt.ctypes.data, 0, 0, stack, 0]
@@ -82,16 +82,20 @@ class Kernel:
                     written[KEY_TABLE] = tape.lent(words) if tape else table
                     return bool(self.entry(written.ctypes.data, seed, start, count))
             except Exception as error:
-                if isinstance(error, MemoryError) and size < SIZES[-1]:
-                    self._arena = max(self._arena, SIZES[SIZES.index(size) + 1])
-                    return play(stack)
-                if isinstance(error, InterruptedError) or (type(error), stack) == (
-                    RecursionError,
-                    _ANY_STACK,
-                ):
+                may_fit = type(error) is MemoryError and size < SIZES[-1]
+                may_fit |= type(error) is RecursionError and stack == _ANY_STACK
+                if may_fit or isinstance(error, InterruptedError):
                     raise
                 problem = str(error).rstrip(".") or type(error).__name__
                 raise self.dependencies.places.error(int(written[STATUS]), f"{problem}.") from None
+
+        def play(stack: int) -> bool:
+            size = SIZES[-1] if tape else self._arena  # a tape cannot be played again
+            while True:
+                try:
+                    return attempt(stack, size)
+                except MemoryError:
+                    size = self._arena = SIZES[SIZES.index(size) + 1]
 
         if not self._recurs_deeply:
             try:

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from ..errors import RuleError
+from ..errors import RuleError, Uncompilable
 from ..house import OpenTrial, fields_read
-from ..rules import Trial, pack
+from ..rules import Trial, pack, slots
 from .determinism import Digest, PlayDetector, Reach, items_of
 from .fallback import Fallback, is_asked_uncompiled, kernel_or_fallback
 from .game import Game, Scenario
@@ -19,10 +20,22 @@ def fingerprint(scenario: Scenario) -> bytes:
     game, trial = scenario.simulator, set_up(scenario)
     kind, without = f"{game.serial} {type(trial).__qualname__}", _out_of_use(game, trial)
     if game.is_built_in or _is_compiled(scenario, trial):
-        return hashlib.sha256(kind.encode() + pack(trial, without).words.tobytes()).digest()
+        with suppress(Uncompilable):
+            image = pack(trial, {*without, *_unread_tables(scenario, trial)})
+            return hashlib.sha256(kind.encode() + image.words.tobytes()).digest()
     digest = Digest([trial, *_outside(game)], without)
     rest = "" if digest.is_whole else Digest([scenario]).text
     return hashlib.sha256(f"{kind} {digest.text} {rest}".encode()).digest()
+
+
+def _unread_tables(scenario: Scenario, trial: Trial) -> set[str]:
+    """A trial often holds its whole scenario, with tables in which only the setup looks."""
+    tables = {name for name, slot in slots(type(scenario)).items() if slot.type.kind == "table"}
+    if not tables:
+        return tables
+    from ..compiler import survey
+
+    return tables.difference(*survey(scenario.simulator.play, type(trial)).names.values())
 
 
 def _outside(game: Game) -> Iterator[Any]:
@@ -46,7 +59,9 @@ def _outside(game: Game) -> Iterator[Any]:
 
 def _is_compiled(scenario: Scenario, trial: Trial) -> bool:
     try:
-        return not (is_asked_uncompiled() or isinstance(kernel_or_fallback(scenario, trial), Fallback))
+        if is_asked_uncompiled():
+            return False
+        return not isinstance(kernel_or_fallback(scenario, trial, is_packed=True), Fallback)
     except RuleError:  # it is told when the rules are played
         return False
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import oddsmith
-from oddsmith_sim.engine import Record, dice, room
+from oddsmith.execution.differences import unread_entries
+from oddsmith_sim.engine import Record, dice, fingerprint, room
 from oddsmith_sim.errors import Uncompilable
 from simulators.compiler import games
 from support.places import ROOT
@@ -224,6 +225,14 @@ def test_a_table_or_a_method_that_is_changed_in_place_takes_effect(tmp_path, bod
     scores = [games.same_rows(toy, 1)["score"][0]]
     exec(compile(change, "cell", "exec"), toy.simulator.play.__globals__)
     assert [*scores, games.same_rows(toy, 1)["score"][0]] == [1, 2]
+
+
+def test_a_table_is_part_of_a_fingerprint_only_if_a_rule_reads_it(tmp_path):
+    for body, is_read in (("game.score = d6(game)", False), ("game.score = game.rules.prices['a']", True)):
+        cheap = games.load(tmp_path, body).set({"prices.a": 1})
+        dear = cheap.set({"prices.a": 2})
+        assert (fingerprint(cheap) != fingerprint(dear)) == is_read
+        assert (("prices", "a") not in unread_entries(cheap)) == is_read
 
 
 def test_each_record_has_its_own_copy_of_a_default():
