@@ -266,6 +266,9 @@ def spoken(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list):
         return listed(map(spoken, value)) or "none"
+    if isinstance(value, Mapping) and isinstance(like := value.get("like"), str):  # a tactic, written out
+        lines = listed(f"{key} = {written(line)}" for key, line in value.items() if key != "like")
+        return f"{spoken(like)} with {lines}" if lines else spoken(like)
     is_name = isinstance(value, str) and value.isidentifier() and not _DIE.match(value)
     return f"'{value.replace('_', ' ')}'" if is_name else written(value)
 

@@ -85,7 +85,7 @@ def test_tune_may_keep_a_written_tactic_and_sees_what_each_name_brings_into_play
 def test_writing_a_tactic_out_is_one_change():
     named = oddsmith.load("zombies")
     said = changes_in_words(named, named.set({"tactics.party.retreat": "hp < 3"}))
-    assert said == "the party's tactic changed from 'sensible' to {like = sensible, retreat = hp < 3}"
+    assert said == "the party's tactic changed from 'sensible' to 'sensible' with retreat = hp < 3"
 
 
 def test_the_report_lists_the_tactics_that_it_rests_on(mine):

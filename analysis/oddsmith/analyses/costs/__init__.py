@@ -233,7 +233,7 @@ def _basis(found: Fitted, pricing: Pricing) -> list[str]:
     market, label = found.arena.market, metric_in_words(found.arena.metric)
     notes = [market.keeps] * bool(market.keeps)
     if not found.kept.all():
-        notes.append("Each cost is for forces without the pairs that differ together.")
+        notes.append("The costs leave out forces with a pair that is worth more or less together.")
     if found.fit.form.is_straight:
         notes.append(f"Twice the points mean twice the {'odds' if found.scale.most else 'effect'}.")
     if pricing.zeros:

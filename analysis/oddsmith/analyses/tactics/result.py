@@ -73,7 +73,8 @@ class TacticsFound(Result):
             tables.append(TextTable([f"{self._called(side)} plays", *ways], rows, title=self._against(side)))
             if worths := self._rows(side, *WORTHS):
                 cells = [[row["words"], WORTHS[row["kind"]], *_worth_cells(row)] for row in worths]
-                title = f"What {self._called(side)} loses, in {subject_of(worths[0])}"
+                measure = subject_of(worths[0]) if worths[0]["is_chance"] else worths[0]["label"]
+                title = f"What {self._called(side)} loses, in {measure}"
                 tables.append(
                     TextTable(["decision or option", "if it is", "loss", "likely range"], cells, (2,), title)
                 )

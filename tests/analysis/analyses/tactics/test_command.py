@@ -117,6 +117,7 @@ def test_it_has_a_chart_a_table_and_a_section(stall, command):
     result = command("tactics", "stall", "--chart", "c.svg", "--out", "rows.csv")
     assert result.out.startswith("stall: the guest can do better than 'stubborn': the best play found takes")
     assert "stubborn (careless, today)" in result.out and "better play may exist" in result.out
+    assert "What the guest loses, in gold\n" in result.out
     assert "which prize to take: left to luck" in Path("c.svg").read_text()
     assert {"tactic", "gain", "choice", "option"} == set(pd.read_csv("rows.csv")["kind"])
     section = {"kind": "tactics", "scenario": "stall", "forbid": "gem", "effort": 0.5, "trials": 500}
