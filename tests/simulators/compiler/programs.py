@@ -10,6 +10,7 @@ import textwrap
 HEAD = """\
 import enum
 import math
+from collections import Counter, deque
 from typing import Annotated
 
 from oddsmith_sim.engine import *
@@ -165,6 +166,7 @@ NAMES = {  # each is given its first value only in the programs that use it
     "pair": "d6(game), d6(game)",
     "pile": "game.pile",
     "tally": "{v: d6(game) for v in range(-1, d6(game))}",
+    "faces": "{d6(game) for _ in range(4)}",
     "mood": "list(Mood)[pick(game, 3)]",
     "card": "game.held[pick(game, 8)]",
     "grid": "[[d6(game) for _ in range(n + 2)] for n in range(3)]",
@@ -177,6 +179,7 @@ SHOWN = {
     "p": "show(game, p.marks + p.scars + [*p.spot, p.hp, p.suit, *p.timers.values()]); "
     "game.reals.append(p.speed)",
     "tally": "show(game, [part for entry in tally.items() for part in entry])",
+    "faces": "show(game, sorted(faces))",
     "mood": "show(game, FURY[mood])",
     "card": "show(game, [card.cost, card.bite.count] + [each.cost for each in game.held])",
     "grid": "for row in grid: show(game, row)",
@@ -190,7 +193,8 @@ GRAMMAR = {
         | <card>.cost | <card>.worth() | <card>.bite.<part> | <rank>.value | <piece>.suit.value
         | ARMS[<text>][0]
         | len(set(<items>)) | sum(1 for v in <items> if v <is> <small>) | game.held.index(<card>)
-        | <cards>.count(<card>) | <piece>.strike(game) | p.strike(game, more=<small>) | len(Mood)""",
+        | <cards>.count(<card>) | <piece>.strike(game) | p.strike(game, more=<small>) | len(Mood)
+        | len(<set>) | Counter(<items>)[<small>] | Counter(<items>).most_common(2)[<index>][<bit>]""",
     "power": "n | d6(game) | 0 | 1 | 2 | 5",
     "index": "0 | -1 | 1 | n | -2 | pick(game, 2) || <small>",
     "end": "| | n | 1 | -1 | 2 | -3 || <small> | <int>",
@@ -230,6 +234,8 @@ GRAMMAR = {
     "mood": """mood | p.mood | Mood.WILD | Mood.LOST || <card>.mood | Mood(("calm", "wild")[<bit>])
         | (<mood> if <truth> else <mood>)""",
     "rank": "Rank.LOW | Rank(d6(game) % 2 + 1) | max(Rank, key=lambda r: r.value * n)",
+    "set": """faces | faces || set(<items>) | {<small>, <small>} | (<set> <joins> <set>) | <set>.copy()""",
+    "joins": "& | -",
     "part": "count | sides | modifier",
     "whole": "<int> | <int> | <bool>",
     "number": "<int> | <float> | <float> | <bool> | <mixed>",
@@ -257,6 +263,7 @@ GRAMMAR = {
         | (<mood> <same> <mood>) | (<mood> <in> p.timers) | <mood>.is_wild | (<mood>.value == "wild")
         | (<mood>.name == "LOST") | (<piece>.suit is Suit.SPADES) | <piece>.is_up | (<card> <eq> <card>)
         | (<card> <in> <cards>) | (<piece>.spot <is> <pair>) | (<table> <eq> <table>) | (<list> <is> <list>)
+        | (<small> <in> <set>) | (<set> <eq> <set>) | (<set> <= <set>)
         | (<int> <in> <table>.values()) | (<local> <in> grid) | (<small> <is> sum(<each>) <is> <small>)""",
     "some": "any | all",
     "same": "is | is not | == | !=",
@@ -320,6 +327,8 @@ GRAMMAR = {
         | del tally[<small>]
         | tally = <table> | tally.update(<table>) | p.timers[<mood>] = <int> | p.mood = <mood> | mood = <mood>
         | p.timers = {k: v - 1 for k, v in p.timers.items() if v > n} | p.suit = Suit.SPADES | p.spot = <pair>
+        | faces.add(<small>) | faces.discard(<small>) | faces = <set> | faces <joins>= <set>
+        | faces.update(<flow>) | line = deque(<items>); line.appendleft(<int>); a = line.popleft()
         | card = <card> | game.held.remove(<card>) | game.held.append(<card>) | grid.append(<local>)
         | grid[<index>].append(<int>) | <list>.extend(range(30))
         | words = f"{d6(game)}!"; note(game, words)""",
