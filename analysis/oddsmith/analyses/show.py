@@ -100,7 +100,7 @@ def _none_in(scenario: Scenario) -> str:
     return f"{scenario.system} has no charts of its own. Try `run` or `sweep` with --chart."
 
 
-def _views(scenario: Scenario) -> Mapping[str, type[View[Any]]]:
+def views_of(scenario: Scenario) -> Mapping[str, type[View[Any]]]:
     views = study_of(scenario.simulator).views
     for name, kind in views.items():
         if not (isinstance(kind, type) and issubclass(kind, View)):
@@ -117,7 +117,7 @@ def _is_inherited(kind: type, method: str) -> bool:
 
 
 def _view(scenario: Scenario, name: str) -> str:
-    if not (views := _views(scenario)):
+    if not (views := views_of(scenario)):
         raise BadInput(_none_in(scenario))
     return find(name, views, "view")
 
@@ -139,7 +139,7 @@ def show(
     """The data of one of the game's own charts, for `charts.show`. A view of a single trial takes
     `trial` or `where`; in the others each point has `trials` (10,000) or the `precision`."""
     lab = Lab(scenario, trials, usual=VIEW_TRIALS, **playing)
-    views = _views(lab.scenario)
+    views = views_of(lab.scenario)
     if view is None:
         listing = pd.DataFrame(
             [(name, each.title) for name, each in views.items()], columns=["view", "what it shows"]

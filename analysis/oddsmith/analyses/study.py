@@ -57,6 +57,11 @@ class View(_Fields, Generic[S]):
     """Whether it goes past the cap on purpose, and says so itself."""
 
     @classmethod
+    def suits(cls, scenario: S) -> bool:
+        """Whether it has anything to show there, and so belongs in the report of a new folder."""
+        return True
+
+    @classmethod
     def work_out(cls, scenario: S, lab: Lab) -> Self:
         raise NotImplementedError
 

@@ -38,7 +38,7 @@ class Spot:
         if self.file is None:
             return ""
         if self.is_cell:
-            return f"type {value if isinstance(value, str) else _toml(value)} in {self.words}"
+            return f"type {_in_a_cell(value)} in {self.words}"
         *table, key = split_path(self.path)
         line = f"{tomlkit.key(key).as_string()} = {_toml(value)}"
         if self.is_given:
@@ -114,6 +114,12 @@ def _line(file: Path, keys: tuple[str, ...]) -> str:
         text = unfenced(read_text(file, MAX_TOML_BYTES)).replace("\xa0", " ")
         line = line_of(text, lambda data: depth_in(data, keys) == len(keys))
     return f"line {line} of {file.name}" if line else file.name
+
+
+def _in_a_cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else value if isinstance(value, str) else _toml(value)
 
 
 def _toml(value: Any) -> str:

@@ -18,7 +18,7 @@ from ..execution.values import (
     axes_for,
     case_in_words,
     change_in_words,
-    setting_in_words,
+    settings_in_words,
     value_in_words,
     vary_options,
 )
@@ -29,7 +29,7 @@ from ..suites.commands import Commands, as_key, as_toml
 from ..suites.judging import Verdict
 from ..suites.reading import Suite, Target
 from ..suites.remedies import MOST_NAMED, gap, goal_of, means_with, remedy, tune_command
-from .curves import Curve, curves_for
+from .curves import Curve, curves_for, figure_of
 
 NO_REMEDY = "No single number of the scenario moves it towards the band. `oddsmith rulings` tries the rest."
 MOST_OTHERS = 10
@@ -47,6 +47,8 @@ class Mend:
     """As "That gives 16.3% (15.6 to 17.1)"."""
     harm: str = ""
     """What it does to the scenario's other targets, if it makes any worse."""
+    is_cure: bool = False
+    """Whether it is sure, harmless, and one edit for every target that gives the same."""
 
     def __str__(self) -> str:
         return f"{self.words}: {self.edit}. {self.result}. {self.harm}".strip()
@@ -82,27 +84,30 @@ def advise(
         return Diagnosis()
     target, trials = verdict.target, min(suite.trials, suite.max_trials)
     found = remedy(verdict, baseline, trials, commands.seed, workers)
-    if not found.vary:
-        return Diagnosis(target.why, otherwise=NO_REMEDY)
+    if not (found.vary or found.undo):
+        return Diagnosis(_why(target, [], found.was, found.is_new), otherwise=NO_REMEDY)
     curves = curves_for(verdict, found.vary[:MOST_NAMED], found.was, trials, commands.seed, workers)
     sources = cache(lambda: Sources(target.source, suite.file.parent))
 
     others = [each for each in verdicts if each is not verdict and each.target.source == target.source]
 
-    def mend(words: str, changes: Mapping[str, Any], figure: str) -> Mend:
+    def mend(changes: Mapping[str, Any], figure: str, is_sure: bool = True) -> Mend:
+        moves = [(target.scenario.parameter(path), value) for path, value in changes.items()]
+        words = f"Try {listed(change_in_words(each, each.value, value) for each, value in moves)}"
+        if all(found.was.get(path, ...) == value for path, value in changes.items()):
+            words = f"Go back to {settings_in_words(moves)}"
         shared = _unpinned(target, changes)  # what a target sets is its own
         harm = _harm(others[:MOST_OTHERS], shared, trials, commands.seed, workers)
-        return Mend(words, _edit(target, sources(), suite, changes), f"That gives {figure}", harm)
+        result = f"That gives {figure}" + ", too near the target's edge to be sure" * (not is_sure)
+        is_cure = is_sure and not harm and shared == changes
+        return Mend(words, _edit(target, sources(), suite, changes), result, harm, is_cure)
 
-    mends = []
-    for curve in sorted((each for each in curves if each.pick), key=lambda each: not each.is_sure):
-        assert curve.pick
-        parameter, (value, mean) = curve.parameter, curve.pick
-        words = f"Try {change_in_words(parameter, parameter.value, value)}"
-        if found.was.get(curve.path, ...) == value:
-            words = f"Go back to {setting_in_words(parameter, value)}"
-        doubt = "" if curve.is_sure else ", too near the target's edge to be sure"
-        mends.append(mend(words, {curve.path: value}, curve.figure(mean) + doubt))
+    ways = [(*found.undo, True)] if found.undo else []
+    for curve in curves:
+        if curve.pick and not (found.undo and found.undo[0] == {curve.path: curve.pick.value}):
+            ways.append(({curve.path: curve.pick.value}, curve.pick.mean, curve.is_sure))
+    ways.sort(key=lambda way: not way[2])
+    mends = [mend(changes, figure_of(mean), is_sure) for changes, mean, is_sure in ways]
     mends.sort(key=lambda each: bool(each.harm))
     tuning = (
         None
@@ -110,13 +115,10 @@ def advise(
         else _tuned(target, found.vary, trials, commands, workers)
     )
     if tuning:
-        changes, parameter_at = tuning.solutions[0]["changes"], target.scenario.parameter
-        moves = listed(
-            change_in_words(parameter_at(p), parameter_at(p).value, to) for p, to in changes.items()
-        )
-        mends = [mend(f"Try {moves}", changes, row_in_words(tuning.records()[0]))]
-    why = _why(target, curves, found.was, baseline)
-    return Diagnosis(why, mends, _nearest(curves), tune_command(target, found.vary, commands), curves, tuning)
+        mends = [mend(tuning.solutions[0]["changes"], row_in_words(tuning.records()[0]))]
+    why = _why(target, curves, found.was, found.is_new)
+    command = tune_command(target, found.vary, commands) if found.vary else ""
+    return Diagnosis(why, mends, _nearest(curves), command, curves, tuning)
 
 
 def _unpinned(target: Target, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -169,12 +171,9 @@ def _tuned(
     return None
 
 
-def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], baseline: Mapping[str, Any]) -> str:
-    if changed := [each for each in curves if each.path in was]:
-        moves = listed(
-            change_in_words(each.parameter, was[each.path], each.parameter.value) for each in changed
-        )
-        is_new = baseline.get(changed[0].path, ...) == was[changed[0].path]
+def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], is_new: bool) -> str:
+    if changed := [target.scenario.parameter(path) for path in was]:
+        moves = listed(change_in_words(each, was[each.path], each.value) for each in changed)
         return f"{'Since the baseline' if is_new else 'Unlike the game as it came'}, it plays with {moves}."
     if target.why or not curves:
         return target.why
@@ -186,7 +185,7 @@ def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], baseli
     case = (
         case_in_words([(parameter, value)]) if parameter.means else f"at {value_in_words(parameter, value)}"
     )
-    return f"It hangs on {parameter.label}: {case}, it would be {curve.figure(mean, brief=True)}."
+    return f"It hangs on {parameter.label}: {case}, it would be {figure_of(mean, brief=True)}."
 
 
 def _nearest(curves: Sequence[Curve]) -> str:
@@ -197,7 +196,7 @@ def _nearest(curves: Sequence[Curve]) -> str:
     if not (curve and mean) or gap(curve.target, mean) >= gap(curve.target, curve.today):
         return "Nothing that was tried brings it nearer. `oddsmith weights` shows which stats matter."
     return (
-        f"Nothing that was tried meets the target. The nearest is {curve.figure(mean)}, "
+        f"Nothing that was tried meets the target. The nearest is {figure_of(mean)}, "
         f"{case_in_words([(curve.parameter, value)])}."
     )
 

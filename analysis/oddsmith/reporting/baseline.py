@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from scipy.special import ndtri
 
 from oddsmith_sim.engine import Model, Scenario, join_path
-from oddsmith_sim.scenario import plain, positions, read_value, split_path
+from oddsmith_sim.scenario import Auto, plain, positions, read_value, split_path
 from oddsmith_sim.wording import capitalised, counted, listed
 
 from ..analyses.across.readings import overlap
@@ -246,7 +246,8 @@ def _edits(before: Results, after: Results, scenarios: Mapping[str, Scenario]) -
         ]:
             names = found.setdefault((systems[name], path, values[0], values[1]), [])
             names += [name] * (name not in names)
-    return [Edit(*edit, names) for edit, names in found.items()]
+    # A new monster's many stats must not push an edited one out of sight.
+    return [Edit(*edit, found[edit]) for edit in sorted(found, key=lambda edit: ABSENT in edit[2:])]
 
 
 def _told(edit: Edit, named: Mapping[str, Subject], sources: Callable[[str], Sources], suite: Suite) -> Edit:
@@ -255,7 +256,8 @@ def _told(edit: Edit, named: Mapping[str, Subject], sources: Callable[[str], Sou
     label, was, now = " ".join(edit.path.split(".")).replace("_", " "), edit.before, edit.after
     with suppress(BadInput):  # it has gone, or is the order of a table
         parameter = subjects[0].scenario.parameter(edit.path)
-        label = parameter.label
+        is_auto = isinstance(subjects[0].scenario.fields().get(edit.path), Auto)
+        label = parameter.label + ", which follows from the rest" * is_auto
         if parameter.choices:
             was, now = (
                 each if each == ABSENT else value_in_words(parameter, read_value(each)) for each in (was, now)

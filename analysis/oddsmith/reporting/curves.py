@@ -80,11 +80,6 @@ class Curve:
     def reach(self) -> float:
         return abs(self.furthest.mean.tally.mean - self.today.tally.mean)
 
-    def figure(self, mean: Mean, brief: bool = False) -> str:
-        if not mean.trials:
-            return exactly(mean.tally.mean, mean.metric.is_chance)
-        return (in_brief if brief else in_words)(mean.estimate(), mean.metric.is_chance)
-
     def chart(self) -> "Axes":
         """Small, so that a phone can show it whole."""
         target, metric = self.target, self.today.metric
@@ -116,7 +111,7 @@ class Curve:
                 spot = place, point.mean.tally.mean
                 ax.plot(*spot, "X" if is_today else "o", color=colour, mec="white", ms=11, zorder=5)
                 ax.annotate(
-                    "today: " * is_today + self.figure(point.mean, brief=True), spot, (0, 9),
+                    "today: " * is_today + figure_of(point.mean, brief=True), spot, (0, 9),
                     textcoords="offset points", ha="center", color=colour, size=9, weight="bold", zorder=6,
                     bbox={"facecolor": "white", "alpha": 0.75, "lw": 0, "pad": 1},
                 )  # fmt: skip
@@ -139,6 +134,12 @@ class Curve:
         band = band_in_words(target.low, target.high, metric.is_chance)
         ax.set_title(f"shaded: the target, {band}", size=9, weight="normal", color=BLUE)
         return ax
+
+
+def figure_of(mean: Mean, brief: bool = False) -> str:
+    if not mean.trials:
+        return exactly(mean.tally.mean, mean.metric.is_chance)
+    return (in_brief if brief else in_words)(mean.estimate(), mean.metric.is_chance)
 
 
 def curves_for(

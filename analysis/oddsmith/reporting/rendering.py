@@ -49,7 +49,7 @@ def render(gathered: Gathered, changes: Changes | None) -> dict[str, bytes]:
     chapters = gathered.chapters
     targets = sorted((each for chapter in chapters for each in chapter.targets), key=lambda each: each.order)
     failing = [each.advice.mends for each in targets if each.verdict.status == "fail"]
-    edits = [{mend.edit for mend in mends if not mend.harm} for mends in failing]
+    edits = [{mend.edit for mend in mends if mend.is_cure} for mends in failing]
     common = (
         (mend for mend in failing[0] if all(mend.edit in own for own in edits)) if failing[1:] else iter(())
     )

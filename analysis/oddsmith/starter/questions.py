@@ -8,7 +8,7 @@ from oddsmith_sim.engine import BadInput, Scenario
 from oddsmith_sim.scenario import split_path
 
 from ..analyses.across.readings import kind_of
-from ..analyses.study import study_of
+from ..analyses.show import views_of
 from ..analyses.weights.nudges import alternatives
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
@@ -46,7 +46,8 @@ def questions(
         if readings := [each.scenario for some in others.values() for each in some]:
             keys = {"title": title, "kind": "rulings", "only": _shortest(scenario, list(others))}
             yield keys | {"metric": _first_moved(scenario, readings, metrics, workers)}
-    for view in list(study_of(scenario.simulator).views)[:MOST_VIEWS]:
+    views = [name for name, view in views_of(scenario).items() if view.suits(scenario)]
+    for view in views[:MOST_VIEWS]:
         yield {"kind": "show", "view": view}
 
 

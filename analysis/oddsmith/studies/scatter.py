@@ -108,6 +108,10 @@ class Map(View[Scatter]):
     base_radius: float
 
     @classmethod
+    def suits(cls, scenario: Scatter) -> bool:
+        return scenario.final_level() > 0
+
+    @classmethod
     def work_out(cls, scenario: Scatter, lab: Lab) -> Self:
         shot, trials = set_up(scenario), lab.simulate(scenario)
         what = np.where(trials["models_hit"] > 0, "hits the target only", "hits nobody")

@@ -11,9 +11,9 @@ import numpy as np
 
 from oddsmith_sim.engine import BadInput, Scenario, join_path
 from oddsmith_sim.rules import Metric
-from oddsmith_sim.scenario import Parameter, edges_at, is_under, parameters_at, split_path
+from oddsmith_sim.scenario import Auto, Parameter, edges_at, is_under, parameters_at, split_path
 
-from ..execution.differences import unread_entries, values_of
+from ..execution.differences import tables_in, unread_entries, values_of
 from ..execution.sampling import Sample, affordable, draw
 from ..execution.values import NUMBERS, nudged, step_of, stepped, vary_options
 from ..execution.workers import Workers
@@ -25,6 +25,7 @@ from .reading import Target
 
 MOST_TRIED = 250
 MOST_PUT_BACK = 24
+MOST_UNDONE = 8
 FINALISTS = 8
 MOST_NAMED = 3
 STRIDES = 4
@@ -55,16 +56,26 @@ class Remedy:
     vary: list[str]
     """Each as `--vary` takes it. Empty if nothing moves the metric towards its band."""
     was: dict[str, Any]
-    """The earlier value of each that the designer has changed, by its path."""
+    """The earlier value of each changed one that is to blame, by its path."""
+    undo: tuple[dict[str, Any], Mean] | None
+    """Earlier values that together meet the target, and the figure with them."""
+    is_new: bool
+    """Whether the earlier values are the baseline's, and not the game's."""
 
 
 def remedy(verdict: Verdict, baseline: Mapping[str, Any], trials: int, seed: int, workers: Workers) -> Remedy:
     """A value that was changed for the worse comes first: since the `baseline`, or else from the game's."""
     target = verdict.target
-    earlier = {} if target.vary else _as_it_came(target.scenario)
-    earlier = _changed(target, baseline) or _changed(target, earlier)
-    was = dict(islice(_to_blame(verdict, earlier, trials, seed, workers), MOST_NAMED))
-    vary = {path: _back(target.scenario, path, value).option for path, value in was.items()}
+    since = _changed(target, baseline)
+    earlier = since or _changed(target, {} if target.vary else _as_it_came(target.scenario))
+    blamed = list(_to_blame(verdict, earlier, trials, seed, workers))
+    suspects = earlier if len(earlier) <= MOST_UNDONE else dict(blamed[:MOST_UNDONE])
+    undo, was = _undo(target, suspects, trials, seed, workers), dict(blamed[:MOST_NAMED])
+    vary = {
+        path: _back(target.scenario, path, value).option
+        for path, value in was.items()
+        if (parameter := target.scenario.parameter(path)).kind in NUMBERS or parameter.choices
+    }
     # What a target sets is its question, such as "a dozen shamblers", and so no part of the answer.
     if target.vary:
         others = list(target.vary)
@@ -73,11 +84,11 @@ def remedy(verdict: Verdict, baseline: Mapping[str, Any], trials: int, seed: int
     else:
         now, band = verdict.estimate.mean, (target.low, target.high)
         found = levers(target.scenario, verdict.mean.metric, now, band, [*target.set, *was], seed, workers)
-        others = [each.option for each in found[: MOST_NAMED - len(was)]]
+        others = [each.option for each in found[: MOST_NAMED - len(vary)]]
     for option in others:  # `tune` takes each value once
         reached = _reached(target.scenario, vary_options(option))
         vary = {path: own for path, own in vary.items() if not _is_in(path, reached)}
-    return Remedy([*vary.values(), *others], was)
+    return Remedy([*vary.values(), *others], was | (undo[0] if undo else {}), undo, bool(since))
 
 
 def goal_of(target: Target) -> str:
@@ -126,11 +137,46 @@ def _as_it_came(scenario: Scenario) -> dict[str, Any]:
 
 
 def _changed(target: Target, earlier: Mapping[str, Any]) -> dict[str, Any]:
+    """The earlier value of each that differs. A monster that was not listed numbered 0; a power was off."""
+    if not earlier:
+        return {}
+    scenario, fields, tables = target.scenario, target.scenario.fields(), tables_in(earlier)
+    listed, pinned = values_of(scenario), _reached(scenario, target.set)
+    gone = []
+    for path in (path for path in earlier if path not in listed and not _is_in(path, pinned)):
+        with suppress(BadInput):
+            gone += filter(lambda each: each.one and each.value == 0, [scenario.parameter(path)])
+
+    def was(each: Parameter) -> Any:
+        *table, key = split_path(each.path)
+        if each.path in earlier:
+            return earlier[each.path]
+        if each.one and each.low == 0 and table and join_path(table) in tables:
+            return 0
+        return False if (table[:-1], key) == (["powers"], "on") else each.value
+
     return {
-        each.path: earlier[each.path]
-        for each in (_free(target.scenario, target.set) if earlier else ())
-        if (each.kind in NUMBERS or each.choices) and earlier.get(each.path, each.value) != each.value
+        each.path: value
+        for each in (*_free(scenario, target.set), *gone)
+        if each.kind != "table" and (value := was(each)) != each.value
+        if not isinstance(fields.get(each.path), Auto)  # it only follows from the rest
     }
+
+
+def _undo(
+    target: Target, earlier: dict[str, Any], trials: int, seed: int, workers: Workers
+) -> tuple[dict[str, Any], Mean] | None:
+    """All are put back, and then each is spared if the target is surely met without it."""
+
+    def meeting(values: dict[str, Any]) -> tuple[dict[str, Any], Mean] | None:
+        (mean,) = means_with(target, [values], trials, seed, workers) if values else [None]
+        is_met = mean and mean.outcome(target.low, target.high, len(earlier)) == "pass"
+        return (values, mean) if mean and is_met else None
+
+    found = meeting(earlier)
+    for path in earlier:
+        found = found and (meeting({p: value for p, value in found[0].items() if p != path}) or found)
+    return found
 
 
 def _to_blame(

@@ -20,6 +20,7 @@ def folder(tmp_path):
     ("path", "value", "edit"),
     [
         ("bestiary.hulk.body", 4, "type 4 in cell C3 of bestiary.csv"),
+        ("bestiary.hulk.body", None, "type none in cell C3 of bestiary.csv"),
         ("bestiary.hulk.speed", 4, "make it speed = 4 in line 4 of scenario.toml"),
         ("rest_hp", "1d3", 'make it rest_hp = "1d3" in line 3 of rules.toml'),
         ("party.biker.run", 3, "make it run = 3 in line 7 of scenario.toml"),

@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 import oddsmith
+from oddsmith.execution.differences import values_of
+from oddsmith.execution.workers import Workers
+from oddsmith.reporting.advice import advise
+from oddsmith.suites.commands import Commands
+from oddsmith.suites.judging import judge
+from oddsmith.suites.reading import load_suite
 from support.suites import DICE_GAME, Page, arguments, target, write_suite
 
 
@@ -66,6 +72,40 @@ def test_two_changes_are_offered_where_neither_is_enough(with_a_bonus):
     assert re.search(r"add needs = 9 .*; add decoy = 5 .* gives (69|70)\.", oddsmith.check()["change"][0])
 
 
+def test_two_changes_that_share_the_blame_are_both_put_back(with_a_bonus):
+    Path("game.toml").write_text('system = "throw"\nneeds = 14\ndecoy = 0')
+    write_suite(throws(), trials=4000)
+    change = oddsmith.check()["change"][0]
+    assert re.match(r"Go back to .*: make it needs = 11 in line 2 .*; make it decoy = 3 in line 3", change)
+
+
+@pytest.mark.parametrize(
+    ("lines", "why", "edit"),
+    [
+        ("horde = { shambler = 16, hulk = 2 }", "2 hulks in place of 0", "make it hulk = 0 in line 4"),
+        ("horde = { hulk = 16 }", "0 shamblers in place of 16", "add shambler = 16"),
+        ('horde = { shambler = 16 }\n[formulas]\nzombie_speed = "speed + 1"', "speed + 1", '= "speed" in'),
+    ],
+)
+def test_a_monster_added_or_swapped_and_a_rewritten_formula_are_blamed(command, lines, why, edit):
+    Path("game.toml").write_text(f'system = "zombies"\nrest_hp = 7\n[[scenes]]\n{lines}')
+    write_suite(target("game.toml", between=[0.05, 0.3], vary="arms=2"))  # which spares a search for others
+    suite, before = load_suite("balance.toml"), values_of(oddsmith.load("zombies"))
+    (verdict,) = judge(suite.targets, 0, 300, 300, Workers(1))
+    advice = advise(verdict, [verdict], suite, before, Commands(Path(), Path(), 0), Workers(1))
+    assert advice.why.startswith("Since the baseline") and why in advice.why
+    assert advice.change.startswith("Go back to") and edit in advice.change
+    assert "rest_hp" not in advice.change
+
+
+def test_edits_to_two_targets_own_settings_are_not_called_one_change(command, throw):
+    own = {"scenario": "throw", "set": {"needs": 20}, "vary": "needs=10..12"}
+    write_suite(throws(**own), throws(name="Twin", **own), trials=4000)
+    assert command("report").code == 0
+    page = Page(Path("report/index.html").read_text("utf-8")).text
+    assert page.count("needs = 11 to this target's set") >= 2 and "One change mends" not in page
+
+
 def test_out_of_reach_it_gives_the_nearest(harder):
     write_suite(
         throws(between=[0.9, 1], vary="needs=14..18"),
@@ -112,3 +152,13 @@ def test_a_column_that_is_reworded_is_still_compared_in_its_sections(harder):
     assert "it succeeds at needs=5" in earlier.read_text()
     earlier.write_text(earlier.read_text().replace("it succeeds", "success"))
     assert oddsmith.report("balance.toml", baseline=earlier).changes.compared == compared > 5
+
+
+def test_a_limit_that_moved_by_itself_says_so_and_what_is_new_is_listed_last(command):
+    Path("game.toml").write_text('system = "zombies"')
+    write_suite(target("game.toml", between=[0, 1]), trials=20)
+    oddsmith.report(out="old")
+    Path("game.toml").write_text('system = "zombies"\n[[scenes]]\nhorde = { hulk = 2, shambler = 16 }')
+    limit, hulks = oddsmith.report(baseline="old").changes.parameters
+    assert limit.words.startswith("The turn limit, which follows from the rest: from")
+    assert (hulks.words, hulks.where) == ("Hulks: now 2", "line 3 of game.toml")

@@ -11,7 +11,9 @@ import pytest
 import yaml
 
 import oddsmith
+from oddsmith.execution.workers import Workers
 from oddsmith.starter import WORKFLOW, origin
+from oddsmith.starter.questions import questions
 from oddsmith.starter.scenarios import write_scenario
 from oddsmith_sim.engine.game import systems
 from oddsmith_sim.scenario import is_under, split_path
@@ -82,6 +84,12 @@ def test_every_mend_of_a_vehicle_with_more_armour_has_its_armour(command):
     assert list(verdicts["verdict"]) == ["fail"] * 3
     assert all("--vary vehicle.armor=" in mend for mend in verdicts["mend"])
     assert all("make it armor = 10 in line" in change for change in verdicts["change"])
+
+
+@pytest.mark.parametrize(("preset", "is_mapped"), [("scatter", False), ("scatter/mortar", True)])
+def test_only_shots_that_scatter_get_a_map(preset, is_mapped):
+    sections = questions(oddsmith.load(preset), [], ["models_killed"], Workers(1))
+    assert ({"kind": "show", "view": "map"} in list(sections)) == is_mapped
 
 
 def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypatch):
