@@ -173,9 +173,13 @@ def _undo(
         is_met = mean and mean.outcome(target.low, target.high, len(earlier)) == "pass"
         return (values, mean) if mean and is_met else None
 
+    def part(path: str) -> str:
+        """A roll table's rows fit only together."""
+        return join_path(split_path(path)[:-1]) if target.scenario.parameter(path).kind == "rolls" else path
+
     found = meeting(earlier)
-    for path in earlier:
-        found = found and (meeting({p: value for p, value in found[0].items() if p != path}) or found)
+    for spared in dict.fromkeys(map(part, earlier)):
+        found = found and (meeting({p: value for p, value in found[0].items() if part(p) != spared}) or found)
     return found
 
 

@@ -98,6 +98,17 @@ def test_a_monster_added_or_swapped_and_a_rewritten_formula_are_blamed(command, 
     assert "rest_hp" not in advice.change
 
 
+def test_of_two_edited_roll_tables_only_the_one_in_play_is_blamed(command):
+    Path("game.toml").write_text(
+        'system = "vehicles"\n[tables.v1]\ncritical = "-5..-2"\nexplosion = "..-6"\n'
+        '[tables.v2]\nglance = "0+"\ncrew_hit = "-1"\ndamage = "-2"\nserious = "-3"'
+    )
+    today = oddsmith.simulate("vehicles", 1000)["crew_lost"].mean()
+    write_suite(target("game.toml", metric="crew_lost", between=[today - 0.25, today + 0.25]), trials=1000)
+    row = oddsmith.check().iloc[0]
+    assert row["change"].startswith("Go back to v2's") and "v1" not in row["why"] + row["change"]
+
+
 def test_edits_to_two_targets_own_settings_are_not_called_one_change(command, throw):
     own = {"scenario": "throw", "set": {"needs": 20}, "vary": "needs=10..12"}
     write_suite(throws(**own), throws(name="Twin", **own), trials=4000)
