@@ -142,7 +142,7 @@ def _changed(target: Target, earlier: Mapping[str, Any]) -> dict[str, Any]:
         return {}
     scenario, fields, tables = target.scenario, target.scenario.fields(), tables_in(earlier)
     listed, pinned = values_of(scenario), _reached(scenario, target.set)
-    gone = []
+    gone: list[Parameter] = []
     for path in (path for path in earlier if path not in listed and not _is_in(path, pinned)):
         with suppress(BadInput):
             gone += filter(lambda each: each.one and each.value == 0, [scenario.parameter(path)])
