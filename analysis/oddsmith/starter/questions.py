@@ -43,7 +43,8 @@ def questions(
             for each in scenario.assumptions()
             if kind_of(each) == kind
         }
-        if readings := [each.scenario for some in others.values() for each in some]:
+        readings = [each.scenario for some in others.values() for each in some]
+        if readings and metrics:
             keys = {"title": title, "kind": "rulings", "only": _shortest(scenario, list(others))}
             yield keys | {"metric": _first_moved(scenario, readings, metrics, workers)}
     views = [name for name, view in views_of(scenario).items() if view.suits(scenario)]

@@ -104,7 +104,7 @@ class Power(_WithCondition):  # type: ignore[misc]
     counters: Counters = option((), "numbers that it keeps, each starting at 0")
     includes: Powers = option((), "other powers that come with it", label="the powers that {} includes")
     stacks: bool = option(False, "whether an aura adds up over its holders", label="the stacking of {}")
-    on: bool = option(True, "false switches it off", label="the switch of {}")
+    on: bool = option(True, "false switches it off", label="the power {}")
 
     @model_validator(mode="before")
     @classmethod

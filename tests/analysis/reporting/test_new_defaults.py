@@ -54,7 +54,7 @@ def test_the_report_and_the_check_give_lines_that_restore_the_baseline(command, 
     for text in (said, failed.out, *(Page(each).text for each in files)):
         assert "1 default changed for mine.toml: needs from 16 to 11." in " ".join(text.split())
         assert "needs = 16" in text
-    assert ": from 16 to 11, in mine.toml" in said
+    assert "needs: from 16 to 11, in mine.toml" in said.lower()
     (told,) = json.loads(command("check", "--json").out)["new_defaults"]
     Path("mine.toml").write_text(told["lines"] + '\nsystem = "throw"')
     changes = oddsmith.report(baseline="baseline.json").changes

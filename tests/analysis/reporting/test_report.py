@@ -139,7 +139,8 @@ def test_a_baseline_names_the_change_and_what_it_moved(command, game):
     assert not oddsmith.report(baseline="old").changes.moved
     Path("game.toml").write_text('system = "throw"\nneeds = 16')
     assert (
-        ": from 11 to 16, in line 2 of game.toml" in command("report", "--baseline", "old/results.json").out
+        "needs: from 11 to 16, in line 2 of game.toml"
+        in command("report", "--baseline", "old/results.json").out.lower()
     )
     changes = results()["changes"]
     assert [(edit["path"], edit["before"], edit["after"]) for edit in changes["parameters"]] == [

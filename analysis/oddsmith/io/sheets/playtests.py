@@ -153,7 +153,8 @@ def _headed(heading: Cell, known: Mapping[str, Metric]) -> Metric | None:
     names = [_whole(heading)]
     if whose := re.search(r"\(([^()]+)\)[:*? ]*$", str(heading)[:200]):
         names += [_folded(f"{whose[1]}{s} {bare(heading)}") for s in ("", "'s")]
-    return next((known[name] for name in [*names, _folded(heading)] if name in known), None)
+    names += [_folded(heading), _folded(re.sub(r"['’]s\b", "", bare(heading)))]  # Cop's kills
+    return next((known[name] for name in names if name in known), None)
 
 
 def _best_row(grid: Grid, known: Mapping[str, Metric]) -> tuple[int, int]:

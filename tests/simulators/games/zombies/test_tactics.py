@@ -204,7 +204,7 @@ def test_the_turn_limit_leaves_time_to_finish_the_armless():
 
 def test_a_change_of_tactic_is_told_as_one_change():
     title = oddsmith.compare("zombies", change={"tactics.party": "nearest"}, trials=5).attrs["title"]
-    assert title == "Before and after: the party's tactic from 'sensible' to 'nearest'"
+    assert title == "Before and after: 'nearest' in place of 'sensible' as the party's tactic"
 
 
 def scenarios(count):
