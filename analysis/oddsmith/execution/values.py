@@ -304,7 +304,7 @@ def setting_in_words(parameter: Parameter, value: Any) -> str:
     if (meaning := _wording(parameter.means, value)) and not _wording(parameter.called, value):
         return f"the {_KINDS_OF_CLAIM.get(parameter.standing, 'rule')} that {meaning}"
     if isinstance(value, bool) and not parameter.called:
-        return f"{parameter.label.removeprefix('the switch of ')} switched {'on' if value else 'off'}"
+        return f"{parameter.label} switched {'on' if value else 'off'}"
     if parameter.one and value is not None:
         many = parameter.label.removeprefix("the number of ")
         return f"{written(value)} {parameter.one if value == 1 else many}"

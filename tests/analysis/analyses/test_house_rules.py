@@ -180,7 +180,8 @@ def test_a_difference_is_worded_briefly(thorns):
     plain = oddsmith.load("brawl")
     assert changes_in_words(plain, thorns) == "the ann's powers changed from none to 'thorns'; thorns added"
     assert "thorns taken out" in changes_in_words(thorns, plain)
-    assert changes_in_words(thorns, thorns.set({"powers.thorns.on": False})) == "thorns switched off"
+    off = thorns.set({"powers.thorns.on": False})
+    assert changes_in_words(thorns, off) == "the power thorns switched off"
     long = plain.set({"formulas.blow": " + ".join(["might"] * 12)})
     assert changes_in_words(plain, long) == "the formula for blow rewritten"
     stacking = thorns.set({"powers.thorns.stacks": True})
