@@ -49,8 +49,8 @@ def dice(*rolls: Annotated[str, Parameter(allow_leading_hyphen=True)], output: O
     for roll, about in odds.rolls.items():
         least, most = ("no limit" if end is None else f"{end:,}" for end in (about["least"], about["most"]))
         mean, deviation = (
-            f"{about[key]:z,.{places}f}".rstrip("0").rstrip(".")
-            for key, places in (("mean", 4), ("deviation", 2))
+            f"{value:z,.{places}f}".rstrip("0").rstrip(".")
+            for value, places in ((about["mean"], 4), (about["deviation"], 2))
         )
         name = f"{roll}, read as {about['read_as']}" if "read_as" in about else roll
         told = f"average {mean}, from {least} to {most}; a roll typically strays {deviation} from the average"
