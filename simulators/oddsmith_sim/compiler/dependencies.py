@@ -39,6 +39,7 @@ from .keys import checks_keys
 from .places import Places, codes_in
 from .primitives import STAND_INS
 from .reach import (
+    HOOKS,
     function_of_member,
     globals_in,
     heirs_of,
@@ -119,8 +120,6 @@ class Dependencies:
             else:
                 fields = [(n, self._type(s.type), bool(s.column), s.choices) for n, s in slots(owner).items()]
                 self._facts.append((owner.__name__, issubclass(owner, Record), fields))
-            if not is_ours(owner):
-                self._facts.append(self._watch(partial(_outline, owner)))
 
     def _describe_member(self, member: Enum) -> Any:
         own = {name: value for name, value in vars(member).items() if not name.startswith("_")}
@@ -143,13 +142,16 @@ class Dependencies:
                 (each, name, found) for each in self.classes for name, found in members_of(each).items()
             ]
             if not (new := [each for each in members if each[1] in used and each[:2] not in followed]):
-                return
+                break
             for owner, name, member in new:
                 followed.add((owner, name))
                 self._watch(partial(_member, owner, name))
                 self._facts.append(
                     (name, type(member).__name__, self._describe(function_of_member(member), ()))
                 )
+
+        own = (each for each in self.classes if not is_ours(each))
+        self._facts += [self._watch(partial(_outline, each, used | set(HOOKS))) for each in own]
 
     def _watch(self, look: Callable[[], Any]) -> Any:
         self._watched.append((look, look()))
@@ -258,9 +260,17 @@ def _member(owner: type, name: str) -> int:
     return id(members_of(owner).get(name))
 
 
-def _outline(owner: type) -> Any:
-    """All about a class that decides whether its methods can be compiled."""
-    return sorted(members_of(owner)), sorted(overridden(owner)), bool(heirs_of(owner))
+def _outline(owner: type, used: set[str]) -> Any:
+    """All about a class that decides whether its methods and its `==` can be compiled.
+
+    An heir of the same name is a game's twin of its scenario, which a cluster's worker may not have.
+    """
+    heirs = [] if issubclass(owner, Record) else heirs_of(owner)
+    return (
+        sorted(used & members_of(owner).keys()),
+        sorted(used & overridden(owner).keys()),
+        any(each.__name__ != owner.__name__ for each in heirs),
+    )
 
 
 def _constant(value: Any) -> list[Constant]:
