@@ -132,7 +132,7 @@ def test_mistakes_are_listed_in_place_of_what_would_only_be_slow(tmp_path):
             "the __eq__ of Piece",
         ),
         (
-            "hand = [2, 1]; (hand.sort if d6(game) > 3 else hand.copy().sort)()",
+            "hand = [2, 1]; (hand.sort if d6(game) > 3 else hand.copy().sort)(); game.score = hand[0]",
             "",
             ".sort cannot be compiled",
         ),

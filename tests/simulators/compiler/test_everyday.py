@@ -189,6 +189,11 @@ def test_fields_that_swap_places_in_a_table_of_named_tuples_take_effect(tmp_path
         assert games.same_rows(toy, 1)["score"][0] == reach
 
 
+def test_watching_a_file_load_leaves_its_comprehensions_alone(tmp_path):
+    deck = games.load(tmp_path, "game.score = 1", CARDS).simulator.play.__globals__["DECK"]
+    assert [card.rank for card in deck] == sorted([*range(6)] * 2)
+
+
 def test_a_note_that_changes_the_game_is_not_left_out(tmp_path):
     with pytest.raises(Uncompilable, match="in wound: a compiled rule cannot build a text"):
         games.compile_it(games.load(tmp_path, "note(game, wound(game, game.pieces[0]))", CARDS))

@@ -4,9 +4,11 @@ Before a line runs, whatever it will read in order is previewed, to see if that 
 """
 
 import ast
+import inspect
 import itertools
 import linecache
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -48,7 +50,9 @@ class SetWatch:
         if line not in self._lines(file) or self._previews[place] > _MOST_PREVIEWS:
             return False
         self._previews[place] += 1
-        names = {**frame.f_globals, **frame.f_locals, "__watch__": self}
+        # Outside a function, a look at its locals makes Python 3.12 set a comprehension's names to None.
+        is_fragile = sys.version_info[:2] == (3, 12) and not frame.f_code.co_flags & inspect.CO_OPTIMIZED
+        names = {**frame.f_globals, **({} if is_fragile else frame.f_locals), "__watch__": self}
         for preview in self._lines(file)[line]:
             with suppress(Exception):  # a name may have no value yet
                 value = eval(preview, names)
