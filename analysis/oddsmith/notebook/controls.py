@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
 
 from oddsmith_sim.engine import BadInput, Scenario
-from oddsmith_sim.scenario import Parameter, parameters_at, read_value
+from oddsmith_sim.scenario import Parameter, parameters_at, read_value, split_path
+from oddsmith_sim.tactics import RANDOM
 
 from ..execution.values import NUMBERS, Values, step_of, value_in_words, values_for, written
 
@@ -21,7 +23,8 @@ NOT_SET = object()
 
 def control_at(scenario: Scenario, path: str, values: Values = None) -> Any:
     """Over `values`, if they are given. It starts at what the scenario has."""
-    parameter, picked = scenario.parameter(path), parameters_at(scenario, path)
+    parameter = _with_random(scenario, scenario.parameter(path))
+    picked = [_with_random(scenario, each) for each in parameters_at(scenario, path)]
     if parameter.kind == "table" and not parameter.choices:
         raise BadInput(f"{path} is a table. Name one of its values; `oddsmith.params` lists them.")
     stops = None
@@ -39,6 +42,13 @@ def control_at(scenario: Scenario, path: str, values: Values = None) -> Any:
         stops.sort()
     options, index = _options(parameter, stops), stops.index(parameter.value)
     return widgets.SelectionSlider(options=options, index=index, continuous_update=False)
+
+
+def _with_random(scenario: Scenario, parameter: Parameter) -> Parameter:
+    """Any side can play at random. Its choices leave that out, since they count as readings of the game."""
+    if scenario.simulator.sides and parameter.kind == "choice" and split_path(parameter.path)[0] == "tactics":
+        return replace(parameter, choices=(*parameter.choices, RANDOM))
+    return parameter
 
 
 def control_for(parameter: Parameter) -> Any:

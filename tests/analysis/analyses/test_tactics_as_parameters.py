@@ -101,7 +101,7 @@ def test_the_report_lists_the_tactics_that_it_rests_on(mine):
 def test_explore_has_a_menu_of_tactics(mine):
     panel = oddsmith.explore(mine, "tactics.party", "tactics.party.caution", trials=10)
     menu = panel.controls["tactics.party"]
-    assert [name for name, _ in menu.options] == ["your own", "sensible", "nearest", "careful"]
+    assert [name for name, _ in menu.options] == ["your own", "sensible", "nearest", "careful", "random"]
     menu.value = "nearest"
     assert panel.scenario.get("tactics.party") == "nearest"
     menu.index = 0

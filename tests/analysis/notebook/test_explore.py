@@ -215,7 +215,10 @@ def test_an_emptied_box_is_the_start_and_a_mistake_in_one_is_pointed_at():
 def test_by_default_it_has_a_menu_for_each_side(monkeypatch):
     monkeypatch.setattr(effort, "TRIAL_COUNTS", (10,))
     explorer = oddsmith.explore("zombies/duel")
-    assert [name for name, _ in explorer.controls["tactics.party"].options] == ["sensible", "nearest"]
+    menu = explorer.controls["tactics.party"]
+    assert [name for name, _ in menu.options] == ["sensible", "nearest", "random"]
+    menu.value = "random"
+    assert explorer.scenario.get("tactics.party") == "random" and has_figures(explorer)
     assert list(explorer.controls)[-1] == "tactics.horde" and "tactics." not in repr(explorer)
 
 
