@@ -93,7 +93,7 @@ def replay(
     if trial is not None and where is not None:
         raise BadInput("give a trial's number or a condition, not both.")
     if trials is not None and where is None:
-        raise BadInput("--trials says how far --where searches. To pick one trial, write --trial N.")
+        raise BadInput("--trials says how far to search with --where. To pick one trial, write --trial N.")
     seed = whole("seed", (Provenance.of(scenario).seed or 0) if seed is None else seed, 0, MAX_SEED)
     asked, findings = named(scenario), []
     if where is None:

@@ -11,6 +11,7 @@ from oddsmith_sim.engine import Replay, framed, html_table
 from oddsmith_sim.wording import capitalised, singular
 
 from ..render.cells import Part, folded, show
+from ..render.in_python import in_python, in_python_html
 from ..render.tables import TextTable
 from ..render.wording import LIKELY
 from ..stats.intervals import Estimate
@@ -168,21 +169,21 @@ class Result(Framed):
         return [framed(self._answer_html()), self.chart, self._figures_html()]
 
     def _answer_html(self) -> str:
-        items = "".join(f"<li>{escape(sentence)}</li>" for sentence in self.prose())
+        items = "".join(f"<li>{in_python_html(sentence)}</li>" for sentence in self.prose())
         return f"<p><b>{escape(self.heading())}</b></p><ul>{items}</ul>"
 
     def _tables_html(self, rows: int) -> str:
         parts = []
         for table in (each.cut(rows) for each in self.tables(everything=False) if each.rows):
             parts += [f"<p><b>{escape(table.title)}</b></p>"] * bool(table.title)
-            parts.append(html_table(table.header, table.rows))
+            parts.append(html_table(table.header, [list(map(in_python, row)) for row in table.rows]))
             parts += [f"<p>... and {table.left_out}</p>"] * bool(table.left_out)
-            parts += [f"<p>{escape(table.note)}</p>"] * bool(table.note)
+            parts += [f"<p>{in_python_html(table.note)}</p>"] * bool(table.note)
         return "".join(parts)
 
     def _foot_html(self) -> str:
-        closing = f"<p>{escape(self.closing())}</p>" * bool(self.closing())
-        return f"<small>{escape(self.footnote())}</small>{closing}"
+        closing = f"<p>{in_python_html(self.closing())}</p>" * bool(self.closing())
+        return f"<small>{in_python_html(self.footnote())}</small>{closing}"
 
     def _figures_html(self) -> str:
         tables = self._tables_html(FOLDED_ROWS)

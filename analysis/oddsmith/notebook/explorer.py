@@ -13,7 +13,7 @@ import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario, framed, join_path
 from oddsmith_sim.scenario import parameters_at
-from oddsmith_sim.wording import capitalised, listed
+from oddsmith_sim.wording import capitalised
 
 from ..analyses.estimates import paired
 from ..analyses.weights import Weighing, weights
@@ -23,6 +23,7 @@ from ..execution.values import settings_in_words, spelling, vary_options
 from ..execution.workers import Workers
 from ..io.loading import source_of
 from ..render.cells import in_notebook, running_shell
+from ..render.in_python import in_python
 from .controls import AS_THEY_ARE, control_at, value_of
 from .effort import Halt, affordable
 from .guard import FigureGuard
@@ -212,8 +213,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         return _Played(changes, result, panel(sample, list(result["verdict"]), words))
 
     def __repr__(self) -> str:
-        labels = (self.start.parameter(path).label for path in self.controls)
-        return f"Run this cell to get controls for {listed(labels)}."
+        return "Run this cell to get the sliders and menus."
 
 
 def _is_in_a_cell() -> bool:
@@ -224,7 +224,7 @@ def _is_in_a_cell() -> bool:
 
 
 def _alert(lead: str, message: str) -> str:
-    first, _, rest = escape(message).partition("\n")  # the rest may point at a place in a formula
+    first, _, rest = escape(in_python(message)).partition("\n")  # the rest may point at a place in a formula
     pointing = f'<pre style="line-height:1.3">{rest}</pre>' * bool(rest)
     return framed(f'<div role="alert"><p><b>{lead}</b> {first}</p>{pointing}</div>')
 

@@ -223,7 +223,7 @@ def test_tune_can_demand_several_values_of_a_path(omen):
         ({"across": "crow=1,2"}, "crew"),
         ({"across": "reading"}, "Did you mean 'readings'"),
         ({"across": ["crew=1..9", "charms=0..9", "assumed.luck=0,1"]}, "the limit is 100"),
-        ({"across": "readings", "targets": None, "most": "hit"}, "needs a --target"),
+        ({"across": "readings", "targets": None, "most": "hit"}, "needs a `targets=`"),
     ],
 )
 def test_bad_cases(omen, played, options, words):

@@ -14,6 +14,7 @@ from oddsmith import RuleError
 from oddsmith.analyses.story import chronicle
 from oddsmith.analyses.story.chart import _colours
 from oddsmith.analyses.story.outline import outline_of, win_of
+from oddsmith.analyses.story.result import Tale
 from oddsmith.analyses.story.suspense import COMEBACK, DECIDED, Playouts, course_of
 from oddsmith.analyses.story.telling import Teller
 from oddsmith.execution.workers import Workers
@@ -176,7 +177,9 @@ def test_a_game_with_stocks_debts_and_early_ends(command):
     story, rows = oddsmith.story("delve", 400), oddsmith.simulate("delve", 400)
     told = " ".join(story.attrs["findings"])
     assert rows["hp"].median() == 0 and "3 at the start, and 0 at the end" in told
-    assert "for those that get there" in told and "--metric escapes." in told
+    assert "for those that get there" in told and '`metric="escapes"`.' in told
+    shown = "".join(part for part in Tale.of(story).under_a_cell() if isinstance(part, str))
+    assert shown.count("<code>metric=&quot;escapes&quot;</code>") == 1 and "--metric" not in shown
     assert list(story.attrs["parts"][0]["metrics"]) == ["gold"]
     (bars,) = oddsmith.charts.story(story[story["topic"] == "who does what"])
     assert bars.get_xlim()[0] < rows["gold"].mean() < 0

@@ -93,7 +93,7 @@ def test_it_is_said_once_and_compiling_is_tried_once(tmp_path, uncompilable, cap
     oddsmith.sweep(toy, {"size": [1, 2, 3]}, trials=20)
     oddsmith.run(toy, trials=20)
     (said,) = [message for message in caplog.messages if "plain Python" in message]
-    assert "same" in said and "--trials" in said and said.endswith("toy.py, line 1: why not.")
+    assert "same" in said and "`trials=`" in said and said.endswith("toy.py, line 1: why not.")
     assert uncompilable == ["toy"]
     with pytest.raises(Uncompilable, match="why not"):
         oddsmith.simulate(toy, 1, compiled=True)

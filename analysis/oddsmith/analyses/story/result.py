@@ -12,6 +12,7 @@ from oddsmith_sim.engine import framed
 from oddsmith_sim.wording import capitalised, plural, singular
 
 from ...render.cells import Part
+from ...render.in_python import in_python, in_python_html
 from ...render.tables import TextTable
 from ...render.wording import LIKELY, figures, percent
 from ...stats.intervals import Estimate
@@ -122,11 +123,12 @@ class Tale(Result):
 
     def under_a_cell(self) -> Iterator[Part]:
         """Each sentence has its own chart."""
-        told = {each["sentence"] for each in self.charts}
-        yield framed("".join(f"<p>{escape(note)}</p>" for note in self.findings if note not in told))
+        told = {in_python(each["sentence"]) for each in self.charts}
+        notes = (note for note in self.findings if in_python(note) not in told)
+        yield framed("".join(f"<p>{in_python_html(note)}</p>" for note in notes))
         for each in self.charts:
             title = f"<b>{escape(each['title'])}.</b> " * (not each["sentence"].startswith(each["title"]))
-            yield framed(f"<p>{title}{escape(each['sentence'])}</p>")
+            yield framed(f"<p>{title}{in_python_html(each['sentence'])}</p>")
             if each["kind"] and len(rows_of(self.frame, each)):
                 yield partial(one_chart, self.frame, each, self.noun, self.turn)
         yield self._figures_html()

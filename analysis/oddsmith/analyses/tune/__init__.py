@@ -43,7 +43,7 @@ _log = logging.getLogger("oddsmith")
 
 def _own_targets(scenario: Scenario, targets: Sequence[str]) -> None:
     if any(":" in text for text in targets):
-        raise BadInput("a section tunes its own scenario only. `tune --suite` does several.")
+        raise BadInput("a section tunes its own scenario only. To tune several, run `tune` with --suite.")
 
 
 @analysis(
