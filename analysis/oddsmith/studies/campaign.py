@@ -45,7 +45,10 @@ def _territories(scenario: Campaign) -> ExactTable:
 
 
 def _mean_worth(scenario: Campaign, kind: Kind) -> float:
-    """When it is new: before a road has grown, and without the mines that mountains find."""
+    """When it is new: before a road has grown, and without the mines that mountains find.
+
+    `outcomes` of `new_territory` gives the same, but a kind with dice for every gift has millions of ways.
+    """
     worth = (
         kind.access_worth + _mean(kind.points) + sum(gift.worth * _mean(gift.count) for gift in kind.gifts)
     )

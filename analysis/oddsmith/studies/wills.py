@@ -1,15 +1,17 @@
 """The exact odds of wills' three tests. Does the score make being outnumbered hurt?"""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 from typing import Self
 
 import pandas as pd
 
-from oddsmith_sim.engine import Dice, clamped, odds
+from oddsmith_sim.engine import clamped, odds, outcomes
 from oddsmith_sim.games.wills import WILLS
-from oddsmith_sim.games.wills.rules import score_number, score_of
-from oddsmith_sim.games.wills.scenario import MAX_UNITS, Wills
+from oddsmith_sim.games.wills.rules import Army, Battle, holds, passes, score_number, score_of, set_up
+from oddsmith_sim.games.wills.scenario import MAX_UNITS, Force, Wills
 
 from .. import views
 from ..views import Axes, ExactTable, Lab, Row, Study, View, counted, exact_table, listed, row_of, rows_of
@@ -33,8 +35,10 @@ def tables(scenario: Wills) -> dict[str, ExactTable]:
     return {"unit_test": _unit_test(scenario), "clash": _clash(scenario), "score_test": _score_test(scenario)}
 
 
-def _at_most(die: Dice, number: int) -> float:
-    return float(sum(share for total, share in odds(die).items() if total <= number))
+def _chance(test: Callable[[Battle, Army], int], scenario: Wills, force: Force, units: int) -> float:
+    """That an army of so many units passes."""
+    battle, army = set_up(scenario), Army("", force, units)
+    return float(outcomes(battle, lambda: bool(test(battle, army))).get(True, 0))
 
 
 def _rows(low: int, high: int, *own: int) -> list[int]:
@@ -45,11 +49,13 @@ def _unit_test(scenario: Wills) -> ExactTable:
     die = scenario.test_die
     morales = _rows(max(0, die.least), die.most, scenario.red.morale, scenario.blue.morale)
     title = f"A unit's chance to roll at most its morale on {die}"
-    rows = [(morale, _at_most(die, morale)) for morale in morales]
+    forces = (scenario.red.model_copy(update={"morale": morale}) for morale in morales)
+    rows = [(force.morale, _chance(partial(passes, units=1), scenario, force, 1)) for force in forces]
     return exact_table(title, rows, ["morale", "passes"], chances=["passes"])
 
 
 def _clash(scenario: Wills) -> ExactTable:
+    """`outcomes` of `clash` gives the same, but takes 7 s on a d100, and the die may be a d1000."""
     die, gap = scenario.clash_die, scenario.red.commander - scenario.blue.commander
     width = die.most - die.least
     totals = range(die.least, die.most + 1)
@@ -74,7 +80,7 @@ def _score_test(scenario: Wills) -> ExactTable:
         for units in reversed(_rows(1, force.units)):
             score = score_of(scenario, force, units)
             needs = score_number(scenario, score)
-            rows.append((name, units, score, needs, _at_most(scenario.assumed.score_die, needs)))
+            rows.append((name, units, score, needs, _chance(holds, scenario, force, units)))
     title = f"An army's chance to pass a test on its score on {scenario.assumed.score_die}, by units left"
     columns, headings = (
         ["army", "units", "score", "needs", "passes"],

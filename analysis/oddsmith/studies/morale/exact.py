@@ -1,12 +1,15 @@
 """The exact odds of each table and of Fate, from the scenario's own data."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 from typing import Self
 
 import pandas as pd
 
 from oddsmith_sim.engine import odds, read
+from oddsmith_sim.games.morale.fate import read_fate
 from oddsmith_sim.games.morale.rows import passes
 from oddsmith_sim.games.morale.scenario import Morale
 
@@ -116,13 +119,14 @@ def _plain_check(scenario: Morale) -> ExactTable:
 
 def _fate(scenario: Morale) -> ExactTable:
     fate, rows = scenario.fate, []
-    # A face is the higher of two unequal dice as often as there are faces below it.
-    even = sum(face - 1 for face in range(2, fate.die + 1, 2)) / sum(range(fate.die))
+    # `outcomes` cannot follow the whole roll: ties are rolled again, which makes millions of ways.
+    throws = Counter(read_fate(red, blue) for red, blue in permutations(range(1, fate.die + 1), 2))
     tie = 1 / fate.die
-    for kind, table, share in (("good", fate.good, even), ("bad", fate.bad, 1 - even)):
+    for kind, table in (("good", fate.good), ("bad", fate.bad)):
+        share = throws[kind == "good", True] / throws.total()
         for event in table.spans():
             picked = sum(chance for total, chance in odds(table.die).items() if read(table, total) == event)
-            chance = share / 2 * float(picked)
+            chance = share * float(picked)
             split = {"plain": chance * (1 - tie), "special": chance * tie, "either": chance}
             rows.append({"fate": kind, "event": event} | split)
     title = "The chance that one Fate roll brings each event to a given side"

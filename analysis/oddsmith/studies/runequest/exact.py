@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from oddsmith_sim.engine import outcomes
 from oddsmith_sim.games.runequest.blows import to_hit, to_kill
 from oddsmith_sim.games.runequest.factors import (
     bare_defense,
@@ -14,7 +16,7 @@ from oddsmith_sim.games.runequest.factors import (
     morale,
     resistance,
 )
-from oddsmith_sim.games.runequest.magic import harm_numbers
+from oddsmith_sim.games.runequest.magic import suffer_harm
 from oddsmith_sim.games.runequest.scenario import RuneQuest
 from oddsmith_sim.games.runequest.setup import set_up
 from oddsmith_sim.games.runequest.state import Fight, Figure
@@ -52,7 +54,10 @@ def _faces(fight: Fight, at_most: int) -> int:
 
 
 def blow_odds(fight: Fight, lead: int, wounded: bool = False) -> tuple[float, float, float]:
-    """The chances of a miss, a wound and a kill, when Attack less Defence is `lead`."""
+    """The chances of a miss, a wound and a kill, when Attack less Defence is `lead`.
+
+    `outcomes` of `strike` gives the same, but on a d100 it takes 20 s to fill the table of blows.
+    """
     sides, target = fight.rules.die, resistance(fight, lead, 0)
     hits = _faces(fight, to_hit(fight, target))
     kills = sum(_faces(fight, to_kill(fight, target - roll, wounded)) for roll in range(1, hits + 1))
@@ -113,21 +118,28 @@ def _shots(fight: Fight) -> ExactTable:
 
 
 def _harm(fight: Fight) -> ExactTable:
-    rows, sides = [], fight.rules.die
+    victim, rows = replace(fight.red.living[0]), []
+
+    def harmed(name: str, castings: int) -> str:
+        victim.dead, victim.fresh_wounds = False, 0
+        suffer_harm(fight, victim, name, castings, None)
+        return "kills" if victim.dead else "wounds" if victim.fresh_wounds else "unharmed"
+
     for castings in range(1, MOST_CASTINGS + 1):
         row: dict[str, float] = {"castings": castings}
         for name in ("disruption", "ignite"):
-            kills, harms = (
-                _faces(fight, n) for n in harm_numbers(getattr(fight.rules.spells, name), castings, 0)
-            )
-            row |= {f"{name}_wounds": (harms - kills) / sides, f"{name}_kills": kills / sides}
+            found = outcomes(fight, partial(harmed, name, castings))
+            row |= {f"{name}_{result}": float(found.get(result, 0)) for result in ("wounds", "kills")}
         rows.append(row)
     title = "Disruption and ignite, by the castings that get through"
     return exact_table(title, rows, chances=list(rows[0])[1:])
 
 
 def _duel(fight: Fight) -> ExactTable:
-    """Follows the chance of each pair of wound counts from round to round."""
+    """Follows the chance of each pair of wound counts from round to round.
+
+    With a `position` in the rules, `exact` gives the same, but takes 3 s for 6 rounds, and over 30 s for 50.
+    """
     red, blue = fight.red.living[0], fight.blue.living[0]
 
     def blow(attacker: Figure, its_wounds: int, defender: Figure, wounds: int) -> tuple[float, float, float]:

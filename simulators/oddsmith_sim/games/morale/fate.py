@@ -28,6 +28,13 @@ def fate_roll(battle: Battle, side: Side) -> int:
 
 
 @rule
+def read_fate(red: int, blue: int) -> tuple[bool, bool]:
+    """From two unequal dice: whether the fate is good, and whether it is red's."""
+    is_good = max(red, blue) % 2 == 0
+    return is_good, (red > blue) == is_good
+
+
+@rule
 def _roll_fate(battle: Battle) -> None:
     fate, ties = battle.rules.fate, 0
     rekey(battle, "fate", battle.turn)
@@ -44,19 +51,16 @@ def _roll_fate(battle: Battle) -> None:
             note(battle, "  Fate cannot decide, so there is no event.")
             return
     special = ties > 0
-    is_even = max(red, blue) % 2 == 0
+    is_good, is_reds = read_fate(red, blue)
     note(
         battle,
         "  Fate: red rolls {}, and blue {}. The higher die is {}.",
         red,
         blue,
-        "even" if is_even else "odd",
+        "even" if is_good else "odd",
     )
-    higher, lower = (battle.red, battle.blue) if red > blue else (battle.blue, battle.red)
-    if is_even:
-        befall(battle, higher, roll_on(battle, fate.good), special)
-    else:
-        befall(battle, lower, roll_on(battle, fate.bad), special)
+    side = battle.red if is_reds else battle.blue
+    befall(battle, side, roll_on(battle, fate.good) if is_good else roll_on(battle, fate.bad), special)
 
 
 @rule

@@ -5,7 +5,6 @@ from . import events
 from .blows import count_losses
 from .factors import move, reckon, resistance
 from .morale import check, passes
-from .spells import Harm
 from .state import Casting, Curse, Fight, Figure, Side, Spell
 
 
@@ -213,22 +212,17 @@ def _endures(fight: Fight, figure: Figure) -> bool:
             note(fight, "  {} checks morale against demoralize.", figure)
             stays = passes(fight, figure, name, spells.demoralize.modifier)
         elif curse.landed and name in ("disruption", "ignite"):
-            _harm(fight, figure, curse)
+            suffer_harm(fight, figure, name, curse.landed, curse.caster)
         curse.landed = 0
     return stays
 
 
 @rule
-def harm_numbers(harm: Harm, castings: int, vigor: int) -> tuple[int, int]:
-    """The highest rolls that kill and that wound, for disruption or ignite."""
-    return harm.step * (castings - harm.kills_past) - vigor, harm.step * castings - vigor
-
-
-@rule
-def _harm(fight: Fight, figure: Figure, curse: Curse) -> None:
-    spells, name = fight.rules.spells, curse.spell.name
-    harm = spells.ignite if name == "ignite" else spells.disruption
-    kills, wounds = harm_numbers(harm, curse.landed, figure.aura.vigor)
+def suffer_harm(fight: Fight, figure: Figure, name: str, castings: int, caster: Figure | None) -> None:
+    """The one roll for all the castings of disruption, or of ignite, that got through."""
+    harm = fight.rules.spells.ignite if name == "ignite" else fight.rules.spells.disruption
+    wounds = harm.step * castings - figure.aura.vigor
+    kills = wounds - harm.step * harm.kills_past
     rekey(fight, "harm", fight.rounds, figure.key, name)
     rolled = die(fight, fight.rules.die)
     result = (
@@ -239,8 +233,8 @@ def _harm(fight: Fight, figure: Figure, curse: Curse) -> None:
         else events.UNHARMED
     )
     report(
-        fight, events.SPELL_OVERKILL if figure.dead else result, curse.caster, figure, weapon=name,
-        castings=curse.landed, roll=rolled, kills=max(0, kills), wounds=max(0, wounds),
+        fight, events.SPELL_OVERKILL if figure.dead else result, caster, figure, weapon=name,
+        castings=castings, roll=rolled, kills=max(0, kills), wounds=max(0, wounds),
     )  # fmt: skip
     figure.dead |= rolled <= kills
     figure.fresh_wounds += rolled <= wounds

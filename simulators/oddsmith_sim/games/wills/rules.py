@@ -154,17 +154,21 @@ def score_number(rules: Wills, score: int) -> int:
 
 
 @rule
-def check_score(battle: Battle, army: Army) -> None:
-    """An army that lost a unit this turn tests on the score of those that are left."""
+def holds(battle: Battle, army: Army) -> bool:
+    """Whether an army passes a test on its score."""
     rules = battle.rules
-    if rules.rulings.failed_score == "ignored" or army.units == 0:
-        return
     rekey(battle, "score", battle.turns, army.name)
     score = score_of(rules, army.force, army.units)
     rolled, needed = roll(battle, rules.assumed.score_die), score_number(rules, score)
-    holds = rolled <= needed
-    report(battle, HOLDS if holds else WAVERS, army, score=score, roll=rolled, needed=needed)
-    if holds:
+    report(battle, HOLDS if rolled <= needed else WAVERS, army, score=score, roll=rolled, needed=needed)
+    return rolled <= needed
+
+
+@rule
+def check_score(battle: Battle, army: Army) -> None:
+    """An army that lost a unit this turn tests on the score of those that are left."""
+    rules = battle.rules
+    if rules.rulings.failed_score == "ignored" or army.units == 0 or holds(battle, army):
         return
     before = army.units
     if rules.rulings.failed_score == "army_flees":

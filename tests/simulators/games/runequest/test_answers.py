@@ -5,8 +5,10 @@ import math
 import pytest
 
 import oddsmith
-from oddsmith_sim.engine import BadInput
+from oddsmith_sim.engine import BadInput, outcomes
 from oddsmith_sim.games.runequest import RUNEQUEST
+from oddsmith_sim.games.runequest.blows import strike
+from oddsmith_sim.games.runequest.setup import set_up
 from simulators.games.runequest.field import scenario
 
 
@@ -37,6 +39,26 @@ def test_simulated_duels_agree_with_exact_ones(changes):
         assert abs(rows[column].mean() - value) <= 4.5 * rows[column].std() / math.sqrt(len(rows)) + 5 / len(
             rows
         )
+
+
+@pytest.mark.parametrize("hit_on_equal", [True, False])
+def test_the_table_of_blows_is_what_the_rule_gives(hit_on_equal):
+    rules = oddsmith.load("runequest").set({"die": 8, "rulings.hit_on_equal": hit_on_equal})
+    fight = set_up(rules)
+    red, blue = fight.red.living[0], fight.blue.living[0]
+
+    def chances(lead, wounds):
+        def struck():
+            blue.wounds, blue.fresh_wounds, blue.dead = wounds, 0, False
+            strike(fight, red, blue, lead, 0, shot=False)
+            return blue.fresh_wounds + blue.dead
+
+        found = outcomes(fight, struck)
+        return [float(found.get(harm, 0)) for harm in range(3)]
+
+    for row in oddsmith.exact(rules, "blows").itertuples():
+        assert [row.miss, row.wound, row.kill] == chances(row.attack_less_defense, 0)
+        assert row.kill_if_wounded == chances(row.attack_less_defense, 1)[2]
 
 
 def test_five_disruptions_and_a_sling_shot():

@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oddsmith
+from oddsmith_sim.engine import outcomes
+from oddsmith_sim.games.wills.rules import clash, set_up
 from simulators.games.campaign.agreement import agrees, families_work
 
 WILLS = oddsmith.load("wills")
@@ -13,8 +15,8 @@ NO_CLASHES = {"clash_die": 1}
 def test_the_exact_tables_by_hand():
     tables = oddsmith.exact(WILLS)
     assert tables["unit_test"].set_index("morale")["passes"][[1, 10, 20]].tolist() == [0.05, 0.5, 1]
-    clash = tables["clash"].set_index("edge")["wins"]
-    assert clash[[-19, 0, 1, 20]].tolist() == [0, 190 / 400, 210 / 400, 1]
+    wins = tables["clash"].set_index("edge")["wins"]
+    assert wins[[-19, 0, 1, 20]].tolist() == [0, 190 / 400, 210 / 400, 1]
     assert tables["score_test"].set_index("units")["passes"][[25, 12]].tolist() == [0.5, 0.24]
 
 
@@ -27,6 +29,20 @@ def test_clashes_agree_with_their_table(die, edge):
     )
     assert agrees(trials["red_clashes_won"], wins[edge])
     assert agrees(trials["blue_clashes_won"], wins[-edge])
+
+
+@pytest.mark.parametrize("edge", [-5, -1, 0, 3, 6])
+def test_the_table_of_clashes_is_what_the_rule_gives(edge):
+    scenario = WILLS.set({"clash_die": "d4+d3", "red.commander": 12 + edge})
+    battle = set_up(scenario)
+
+    def won():
+        battle.red.clashes_won = 0
+        clash(battle, battle.red, battle.blue)
+        return battle.red.clashes_won
+
+    wins = oddsmith.exact(scenario, "clash").set_index("edge")["wins"]
+    assert wins[edge] == float(outcomes(battle, won).get(1, 0))
 
 
 def one_loss(**changes):
