@@ -152,9 +152,10 @@ def test_what_has_no_exact_odds_is_refused(solved, game, error):
 
 
 def test_a_deck_is_too_large_at_once_and_a_long_game_in_time(solved):
-    with pytest.raises(TooLarge, match=r"too many ways\. Try a smaller scenario"):
+    hint = r"(?s)too many ways\. A shuffle of 52 .*line \d+.*game.cards.pop\(pick\(game, len\(game.cards"
+    with pytest.raises(TooLarge, match=hint + ".*Try a smaller scenario"):
         solved("draw", size=52)
-    with pytest.raises(TooLarge, match=r"more than 0\.05 seconds.*--seconds"):
+    with pytest.raises(TooLarge, match=r"more than 0\.05 seconds[^.]*\. Try a .*--seconds"):
         solved("ruin", size=10**6, seconds=0.05)
 
 

@@ -182,15 +182,14 @@ def _in_time(follower: Follower, seconds: float) -> Iterator[None]:
             MemoryError: "it has too many positions to hold",
         }.get(type(error), "its dice can fall in too many ways")
         why += " uncompiled" * (is_late and not follower.compiled)
-        mark = ""
+        ways = ["Try a smaller scenario"] + ["allow more time with --seconds"] * is_late
+        mend = f"{listed([*ways, 'let `oddsmith run` estimate the odds'], last='or')}."
         if not game.is_built_in:
             try:
-                mark = stoppable(partial(advice.where_to_mark, follower), follower.control, 10)
+                mend = stoppable(partial(advice.what_to_write, follower, mend), follower.control, 10)
             except TimeoutError:
                 why = "its trials take too long, or never end"
-        ways = ["Try a smaller scenario"] + ["allow more time with --seconds"] * is_late
-        otherwise = f"{listed([*ways, 'let `oddsmith run` estimate the odds'], last='or')}."
-        raise TooLarge(f"{game.name} is too large for exact odds: {why}. {mark or otherwise}") from None
+        raise TooLarge(f"{game.name} is too large for exact odds: {why}. {mend}") from None
 
 
 def _checked_chain(follower: Follower, seconds: float, rolled: list[bytes]) -> "Chain":

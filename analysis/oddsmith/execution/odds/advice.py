@@ -5,7 +5,9 @@ import dis
 import linecache
 import math
 import random
+import re
 import time
+import traceback
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import fields
@@ -16,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith_sim.engine import BreakOff, Chooser, Follower, Record, RuleError, Trial, frozen
+from oddsmith_sim.engine import BreakOff, Chooser, Follower, Record, RuleError, Trial, frozen, shuffle
 from oddsmith_sim.errors import at_line
 from oddsmith_sim.rules import slots
 from oddsmith_sim.wording import listed
@@ -24,6 +26,8 @@ from oddsmith_sim.wording import listed
 _TRIALS, _SECONDS = 100, 0.15
 _MOST_CHOICES = 2000
 _MANY_WAYS = 1000
+_FEW_CARDS, _MANY_CARDS = 6, 10
+"""A shuffle of so few is never what makes a game too large, and one of so many always is."""
 _SCRIPTS = 200
 _HOUSE_RULES = "what the house rules keep count of"
 _PLAIN = int, float, str, Enum, list, tuple, dict, set, type(None)
@@ -51,6 +55,8 @@ class _Roller(Chooser):
         self.ways = [1.0]
         self.loops: list[Counter[tuple[CodeType, ast.For | ast.While]]] = [Counter()]
         self.seen: dict[tuple[CodeType, ast.For | ast.While], list[dict[str, Seen]]] = defaultdict(list)
+        self.shuffles: dict[tuple[CodeType, int], int] = {}
+        """The most cards that each line has shuffled."""
 
     def choose(self, count: int, chances: Sequence[float] | None) -> int:
         if len(self.choices) == _MOST_CHOICES:
@@ -58,7 +64,11 @@ class _Roller(Chooser):
         (choice,) = self.luck.choices(range(count), chances)
         self.choices.append(choice)
         self.ways[-1] = min(self.ways[-1] * (1 / chances[choice] if chances else count), 1e200)
-        for frame in self.frames() if self.watches else ():
+        frames = self.frames() if self.watches else []
+        if frames and any(each.f_code is shuffle.__code__ for each, _ in traceback.walk_stack(None)):
+            place = frames[0].f_code, frames[0].f_lineno
+            self.shuffles[place] = max(count, self.shuffles.get(place, 0))
+        for frame in frames:
             for loop in _unmarked_loops(frame.f_code, frame.f_lineno):
                 self.loops[-1][frame.f_code, loop] += 1
                 head = min(start for start, _, line in frame.f_code.co_lines() if line and line > loop.lineno)
@@ -93,9 +103,28 @@ def scout(follower: Follower) -> tuple[float, list[bytes]]:
     return float(np.mean([sum(each.ways) / len(each.ways) for each in rollers])), scripts
 
 
-def where_to_mark(follower: Follower) -> str:
-    """The line to add, in the loop that rolls the most dice between two marks. Empty if there is none."""
+def what_to_write(follower: Follower, otherwise: str) -> str:
+    """What would make the game smaller; or `otherwise`, if no line of its rules would."""
     rollers = _rolled(follower, watches=True)
+    mark = _where_to_mark(rollers)
+    shuffles = [each for roller in rollers for each in roller.shuffles.items()]
+    place, cards = max(shuffles, key=lambda each: each[1], default=(None, 0))
+    if place is None or cards <= _FEW_CARDS or (mark and cards < _MANY_CARDS):
+        return mark or otherwise
+    line = linecache.getline(place[0].co_filename, place[1])
+    named = re.search(r"shuffle\((\w+), *([\w.]+)\)", line)
+    trial, deck = named.groups() if named else ("game", "deck")
+    return (
+        f"A shuffle of {cards:,} cards is followed in every order, however few are drawn.\n"
+        f"In {place[0].co_filename}, take out the shuffle at line {place[1]}, import pick from "
+        "oddsmith_sim.engine, and draw each card as it is needed:\n"
+        f"    card = {deck}.pop(pick({trial}, len({deck})))\n"
+        f"If the whole order matters, that will not do. {otherwise}"
+    )
+
+
+def _where_to_mark(rollers: list[_Roller]) -> str:
+    """The line to add, in the loop that rolls the most dice between two marks. Empty if there is none."""
     ways, loops = max(
         (each for roller in rollers for each in zip(roller.ways, roller.loops, strict=True)),
         key=lambda each: each[0],
