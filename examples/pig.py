@@ -72,8 +72,5 @@ def play(game: Game) -> None:
 
 
 TACTICS = {"hold_at_20": {"hold": "total >= 20"}}
-SIDES = [
-    Side(name, [choose_move], aim=f"{name}_wins", tactics=TACTICS, called=f"the {name} player")
-    for name in ("first", "second")
-]
+SIDES = [Side(name, [choose_move], aim=f"{name}_wins", tactics=TACTICS) for name in ("first", "second")]
 PIG = Simulator("pig", Pig, setup=Game, play=play, noun="games", sides=SIDES)

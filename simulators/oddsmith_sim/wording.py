@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+_NO_ARTICLE = re.compile(r"(the|an?|one|no) |(red|blue|green|yellow|black|white|nobody|you)$")
+
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
@@ -23,6 +25,16 @@ def plural(name: str) -> str:
 
 def singular(name: str) -> str:
     return re.sub(r"(?<![su])s$|(?<=tch|nch|rch)es$|(?<=sh|ss|ox)es$", "", re.sub(r"ies$", "y", name))
+
+
+def definite(name: str) -> str:
+    """As a sentence has a designer's name for someone: "the cop", but "Ann", "orc 2" and "red"."""
+    name = name.replace("_", " ")
+    return "the " * (name[:1].islower() and not (name[-1].isdigit() or _NO_ARTICLE.match(name))) + name
+
+
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
 
 
 def capitalised(text: str) -> str:

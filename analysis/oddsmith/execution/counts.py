@@ -16,11 +16,11 @@ from oddsmith_sim.engine import Listener, Log, Reportable, Runner, Scenario, fol
 from oddsmith_sim.house import Context, Node, Unreadable, parse_with_names
 from oddsmith_sim.names import match, nearest, unknown
 from oddsmith_sim.rules import CODE_BITS, DTYPES, MISSING, Columns, Metric, name_route, text_word
-from oddsmith_sim.wording import listed, singular
+from oddsmith_sim.wording import definite, listed, singular
 
 from .conditions import ConditionReader, as_number, constant, is_a_name
 from .expressions import Expression
-from .phrases import phrase_of
+from .phrases import events_in_words, phrase_of
 
 _CALL = re.compile(r"(count|total|most)\s*\(", re.IGNORECASE)
 _BRACKET = re.compile(r'"[^"]*"|[()]')
@@ -30,7 +30,8 @@ _FORMS = {
     "most": "most(count(EVENT)) for the most of any actor, or most(count(EVENT), target)",
 }
 _WHO = ("actor", "target")
-_TIES = {"actor": "by", "target": "on"}
+_BEFALLS = re.compile(r"(kills|deaths|losses|injuries|captures|repairs|\w+ions)$")
+"""These are "of" their target, where hits are "on" it."""
 _SPARE_CELLS = 16
 """A table of every key in every trial is quickest, until it has so many cells for each event."""
 _CODE = "code of "
@@ -171,8 +172,8 @@ class _CountingReader(ConditionReader):
 
 
 def _qualified(where: Expression) -> str:
-    """To follow "kill events": "by cop where the weapon is axe and amount is at least 3"."""
-    said = phrase_of(where, lambda part: part if re.match("(not )?(by|on) ", part) else f"where {part}")
+    """To follow "kills": "by the cop where the weapon is axe and amount is at least 3"."""
+    said = phrase_of(where, lambda part: part if re.match("(not )?(by|on|of) ", part) else f"where {part}")
     before, word, rest = said.partition("where ")
     return before.replace(" and ", " ") + word + rest.replace("where ", "") if " or " not in said else said
 
@@ -191,6 +192,7 @@ class _EventReader(ConditionReader):
 
     def __init__(self, text: str, known: Reportable, scenario: Scenario) -> None:
         self.known, self.scenario, self.events = known, scenario, list[str]()
+        self.called = scenario.simulator.story_of(scenario).events
         names = tuple(known.texts)
         fields = ["event", *known.fields(known.details)]
         super().__init__(text, {name: Metric(name, name, "float", names) for name in fields})
@@ -211,15 +213,16 @@ class _EventReader(ConditionReader):
                 first if first.is_call("count", "total") else replace(node, text="count", parts=(first,))
             )
             by = self.field(others[0]) if others else "actor"
-            label = f"{found.metric.label}, the most of any {by}"
+            whose = f"{self.tie(by)} anyone" if by in _WHO else f"for any one {by.replace('_', ' ')}"
+            size = "number of " * (found.worth is None)
+            label = f"the highest {size}{found.metric.label.removeprefix('the ')} {whose}"
             return replace(found, metric=replace(found.metric, label=label), most_by=by)
         named, condition = first.parts if first.is_call("where") else (first, None)
         self.events = [self.event(each) for each in (named.parts if named.is_call("or") else [named])]
         where = self.number(condition) if condition else None
         if where and not where.columns:
             raise Unreadable("this names nothing of the event, such as its actor.", first.at)
-        label = f"{listed((name.replace('_', ' ') for name in self.events), last='or')} events"
-        label += f" {_qualified(where)}" if where else ""
+        label = self.events_in_words() + (f" {_qualified(where)}" if where else "")
         if node.text == "count":
             return EventCount(Metric("", label, "int", least=0), tuple(self.events), where)
         if not (others or any("amount" in self.known.details[name] for name in self.events)):
@@ -229,9 +232,14 @@ class _EventReader(ConditionReader):
         worth = self.number(others[0] if others else Node("name", "amount"))
         if not worth.columns:
             raise Unreadable(f"write it as {_FORMS['total']}.", others[0].at)
-        return EventCount(
-            Metric("", f"the total {phrase_of(worth)} of {label}", "float"), tuple(self.events), where, worth
-        )
+        label = f"the total {phrase_of(worth)} {'of' if worth.column == 'amount' else 'in'} {label}"
+        return EventCount(Metric("", label, "float"), tuple(self.events), where, worth)
+
+    def events_in_words(self) -> str:
+        return listed((events_in_words(name, self.called) for name in self.events), last="or")
+
+    def tie(self, role: str) -> str:
+        return "by" if role == "actor" else "of" if _BEFALLS.search(self.events_in_words()) else "on"
 
     def event(self, node: Node) -> str:
         events = self.known.details
@@ -292,7 +300,7 @@ class _EventReader(ConditionReader):
             self.refuse_a_wrong_role(name, right)
         codes = (constant(text_word(text) & CODE_BITS) for text in self.spellings(right))
         ways = [self.made(node.text, node, code(name), each) for each in codes]
-        phrase = f"{no}{_TIES[name]} {called}" if name in _WHO else f"the {name} is {no}{called}"
+        phrase = f"{no}{self.tie(name)} {definite(called)}" if name in _WHO else f"the {name} is {no}{called}"
         found = self.made("or" if node.text == "=" else "and", node, *ways, words=phrase)
         return replace(found, phrase=phrase)
 

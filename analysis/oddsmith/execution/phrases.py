@@ -1,9 +1,9 @@
 """A formula as a designer would say it: `turned > 0` is "any PCs turned"."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from oddsmith_sim.wording import singular
+from oddsmith_sim.wording import plural, singular
 
 from ..render.metrics import is_plural, label_in_words, negated
 from .expressions import COMPARE, Expression
@@ -14,6 +14,17 @@ _COMPARED = {
 }  # fmt: skip
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _FUNCTIONS = {"min": "the least of", "max": "the most of", "sum": "the sum of"}
+_NO_NOUN = re.compile(
+    r"\b(\w+(ed|ing|[^\Wsu]s)|idle|absent|dead|blind|hurt|gone|lost|won|done|spent|caught|flee|die|lose|"
+    r"fail|down|up|off|out|in|on|no|not|is|to)\b"
+)
+
+
+def events_in_words(name: str, called: Mapping[str, str]) -> str:
+    """In the plural, as "kills" or "head hits". A name that may be no noun is quoted."""
+    words = name.replace("_", " ")
+    is_noun = re.fullmatch(r"[a-z ]+", words) and not _NO_NOUN.search(words)
+    return called.get(name) or (plural(words) if is_noun else f"'{words}' events")
 
 
 def phrase_of(formula: Expression, each: Callable[[str], str] = str) -> str:
@@ -68,5 +79,5 @@ def _compared(column: Expression, sign: str, number: float) -> str:
     if (sign, number) in (("=", 0), ("<=", 0), ("<", 1)):
         return f"no {label}"
     if number == 1:
-        label = re.sub(r"[\w-]*[^\Wsu]s\b", lambda word: singular(word[0]), label, count=1)
+        label = re.sub(r"(^| or ).*?[^\Wsu]s\b", lambda words: singular(words[0]), label)
     return f"{'fewer than' if sign == '<' else _COMPARED[sign]} {number:,.12g} {label}"

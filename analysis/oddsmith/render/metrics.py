@@ -27,7 +27,8 @@ _SIGNS = re.compile(r" ([-+*/^]|plus|minus|times|divided by|to the power of) |^-
 
 def is_plural(label: str) -> bool:
     """Whether it names things that are counted, as "PCs killed" does and "the turn of the rout" does not."""
-    head = re.split(r" (?:of|in|at|for|that|by|on|per|over|to) |,| \(", label)[0]
+    unquoted = re.sub(r"(?<!\w)'[^']*'", "", label)
+    head = re.split(r" (?:of|in|at|for|that|by|on|per|over|to) |,| \(", unquoted)[0]
     return bool(_PLURAL.search(head)) and not _SIGNS.search(label)
 
 

@@ -17,6 +17,10 @@ class Breakdown:
     """A field that gives the parts of a bar."""
     among: Sequence[str] = ()
     """The bars that are shown even if they are empty."""
+    most: Mapping[str, str] = field(default_factory=dict)
+    """By field, how to say which of its bars or parts leads: {"actor": "{} slays the most orcs"}. There `{}`
+    is a name as a sentence has it, such as "the elf", `{name}` is the bare name, and `{quoted}` is in
+    quotes. With "" for the `split`, nothing is said of the parts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,3 +50,7 @@ class Story:
     out: str = ""
     """The events that put a player out for good, as "count(death)"."""
     first_out: str = "the first player is out"
+    events: Mapping[str, str] = field(default_factory=dict)
+    """Events in the plural, where their own names would puzzle: {"idle": "turns sat out"}. For counts too."""
+    called: Mapping[str, str] = field(default_factory=dict)
+    """Likewise the values of their details: {"dead": "being dead"}."""

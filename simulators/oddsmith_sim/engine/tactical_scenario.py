@@ -10,6 +10,7 @@ from ..errors import Misfit, RuleError, join_path
 from ..names import find, fold, match
 from ..scenario import Name, Parameter, Parameters, Roster, plain, split_path
 from ..tactics import MAX_TACTICS, RANDOM, Outline, Playbook, Side, Tactic, TacticOrName, playbook_of
+from ..wording import possessive
 from .game import Scenario
 
 
@@ -88,6 +89,11 @@ class TacticalScenario(Scenario):
             if keys[0] == "tactics" and keys[1:] and keys[2:] in ((), ("like",)):
                 names = tuple(playbook_of(self).named(self.side(keys[1])))
                 parameter = replace(parameter, kind="choice", choices=names, optional=False)
+            if keys[0] == "tactics" and keys[1:]:
+                side = self.side(keys[1])
+                usual = f"the {side.name.replace('_', ' ')}'s tactic"
+                label = parameter.label.replace(usual, f"{possessive(side.words)} tactic")
+                parameter = replace(parameter, label=label)
             if is_chosen and keys[1:]:
                 return replace(parameter, value=plain(self.tactics[keys[1]], shown=True))
         return super().refined(parameter, keys)

@@ -5,16 +5,21 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from ..wording import plural, singular
+from ..wording import definite, plural, possessive, singular
 
 _PREFIXES = {"rulings": "the ruling on {name}", "assumed": "the assumed {name}"}
 _PLAIN = ("{} {name}", "{}'s {name}")
+_INITIALS = re.compile(r"\b(ac|dc|hp|mp|xp|vp)\b")
+_THINGS = re.compile(r"[a-z]{2,}[^\Wsuiac]s")
 
 CROWDS = ("allies", "army", "band", "crew", "enemies", "fleet", "foes", "horde", "party", "squad", "warband")
 """A table of whole numbers with such a name says how many there are of each."""
 
 Holds = Literal["fields", "values", "counts"]
 """What the entries of a table are."""
+
+Shape = Literal["switch", "whole number", "group", "only crowd", "other"]
+"""What a field is, as far as its name goes by that."""
 
 
 class Naming(TypedDict, total=False):
@@ -50,16 +55,24 @@ class Label(NamedTuple):
     key: str = ""
     naming: Naming = {}
 
-    def field(self, key: str, naming: Naming, is_switch: bool = False) -> "Label":
-        """The name of a switch can be any phrase, as "twelve loses" is, so it is quoted."""
-        is_quoted = is_switch and self.fields in _PLAIN and "means" not in naming
-        name = f"'{_spaced(key)}'" if is_quoted else _spaced(key)
+    def field(self, key: str, naming: Naming, shape: Shape = "other") -> "Label":
+        name, fields = _INITIALS.sub(lambda found: found[0].upper(), _spaced(key)), "{} {name}"
+        if not (self.key or "label" in naming):  # one of the scenario's own, which has to stand alone
+            if shape == "group" and "fields" not in naming:
+                name, fields = definite(name), "{}'s {name}"
+            elif shape == "whole number" and _THINGS.fullmatch(name):
+                name = f"the number of {name}"
+            elif shape == "only crowd":
+                naming = {"each": "{names}", **naming}
+        # The name of a switch can be any phrase, as "twelve loses" is.
+        is_phrase = name.startswith("to ") or (shape == "switch" and "means" not in naming)
+        name = f"'{name}'" if is_phrase and self.fields in _PLAIN else name
         words = _fill(naming.get("label", self.fields), self.words, name)
         if key in _PREFIXES and not self.key:
             return Label("", fields=_PREFIXES[key], key=key)
         counted = re.fullmatch(r"the number of (\w+s)", words)
         one = _fill(naming.get("one", singular(counted[1]) if counted else ""), self.words, "")
-        return Label(words, one, naming.get("fields", "{} {name}"), self.words, key, naming)
+        return Label(words, one, naming.get("fields", fields), self.words, key, naming)
 
     def of_values(self, keyword: Literal["means", "called"]) -> tuple[tuple[Any, str], ...]:
         wordings = self.naming.get(keyword, {})
@@ -69,7 +82,8 @@ class Label(NamedTuple):
         """Of a table or a list. A name of "*" stands for all."""
         noun = self.naming.get("noun") or singular(_spaced(self.key))
         whole = self.words if self.owner or self.words.startswith("the ") else f"the {self.words}"
-        usual = {"counts": f"{{names}} in {whole}", "values": f"{{name}} in {whole}"}.get(holds)
+        within = "among" if _THINGS.fullmatch(self.key) else "in"
+        usual = {"counts": f"{{names}} {within} {whole}", "values": f"{{name}} in {whole}"}.get(holds)
         if each := self.naming.get("each", usual):
             unnamed = f"{self.naming.get('noun', '')} {position}".strip()
             called = f"every {noun}" if name == "*" else _spaced(name or unnamed)
@@ -81,8 +95,7 @@ class Label(NamedTuple):
         elif name is None:
             words = _fill(f"[{{}}'s ]{noun} {position}", self.owner, "") if count > 1 else self.owner
         else:
-            article = "the " * (name[0].islower() and not name[-1].isdigit())
-            words = _fill("{}'s {name}" if self.owner else article + "{name}", self.owner, _spaced(name))
+            words = _fill("{}'s {name}", self.owner, _spaced(name)) if self.owner else definite(name)
         return Label(words, "", "{}'s {name}", words, self.key)
 
 
@@ -93,9 +106,6 @@ def _spaced(key: str) -> str:
 @lru_cache(maxsize=4096)
 def _fill(wording: str, owner: str, name: str) -> str:
     wording = re.sub(r"\[(.*?)\]", r"\1" if owner else "", wording)
-    if not owner:
-        wording = wording.replace("{}'s", "the")
-    elif owner.endswith("s"):
-        wording = wording.replace("{}'s", "{}'")
+    wording = wording.replace("{}'s", "{}" + possessive(owner).removeprefix(owner) if owner else "the")
     parts = {"{}": owner, "{name}": name, "{names}": plural(name)}
     return re.sub(r"\{\w*\}", lambda slot: parts.get(slot[0], slot[0]), wording).strip()

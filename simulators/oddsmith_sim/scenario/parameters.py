@@ -14,7 +14,7 @@ from ..errors import Misfit, join_path
 from ..names import find, fold, match
 from ..rules import choices_of, unwrap
 from .edges import ENDS, FROM, Edges
-from .labels import CROWDS, Holds, Label, Naming
+from .labels import CROWDS, Holds, Label, Naming, Shape
 from .lookups import Among, name_of
 from .model import Between, Model, positions
 from .paths import split_path
@@ -205,7 +205,7 @@ def _part(place: _Place, key: Any) -> _Place:
         return _Place((*place.keys, key), named, type(named), label=place.label.field(key, {}))
     if isinstance(value, Model):
         f = type(value).model_fields[key]
-        label = place.label.field(key, cast(Naming, f.json_schema_extra or {}), f.annotation is bool)
+        label = place.label.field(key, cast(Naming, f.json_schema_extra or {}), _shape(value, key))
         about = f.description or ""
         return _Place(
             (*place.keys, key),
@@ -220,6 +220,20 @@ def _part(place: _Place, key: Any) -> _Place:
     if isinstance(value, Mapping):
         return _entry(place, key, 0, value[key], inner[-1])
     return _entry(place, name_of(value[key]), key + 1, value[key], inner[0])
+
+
+def _shape(model: Model, key: str) -> Shape:
+    fields, value = type(model).model_fields, getattr(model, key)
+
+    def is_crowd(name: str) -> bool:
+        return _holds(_Place((name,), getattr(model, name), fields[name].annotation)) == "counts"
+
+    if isinstance(value, Model):
+        return "group"
+    if isinstance(value, Mapping) and is_crowd(key) and sum(map(is_crowd, fields)) == 1:
+        return "only crowd"
+    annotation = fields[key].annotation
+    return "switch" if annotation is bool else "whole number" if annotation is int else "other"
 
 
 def _entry(table: _Place, name: str | None, position: int, value: Any, annotation: Any) -> _Place:

@@ -27,10 +27,12 @@ from ..rules import (
     word_of,
 )
 from ..scenario import Among
-from ..wording import listed
+from ..wording import definite, listed
 from .plans import Plan, Plans, TacticalTrial, plan_for
 
 T = TypeVar("T")
+
+_SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 Names = tuple[str, ...] | str | Callable[[Any], Collection[str]]
 """Some names, or the scenario's top-level table that has them, or a function of the scenario."""
 
@@ -102,7 +104,7 @@ class Side:
     """A referee's side is left alone by a search, unless it is named."""
     best: Literal["high", "low"] = "high"
     called: str = ""
-    """In a sentence, if "the NAME" will not do."""
+    """In a sentence, if "the NAME" or "the first player" will not do."""
 
     def __post_init__(self) -> None:
         if not self.offered or not all(isinstance(getattr(c, "choice", None), Choice) for c in self.offered):
@@ -117,7 +119,7 @@ class Side:
 
     @property
     def words(self) -> str:
-        return self.called or "the " * self.name[:1].islower() + self.name.replace("_", " ")
+        return self.called or definite(self.name) + " player" * (self.name in _SEATS)
 
     @property
     def choices(self) -> list[Choice]:

@@ -25,7 +25,7 @@ def test_the_usual_range_is_of_trials_and_not_of_their_average(raid, command):
     assert metrics["gold"]["high"] - metrics["gold"]["low"] < 0.1
     assert (metrics["lost"]["usual"], metrics["ruined"]["usual"]) == ([0, 1], [0, 0])
     out = command("run", "raid", "--metric", "gold").out
-    assert out.startswith("raid: gold: 3 to 11 in nine raids of ten, and 7.0")
+    assert out.startswith("raid: the gold is 3 to 11 in nine raids of ten, and 7.0")
     assert "A likely range holds the true average" in out
 
 

@@ -97,9 +97,7 @@ def test_the_chances_of_craps_are_the_exact_ones(craps, command):
     assert (np.abs(found.wins / 4000 - exact) < 4 * np.sqrt(exact * (1 - exact) / 4000)).all()
     told = command("story", "craps", "--plugin", "craps.py", "--trials", 1000).out
     # No chance in craps is under a third or over a half, so there is no comeback, and never a foregone end.
-    assert (
-        "happens in 0.00%" in told and "drags on for 0.0" in told and "the pass line wins in" in told.lower()
-    )
+    assert "under 20%, are 0.00%" in told and "drags on for 0.0" in told and "The pass line wins in" in told
 
 
 def test_the_lowest_chance_of_an_example_is_not_the_unluckiest_of_many_guesses(craps):
@@ -192,6 +190,31 @@ def test_a_last_scene_that_one_trial_gets_to_is_not_called_tame(tug):
     teller = Teller(outline_of(Listener(tug), None), chronicle.Chronicle(tallies=tallies), "tugs")
     teller._tell_tension("sweat", {1: Estimate(9, 8, 10), 2: Tally.of(np.zeros(1)).estimate(0)})
     assert "Too few get to the last scene" in teller.charts[0]["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("means", "wording", "told"),
+    [
+        ({"elf": 5, "Ann": 2}, "{} slays the most", "The elf slays the most: 5 (4 to 6)."),
+        (
+            {"Ann": 5, "elf": 4, "orc 2": 1},
+            "{} slays the most",
+            "Ann slays the most: 5 (4 to 6), though the elf may match that.",
+        ),
+        (
+            {"red": 5, "blue": 4},
+            "{} slays the most",
+            "It is too close to be sure, but perhaps red slays the most: 5 (4 to 6).",
+        ),
+        ({"cut off": 5, "dead": 1}, "it is {quoted}", "It is 'cut off': 5 (4 to 6)."),
+        ({"being dead": 5}, "it is {quoted}", "It is being dead: 5 (4 to 6)."),
+    ],
+)
+def test_who_leads_is_said_before_the_figure_and_no_more_surely_than_it_is_known(tug, means, wording, told):
+    teller = Teller(outline_of(Listener(tug), None), chronicle.Chronicle(), "tugs")
+    teller.story = Story(called={"dead": "being dead"})
+    found = {name: Estimate(mean, mean - 1, mean + 1) for name, mean in means.items()}
+    assert teller._leader(found, "actor", wording) == told
 
 
 def test_a_part_keeps_its_colour_from_chart_to_chart():

@@ -87,9 +87,16 @@ def test_a_label_is_made_a_subject(label, is_chance, subject):
         ("deaths - (turned - 1)", "the value of 'PCs killed minus (PCs turned minus 1)'"),
         (
             "count(kill where actor = cop and weapon = high_calibre)",
-            "the number of kill events by cop where the weapon is high calibre",
+            "the number of kills by the cop where the weapon is high calibre",
         ),
-        ("count(hurt where target = cop) > 0", "the chance of any hurt events on cop"),
+        ("count(bite where target = cop) > 0", "the chance of any bites on the cop"),
+        ("count(death where target = cop)", "the number of deaths of the cop"),
+        ("count(head_hit or miss) = 1", "the chance of 'exactly 1 head hit or miss'"),
+        ("count(cut_in_half)", "the number of 'cut in half' events"),
+        ("most(count(idle or absent))", "the highest number of actions lost or turns missed by anyone"),
+        ("most(count(kill), weapon)", "the highest number of kills for any one weapon"),
+        ("most(total(hurt), target)", "the highest total amount of injuries of anyone"),
+        ("total(wound where actor = cop)", "the total amount of wounds by the cop"),
     ],
 )
 def test_a_formula_is_spelled_out(formula, subject):

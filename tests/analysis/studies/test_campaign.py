@@ -20,5 +20,5 @@ def test_what_the_views_find():
 def test_a_realms_share_is_in_per_cent_and_is_not_called_a_chance(command):
     metrics = "--metric", "leader_share", "--metric", "leader_share > 0.35"
     out = command("run", "campaign", *metrics, "--trials", 300).out
-    assert re.search(r"all territories: 2\d% to 3\d% in nine campaigns of ten, and 3\d.\d% on average", out)
+    assert re.search(r"all territories is 2\d% to 3\d% in nine campaigns of ten, and 3\d.\d% on average", out)
     assert re.search(r"0\.35 .*\d% .* of campaigns", out)

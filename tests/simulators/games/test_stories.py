@@ -151,7 +151,8 @@ def test_the_chance_of_winning_is_calibrated(source):
 def test_any_other_game_that_marks_its_turns_has_a_story(system, monkeypatch):
     monkeypatch.setenv("ODDSMITH_UNCOMPILED", "1")
     if "turn" in reportable(oddsmith.load(system)).details:
-        assert "It takes" in oddsmith.story(system, 1).attrs["findings"][0]
+        told = oddsmith.story(system, 1).attrs["findings"]
+        assert "played takes" in told[0] and not [each for each in told if "_" in each or "events" in each]
     else:
         with pytest.raises(BadInput, match="does not mark its turns"):
             oddsmith.story(system, 1)

@@ -69,10 +69,10 @@ class Named(Scenario):
         ("torch_hours", "torch hours"),
         ("doors_lock", "'doors lock'"),
         ("prices.long_sword", "long sword in the prices"),
-        ("guards.cave_troll", "cave trolls in the guards"),
-        ("foes.goblin", "goblins in the foes"),
+        ("guards.cave_troll", "cave trolls among the guards"),
+        ("foes.goblin", "goblins among the foes"),
         ("watches.2", "watch 2"),
-        ("boss.hit_points", "boss hit points"),
+        ("boss.hit_points", "the boss' hit points"),
         ("monsters.cave_troll.hit_points", "the cave troll's hit points"),
         ("monsters.Grendel.hit_points", "Grendel's hit points"),
         ("monsters.mk2.hit_points", "mk2's hit points"),
@@ -87,6 +87,34 @@ class Named(Scenario):
 )
 def test_a_scenario_that_names_nothing_is_labelled_from_its_paths(path, label):
     assert Plain().parameter(path).label == label
+
+
+class Stats(Model):
+    max_hp: int = 3
+    to_hit: int = 1
+
+
+class Duel(Scenario):
+    hero: Stats = Stats()
+    red: Stats = Stats()
+    attackers: int = 3
+    bonus: int = 1
+    foes: dict[Name, int] = {"ghoul": 2}
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "one"),
+    [
+        ("hero.max_hp", "the hero's max HP", ""),
+        ("red.to_hit", "red's 'to hit'", ""),
+        ("attackers", "the number of attackers", "attacker"),
+        ("bonus", "bonus", ""),
+        ("foes.ghoul", "ghouls", "ghoul"),
+    ],
+)
+def test_the_scenarios_own_fields_read_as_a_designer_would_say_them(path, label, one):
+    found = Duel().parameter(path)
+    assert (found.label, found.one) == (label, one)
 
 
 def test_a_plugin_that_names_nothing_has_labels(tmp_path):

@@ -106,6 +106,13 @@ def test_the_highest_score_is_taken_and_a_tie_goes_to_the_first(tactic, expected
     assert bought(stall(tactic)) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "words"), [("buyer", "the buyer"), ("first", "the first player"), ("red", "red"), ("Ann", "Ann")]
+)
+def test_a_side_has_a_name_for_a_sentence(name, words):
+    assert Side(name, [choose_goods], aim="price").words == words
+
+
 def test_a_tactic_builds_on_one_from_the_playbook():
     playbook = {"Big Spender": {"most": 5}, "greedy": {"like": "big spender", "pie": "2 * (price = 1)"}}
     assert bought(stall("big_spender", playbook=playbook)) == "fffffn"

@@ -65,7 +65,8 @@ class Summary(Result):
         but = f", but {self._late.in_words(self.noun).lower()}" * is_late
         if happens(row):
             return f"{label} in {mean} of {self.noun} ({interval}){but}"
-        return f"{label}: {range_in(row)} in nine {self.noun} of ten, and {mean} on average ({interval}){but}"
+        usual = f"{range_in(row)} in nine {self.noun} of ten"
+        return f"{subject_of(row)} is {usual}, and {mean} on average ({interval}){but}"
 
     def tables(self, everything: bool) -> list[TextTable]:
         rows = self.by_metric()

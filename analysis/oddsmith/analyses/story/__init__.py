@@ -92,6 +92,7 @@ def story(
         examples=[teller.example(name, number, courses.get(name)) for name, number in picked.items()],
         costs=[labels[name] for name in outline.story.costs or list(labels)[:4]],
         turn=outline.story.turn,
+        winning=outline.winning,
         trials=count,
         followed=followed,
         **lab.facts(f"The story of {lab.asked.name or played.system}", findings),

@@ -1,6 +1,6 @@
 """A game's `Story`, checked against one scenario and ready to be played."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Counted(NamedTuple):
     by: str
     split: str
     among: Sequence[str]
+    most: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,12 @@ class StoryOutline:
 
 def refuse_unmarked(scenario: Scenario) -> None:
     if TURN not in reportable(scenario).details:
-        raise BadInput(
-            f"{scenario.system} does not mark its turns, so it has no story. In a game of your own, write "
-            'TURN = Event("turn") outside the rules, and report(game, TURN) as each turn begins.'
+        mend = (
+            "`oddsmith events` counts what happens in it."
+            if scenario.simulator.is_built_in
+            else 'Write TURN = Event("turn") outside the rules, and report(game, TURN) as each turn begins.'
         )
+        raise BadInput(f"{scenario.system} does not mark its turns, so it has no story. {mend}")
 
 
 def win_of(scenario: Scenario, asked: str) -> Measure:
@@ -90,7 +93,7 @@ def outline_of(runner: Listener, win: str | None) -> StoryOutline:
         count = counted(each.counted)
         for name in filter(None, (each.by, each.split)):
             among(name, ["event", *known.fields(count.events)], f"detail of {each.counted}")
-        return Counted(each.label, count, each.by, each.split, each.among)
+        return Counted(each.label, count, each.by, each.split, each.among, each.most)
 
     has_scenes = SCENE in known.details
     numbers = {
@@ -114,11 +117,13 @@ def outline_of(runner: Listener, win: str | None) -> StoryOutline:
         powers := [n for n, each in scenario.powers.items() if each.on]
     ):
         acting = [name for name in powers if scenario.powers[name].when or scenario.powers[name].change]
-        deeds.append(Breakdown("times that a power acts", "count(power)", "power", "actor", acting))
+        most = {"power": "the power that acts most is '{name}'", "actor": "{} uses powers the most"}
+        deeds.append(Breakdown("times that a power acts", "count(power)", "power", "actor", acting, most))
     shares = [read(each) for each in deeds]
     if not story.deeds and (events := known.details.keys() - {TURN, SCENE, END, ANEW, "power"}):
         every = EventCount(Metric("events", "events", "int"), tuple(sorted(events)))
-        shares.insert(0, Counted("events", every, "event", "actor", ()))
+        most = {"event": "the commonest events are {}", "actor": ""}
+        shares.insert(0, Counted("events", every, "event", "actor", (), most))
     asked = win or story.win or (first.name if (first := headline(scenario)).kind == "bool" else "")
     won = win_of(scenario, asked) if asked else None
     flags = [name for name, each in runner.metrics.items() if each.kind == "bool" and not each.timeout]

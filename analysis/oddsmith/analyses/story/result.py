@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ("topic", "measure", "scene", "turn", "who", "split", "mean", "low", "high")
 SHOWN_ROWS, SHOWN_PARTS = 8, 3
+_WHOM = {"actor": "by whom", "target": "to whom"}
 
 
 @dataclass(kw_only=True)
@@ -37,6 +38,7 @@ class Tale(Result):
     costs: list[str] = field(default_factory=list)
     """The measures that the table of scenes shows."""
     turn: str = "turn"
+    winning: str = ""
     trials: int = 0
     followed: dict[str, int] = field(default_factory=dict)
     """How many trials were played on to see a `comeback`, and when they are `decided`."""
@@ -50,9 +52,11 @@ class Tale(Result):
             return [self._scenes()] if len(self.parts) > 1 else []
         if topic == EXAMPLES:
             rows = [(each["name"], str(each["trial"]), each["about"]) for each in self.examples]
-            return [TextTable(["", "trial", ""], rows, [1], "To replay")]
+            note = f"What counts as a win: {self.winning}." * bool(self.winning)
+            return [TextTable(["", "trial", "how it goes"], rows, [1], "To replay", note=note)]
         charts = (each for each in self.charts if (each["topic"], each["kind"]) == (topic, "bars"))
-        tables = (self._bars(each) for each in charts)
+        # The sentence has said all of a single bar.
+        tables = (self._bars(each) for each in charts if rows_of(self.frame, each)["who"].count() > 1)
         return [table if everything else table.cut(SHOWN_ROWS) for table in tables]
 
     def _scenes(self) -> TextTable:
@@ -77,22 +81,26 @@ class Tale(Result):
 
     def _bars(self, chart: dict[str, Any]) -> TextTable:
         rows = rows_of(self.frame, chart).dropna(subset="who")
-        parts: dict[Any, list[str]] = {}
+        parts: dict[Any, dict[str, str]] = {}
         for row in rows.dropna(subset="split").to_dict("records"):
-            parts.setdefault(row["who"], []).append(f"{row['split']} {figures(_estimate(row), False)[0]}")
+            parts.setdefault(row["who"], {})[row["split"]] = figures(_estimate(row), False)[0]
         cells = []
         for row in rows[rows["split"].isna()].to_dict("records"):
             mean, low, high = figures(_estimate(row), False)
-            own = parts.get(row["who"], [])
-            most = ", ".join(own[:SHOWN_PARTS]) + ", ..." * (len(own) > SHOWN_PARTS)
+            own = parts.get(row["who"], {})
+            told = [f"{part} ({figure})" if len(own) > 1 else part for part, figure in own.items()]
+            most = ", ".join(told[:SHOWN_PARTS]) + ", ..." * (len(own) > SHOWN_PARTS)
             cells.append(
                 [row["who"], mean if row["mean"] else "0", f"{low} to {high}", *[most] * bool(parts)]
             )
-        header = ["", f"per {singular(self.noun)}", "likely range", *["of which"] * bool(parts)]
+        split = _WHOM.get(chart["split"], "of which")
+        header = ["", f"per {singular(self.noun)}", "likely range", *[split] * bool(parts)]
         return TextTable(header, cells, [1], chart["title"])
 
     def footnote(self) -> str:
-        replay = "`oddsmith replay` with the same scenario, --seed and --trial tells an example."
+        replay = (
+            f"To read an example, give `oddsmith replay` the scenario, --seed {self.seed} and its --trial."
+        )
         return f"{self._played('--trials')} {replay}"
 
     def _foot_html(self) -> str:
@@ -100,13 +108,13 @@ class Tale(Result):
         return f"<small>{escape(self._played('trials'))} {replay}</small>"
 
     def _played(self, option: str) -> str:
-        told = f"{self.trials:,} {self.noun}, seed {self.seed}. {LIKELY}"
+        told = f"{self.trials:,} {self.noun}, seed {self.seed}."
         if self.followed:
             told += (
                 f" {self.followed['comeback']:,} of them were played on with fresh dice to find comebacks, "
                 f"and {self.followed['decided']:,} to see when they are decided; more {option} follow more."
             )
-        return told
+        return f"{told} {LIKELY}"
 
     def json_results(self) -> dict[str, Any]:
         rows = [{key: value for key, value in row.items() if not pd.isna(value)} for row in self.records()]

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith_sim.wording import capitalised, listed, plural, singular
+from oddsmith_sim.wording import capitalised, counted, definite, listed, plural, singular
 
+from ...execution.phrases import events_in_words
 from ...render.metrics import label_in_words
-from ...render.wording import figures, in_words
+from ...render.wording import in_words
 from ...stats.histograms import Histogram
 from ...stats.intervals import Estimate, Tally
 from .chronicle import MOST_TURNS, Chronicle
@@ -21,6 +22,14 @@ SCENES, TURNS, DEEDS, LEFT_OUT, SUSPENSE, EXAMPLES = TOPICS = (
 REACHED, LENGTH = "gets there", "length"
 _SHOWN = 0.95
 """A chart by turns goes on until this share of the trials is over."""
+_HOW_MANY = {1: "all", 0.95: "nearly all", 0.6: "most", 0.4: "about half the", 0.1: "a minority of", 0: "few"}
+_MOST = {
+    "actor": "{} accounts for the most",
+    "target": "{} takes the most",
+    "event": "the commonest are {}",
+    "cause": "the main cause is {quoted}",
+}
+"""How to say which bar or part leads, where the game has no words for it."""
 
 
 class Teller:
@@ -89,37 +98,41 @@ class Teller:
             return
         last, costs = self.scenes[-1], list(self.story.costs)
         ends = {scene: self.reached(scene).mean - self.reached(scene + 1).mean for scene in self.scenes[:-1]}
-        told = f"{in_words(self.reached(last), True)} of {self.noun} get to the last scene."
+        how_many = next(words for least, words in _HOW_MANY.items() if self.reached(last).mean >= least)
+        told = f"{how_many} {self.noun} get to the last scene: {in_words(self.reached(last), True)}."
         if ends[worst := max(ends, key=ends.__getitem__)]:
-            told += f" The commonest early end is in {self.called(worst)}."
+            told += f" The others end most often in {self.called(worst)}."
         self.chart(SCENES, "scenes", "who gets there", told, REACHED, is_chance=True)
         scene = _highest(found[None])
         told = (
-            f"{self.called(scene)} takes {in_words(found[None][scene], False)} {self.turns}"
-            f"{_rank(found[None], scene, 'the longest')}. The whole takes {in_words(whole, False)}."
+            f"{self.called(scene)} {'may be' if _rivals(found[None], scene) else 'is'} the longest, at "
+            f"{in_words(found[None][scene], False)} {self.turns}. The whole {singular(self.noun)} takes "
+            f"{in_words(whole, False)}."
         )
         self.chart(SCENES, "scenes", f"{self.turns} in each scene", told, LENGTH)
         if costs:
             self._tell_tension(labels[costs[0]], found[costs[0]])
         if others := {labels[name]: found[name] for name in costs[1:]}:
             peaks = {label: scene for label, by in others.items() if by[scene := _highest(by)].mean}
-            told = "; ".join(
-                f"{label} peak at {in_words(others[label][scene], False)}, in scene {scene}"
+            told = " ".join(
+                f"Scene {scene} {'may have' if _rivals(others[label], scene) else 'has'} the most {label}: "
+                f"{in_words(others[label][scene], False)}."
                 for label, scene in peaks.items()
             )
-            told = f"{told}." if told else f"no scene has any {listed(others, last='or')}."
+            told = told or f"no scene has any {listed(others, last='or')}."
             self.chart(SCENES, "scenes", f"{listed(others)} in each scene", told, *others)
 
     def _tell_length(self, whole: Estimate, costs: Mapping[str, Estimate]) -> None:
         lengths = self.chronicle.histograms["length",]
         self._curve(SCENES, "still going", lengths, _last(lengths), is_rising=False)
         low, high = lengths.usual()
-        told = f"it takes {in_words(whole, False)} {self.turns}"
-        told += f", and {low:g} to {high:g} in nine {self.noun} of ten." if low < high else "."
+        told = f"the average {singular(self.noun)} takes {in_words(whole, False)} {self.turns}"
+        told += f", and nine in ten take {low:g} to {high:g}." if low < high else "."
+        if (same := self.chronicle.tallies["length",]).smallest == same.largest:
+            told = f"every {singular(self.noun)} played takes {counted(int(low), self.turn, self.turns)}."
         if costs:
-            told += (
-                f" On average: {listed(f'{in_words(each, False)} {label}' for label, each in costs.items())}."
-            )
+            costs_told = listed(f"{in_words(each, False)} {label}" for label, each in costs.items())
+            told += f" On average it ends with {costs_told}."
         self.chart(SCENES, "turns", "how long it lasts", told, "still going")
 
     def _tell_tension(self, label: str, costs: Mapping[int, Estimate]) -> None:
@@ -163,12 +176,20 @@ class Teller:
             if bands:
                 last, low, high = _band(known["last", name]) if ("last", name) in known else bands[-1]
                 told = f"{label}: typically {bands[0][0]:g} at the start, and {last:g} at the end"
-                told += f", where nine {self.noun} in ten have {low:g} to {high:g}." if low < high else "."
+                told += f". Nine {self.noun} in ten end with {low:g} to {high:g}." if low < high else "."
                 if self.reached(self.scenes[-1]).mean < 0.95:
                     told += " The chart shows each scene for those that get there."
                 self.chart(TURNS, "band", label, told, label)
 
     # Who does what, and who is left out
+
+    def _words(self, name: str, field: str) -> str:
+        """For a bar or a part."""
+        if field == "event":
+            return events_in_words(name, self.story.events)
+        if field in ("actor", "target"):
+            return name.replace("_", " ") or "nobody"
+        return self.story.called.get(name) or name.replace("_", " ") or f"no {field.replace('_', ' ')}"
 
     def _shared(
         self, topic: str, share: Counted
@@ -178,22 +199,38 @@ class Teller:
         bars, parts = {}, {}
         for bar, part in dict.fromkeys([*((name, None) for name in share.among), *keys]):
             found = self.chronicle.overall("share", share.label, bar, part).estimate(0)
-            who = "" if bar is None else _words(bar, share.by)
+            who = "" if bar is None else self._words(bar, share.by)
             if part is not None:
-                parts[who, _words(part, share.split)] = found
+                parts[who, self._words(part, share.split)] = found
             elif who:
                 bars[who] = found
         bars = dict(sorted(bars.items(), key=lambda each: -each[1].mean))
         parts = dict(sorted(parts.items(), key=lambda each: -each[1].mean))
-        self.row(topic, share.label, self._total(share))
+        self.row(topic, share.label, self._total(share).estimate(0))
         for who, found in bars.items():
             self.row(topic, share.label, found, who=who)
         for (who, part), found in parts.items():
             self.row(topic, share.label, found, who=who or None, split=part)
         return bars, parts
 
-    def _total(self, share: Counted) -> Estimate:
-        return self.chronicle.overall("share", share.label, None, None).estimate(0)
+    def _total(self, share: Counted) -> Tally:
+        return self.chronicle.overall("share", share.label, None, None)
+
+    def _leader(self, found: Mapping[str, Estimate], field: str, wording: str, more: str = "") -> str:
+        """As "The elf slays the most orcs: 3.1 (3.0 to 3.2)", then `more`, and then who may match that."""
+
+        def said(name: str, slot: str) -> str:
+            if field == "event" or name in self.story.called.values() or slot == "{name}":
+                return name
+            return definite(name) if slot == "{}" else f"'{name}'"
+
+        first = _highest(found)
+        slot = next((each for each in ("{name}", "{quoted}") if each in wording), "{}")
+        told = f"{wording.replace(slot, said(first, slot))}: {in_words(found[first], False)}{more}"
+        if len(rivals := _rivals(found, first)) == len(found) - 1 > 0:
+            return f"It is too close to be sure, but perhaps {told}."
+        others = listed((said(name, slot) for name in rivals), 3, "or")
+        return f"{capitalised(told)}{f', though {others} may match that' * bool(rivals)}."
 
     def tell_deeds(self) -> None:
         for share in self.outline.deeds:
@@ -201,41 +238,53 @@ class Teller:
             if not (total.mean or share.by == "power"):
                 continue
             bars, parts = self._shared(DEEDS, share)
-            told = f"{share.label}: {in_words(total, False)} {self.each}."
-            if total.mean:
-                splits = {part: found for (who, part), found in parts.items() if not who}
-                told += _leading(bars, share.by) + _leading(splits, share.split)
+            splits = {part: found for (who, part), found in parts.items() if not who}
+            whole = f"{in_words(total.estimate(0), False)} {self.each}"
+            told = [f"{share.label}: {whole}."]
+            if total.mean and len(bars) > 1:
+                wording = share.most.get(share.by) or f"of all {share.label}, {_most(share.by)}"
+                more = f" of the {whole}" if total.variance else f" {self.each}"
+                told = [self._leader(bars, share.by, wording, more)]
+            elif total.mean and share.by == "power":
+                told.append(f"The only power is '{next(iter(bars))}'.")
+            if (
+                total.mean
+                and len(splits) > 1
+                and (wording := share.most.get(share.split, _most(share.split)))
+            ):
+                told.append(self._leader(splits, share.split, wording))
             if never := [who for who, found in bars.items() if not found.mean]:
-                told += f" None at all: {listed(never, 4)}."
-            self.chart(DEEDS, "bars", share.label, told, share.label)
+                told.append(f"There are none at all for {listed(never, 4)}.")
+            self.chart(DEEDS, "bars", share.label, " ".join(told), share.label, split=share.split)
 
     def tell_left_out(self) -> None:
         whole, known = self.chronicle.tallies["length",].mean, self.chronicle.tallies
         if (share := self.outline.idle) and self._total(share).mean:
             bars, parts = self._shared(LEFT_OUT, share)
             who = next(iter(bars))
-            told = f"{who} sits out {in_words(bars[who], False)} of the {whole:.3g} {self.turns}"
-            told += _rank(bars, who, "the most") + "."
-            if causes := [(part, found) for (whose, part), found in parts.items() if whose == who]:
-                told += f" The main cause: {causes[0][0]}, for {figures(causes[0][1], False)[0]}."
-            self.chart(LEFT_OUT, "bars", share.label, told, share.label)
+            wording = share.most.get(share.by) or "{} sits out" + " the most" * (len(bars) > 1)
+            told = self._leader(bars, share.by, wording, f" of the {whole:.3g} {self.turns}")
+            if causes := {part: found for (whose, part), found in parts.items() if whose == who}:
+                wording = share.most.get(share.split, "the main reason is {quoted}")
+                told += f" {self._leader(causes, share.split, wording, ' of those')}" * bool(wording)
+            self.chart(LEFT_OUT, "bars", share.label, told, share.label, split=share.split)
         elif share:
             self.chart(LEFT_OUT, "", "", f"{share.label}: none, in any of the {self.noun}.")
         if not self.outline.out:
             return
         what = self.story.first_out
         if ("out",) not in known:
-            told = f"not once in {self.chronicle.trials:,} {self.noun} does it come to this: {what}."
+            told = f"in none of the {self.chronicle.trials:,} {self.noun} does it happen that {what}."
             self.chart(LEFT_OUT, "", "", told)
             return
         last, after = _last(self.chronicle.histograms["length",]), known["after out",].estimate(0)
         self._curve(LEFT_OUT, what, self.chronicle.histograms["out",], last, True, self.chronicle.trials)
         told = (
-            f"{what} in {self.turn} {in_words(known['out',].estimate(0), False)} on average, with "
-            f"{in_words(after, False)} {self.turns} still to play. It comes to that "
+            f"when {what}, it is {self.turn} {in_words(known['out',].estimate(0), False)} on average, and "
+            f"{in_words(after, False)} {self.turns} are still to play. That happens "
             f"in {in_words(self._share(known['out',].count), True)} of {self.noun}."
         )
-        self.chart(LEFT_OUT, "turns", f"by when {what}", told, what)
+        self.chart(LEFT_OUT, "turns", f"how soon {what}", told, what)
 
     # Suspense
 
@@ -267,9 +316,9 @@ class Teller:
             self.row(SUSPENSE, "chance", [float(course.won)] * 3, who=who, turn=course.length)
         told = (
             f"{winning} in {in_words(found['win'], True)} of {self.noun}. "
-            f"A comeback to that, from a chance of under {COMEBACK:.0%}, happens in "
-            f"{in_words(found['comeback'], True)} of {self.noun}, and a collapse from over "
-            f"{1 - COMEBACK:.0%} in {in_words(found['collapse'], True)}."
+            f"Comebacks, won after that chance fell under {COMEBACK:.0%}, are "
+            f"{in_words(found['comeback'], True)} of all {self.noun}. Collapses, lost after it was over "
+            f"{1 - COMEBACK:.0%}, are {in_words(found['collapse'], True)}."
         )
         title = (
             f"the chance that {winning}" if winning == self.story.winning else label_in_words(winning, True)
@@ -280,9 +329,9 @@ class Teller:
         self._curve(SUSPENSE, "still in doubt", suspense.histograms["decided"], _last(lengths), False)
         decided, drag = found["decided"], found["drag"]
         told = (
-            f"it is as good as decided after {in_words(decided, False)} {self.turns}: from then on, its "
-            f"result is at least {DECIDED:.0%} sure. It drags on for {in_words(drag, False)} more, which is "
-            f"{drag.mean / max(decided.mean + drag.mean, 1e-9):.0%} of its length."
+            f"the result is as good as decided, or {DECIDED:.0%} sure, after {in_words(decided, False)} "
+            f"{self.turns}. Play then drags on for {in_words(drag, False)} more, which is "
+            f"{drag.mean / max(decided.mean + drag.mean, 1e-9):.0%} of the {singular(self.noun)}."
         )
         self.chart(SUSPENSE, "turns", "when it is as good as decided", told, "still going", "still in doubt")
 
@@ -295,12 +344,12 @@ class Teller:
             facts.append(f"{self.story.strengths[self.story.margin]} at the end: {margin:g}")
         if course and course.won and course.lowest:
             turn, chance = course.lowest[0], in_words(course.lowest[1].estimate(0, 1), True)
-            facts.append(f"its chance is lowest as {self.turn} {turn} begins, at {chance}")
+            facts.append(f"the chance of a win is lowest as {self.turn} {turn} begins, at {chance}")
         return {"name": name, "trial": number, "about": "; ".join(facts)}
 
 
-def _words(name: str, field: str) -> str:
-    return name.replace("_", " ") or ("nobody" if field in ("actor", "target") else f"no {field}")
+def _most(field: str) -> str:
+    return _MOST.get(field) or f"the commonest {field.replace('_', ' ')} is {{quoted}}"
 
 
 def _last(lengths: Histogram) -> int:
@@ -327,21 +376,3 @@ def _rivals(found: Mapping[Any, Estimate], first: Any) -> list[Any]:
     return [
         key for key, each in found.items() if key != first and each.mean and each.high >= found[first].low
     ]
-
-
-def _rank(found: Mapping[Any, Estimate], first: Any, superlative: str) -> str:
-    return (
-        "" if len(found) == 1 else f", perhaps {superlative}" if _rivals(found, first) else f", {superlative}"
-    )
-
-
-def _leading(found: Mapping[str, Estimate], field: str) -> str:
-    if len(found) < 2:
-        return f" The only power is {next(iter(found))}." if field == "power" else ""
-    first = _highest(found)
-    told = f"{first}: {in_words(found[first], False)}"
-    if rivals := _rivals(found, first):
-        told += f", though {listed(rivals, 3, 'or')} may match that"
-    if field in ("actor", "target"):
-        return f" The most {'come from' if field == 'actor' else 'fall on'} {told}."
-    return f" The commonest {'kind' if field in ('event', 'how', 'who') else _words(field, '')} is {told}."

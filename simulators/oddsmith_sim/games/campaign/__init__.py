@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...engine import Simulator
+from ...engine import Breakdown, Simulator, Story
 from . import families
 from .rounds import play
 from .scenario import Campaign
@@ -67,6 +67,29 @@ def _most_worth(kind: Kind) -> float:
     return worth
 
 
+def _story(scenario: Campaign) -> Story:
+    first = _headline(scenario)
+    who = first.removesuffix("_wins").replace("early_leader", "the early leader").replace("_", " ")
+    return Story(
+        turn="round",
+        win=f"{first} > 0",
+        winning=f"{who} wins or shares the win",
+        deeds=[
+            Breakdown("battles won", "count(victory)", most={"actor": "{} wins the most battles"}),
+            Breakdown("territories gained", "count(gain or conquest)", split="event", most={
+                "actor": "{} gains the most territories", "event": "most of them are {}",
+            }),
+            Breakdown("raids", "count(raid)", most={"actor": "{} raids most often, as the underdog"}),
+            Breakdown("strength lost to spies", "total(assassin or sabotage or bribery or poison)", "event",
+                most={"event": "spies cost their enemies the most strength through {}"}),
+        ],
+        events={
+            "gain": "new territories", "assassin": "assassinations", "sabotage": "acts of sabotage",
+            "bribery": "bribes", "poison": "poisonings", "lead": "changes of the lead",
+        },
+    )  # fmt: skip
+
+
 CAMPAIGN = Simulator(
     "campaign",
     Campaign,
@@ -82,4 +105,5 @@ CAMPAIGN = Simulator(
     families={"territories": families.territories, "house_rules": families.house_rules},
     wants_less=families.wants_less,
     ranks_by=families.ranks_by,
+    story=_story,
 )

@@ -8,6 +8,22 @@ from .setup import set_up
 from .state import Battle, Side
 from .units import is_quarrelsome
 
+_EVENTS = {
+    "strikes": "melee attacks", "shoots": "volleys", "idle": "turns sat out", "stands_lost": "losses",
+    "charges": "charges", "retreats": "retreats", "rallies": "rallies", "surrenders": "surrenders",
+    "passes_check": "checks passed", "fails_check": "checks failed", "destroyed": "destructions",
+}  # fmt: skip
+_CALLED = {
+    "quits": "quitting the field", "retreats": "retreating", "breaks": "breaking", "scatters": "scattering",
+    "surrenders": "surrendering", "first_sight": "the first sight of the enemy",
+    "advance": "an order to advance", "charge": "an order to charge", "hold": "being charged",
+    "run_through": "being run through", "rear": "a charge in the rear", "leader": "the leader's fall",
+    "half_strength": "falling to half strength", "rally": "a failed rally", "spent": "being spent",
+    "power": "a power", "behind the front": "waiting behind the front", "gone": "being gone for good",
+    "retreating": "being in retreat", "broken": "being broken", "off the field": "being off the field",
+    "takes no order": "refusing orders",
+}  # fmt: skip
+
 
 @rule
 def mark_turn(battle: Battle) -> None:
@@ -68,12 +84,22 @@ def story_of(scenario: Morale) -> Story:
         strengths={"red": "red stands in line", "blue": "blue stands in line"},
         margin="red",
         deeds=[
-            Breakdown("enemy stands destroyed", "total(stands_lost)", by="actor", among=units),
-            Breakdown("hits dealt", "total(strikes or shoots)", by="actor", split="event", among=units),
-            Breakdown("times that units give way", "count(gives_way)", by="actor", split="how", among=units),
-            Breakdown("checks that make units give way", "count(gives_way)", by="cause", split="how"),
+            Breakdown("enemy stands destroyed", "total(stands_lost)", "actor", "", units, {
+                "actor": "{} destroys the most enemy stands",
+            }),
+            Breakdown("hits dealt", "total(strikes or shoots)", "actor", "event", units, {
+                "actor": "{} deals the most hits", "event": "the most come from {}",
+            }),
+            Breakdown("times that units give way", "count(gives_way)", "actor", "how", units, {
+                "actor": "{} gives way most often", "how": "the commonest way is {}",
+            }),
+            Breakdown("why units give way", "count(gives_way)", "cause", "how", most={
+                "cause": "what makes units give way most often is {}", "how": "",
+            }),
         ],
         idle=Breakdown("turns out of the fighting", "count(idle)", split="cause", among=units),
         out="count(gives_way or destroyed)",
         first_out="the first unit gives way or is destroyed",
-    )
+        events=_EVENTS,
+        called=_CALLED,
+    )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...engine import Simulator
+from ...engine import Breakdown, Simulator, Story
 from . import families
 from .rounds import play
 from .scenario import RuneQuest
@@ -31,6 +31,23 @@ def _remarks(scenario: RuneQuest) -> list[str]:
     return remarks
 
 
+STORY = Story(
+    turn="round",
+    costs=["red_killed", "blue_killed"],
+    deeds=[
+        Breakdown("blows and shots", "count(hit or miss)", "event", "weapon", most={
+            "event": "most blows and shots are {}", "weapon": "the weapon that is used most is {}",
+        }),
+        Breakdown("wounds and kills", "count(wound or kill)", "weapon", "event", most={
+            "weapon": "the weapon or spell that wounds and kills most is {quoted}", "event": "most are {}",
+        }),
+        Breakdown("spells cast", "count(cast)", "spell", most={"spell": "the spell cast most is {name}"}),
+    ],
+    out="count(kill)",
+    first_out="the first figure is killed",
+    events={"cast": "spells cast", "pass": "checks passed", "fail": "checks failed"},
+)  # fmt: skip
+
 RUNEQUEST = Simulator(
     "runequest",
     RuneQuest,
@@ -48,4 +65,5 @@ RUNEQUEST = Simulator(
     families={"weapons": families.weapons, "missiles": families.missiles, "spells": families.spells},
     wants_less=families.wants_less,
     markets={"fighters": families.fighter_market},
+    story=STORY,
 )

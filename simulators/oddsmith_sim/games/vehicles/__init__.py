@@ -135,17 +135,33 @@ def story_of(scenario: Vehicles) -> Story:
         costs=["crew_lost"],
         strengths={"crew": "crew left", "parts": "working drive and weapons"},
         deeds=[
-            Breakdown("hits, by their result", "count(result)", by="result"),
-            Breakdown("people killed", "count(kill)", by="who"),
-            Breakdown("parts harmed and repaired", "count(damage or destruction or repair)", "event", "part"),
-            Breakdown("knock-outs", "count(knock_out)", by="ending"),
+            Breakdown("hits, by their result", "count(result)", "result", most={
+                "result": "the commonest result of a hit is {quoted}",
+            }),
+            Breakdown("people killed", "count(kill)", "who", most={
+                "who": "the one who is killed is most often {}",
+            }),
+            Breakdown("parts harmed", "count(damage or destruction)", "part", "event", most={
+                "part": "the part that is harmed most often is {}", "event": "",
+            }),
+            Breakdown("parts repaired", "count(repair)", "part", most={
+                "part": "the part that is repaired most often is {}",
+            }),
+            Breakdown("knock-outs", "count(knock_out)", "ending", most={
+                "ending": "most often the vehicle ends up {name}",
+            }),
         ],
-        idle=Breakdown(
-            "shots after which it cannot fire back", "count(idle)", split="cause", among=["vehicle"]
-        ),
+        idle=Breakdown("shots that it cannot answer", "count(idle)", "actor", "cause", ["vehicle"], {
+            "actor": "shots that {} cannot answer",
+        }),
         out="count(kill)",
         first_out="the first of those aboard is killed",
-    )
+        events={
+            "damage": "parts damaged", "destruction": "parts destroyed", "repair": "parts repaired",
+            "knock_out": "knock-outs", "result": "hits rolled for damage",
+        },
+        called={"no weapon works": "having no weapon that works", "stunned": "a stunned crew"},
+    )  # fmt: skip
 
 
 def _noun(scenario: Vehicles) -> str:

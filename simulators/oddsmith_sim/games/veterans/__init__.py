@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-from ...engine import Changes, Option, Simulator
+from ...engine import Breakdown, Changes, Option, Simulator, Story
 from ..sides import for_nobody
 from .rules import Fate, play, set_up
 from .scenario import CHARACTERISTICS, ELITE_RESULTS, MAX_CHARACTERISTIC, MAX_MODELS, Veterans
@@ -70,6 +70,21 @@ def wants_less(scenario: Veterans, family: str, who: str | None) -> list[str]:
     return ["injuries", "reinforcements", *deaths]
 
 
+STORY = Story(
+    turn="battle",
+    deeds=[
+        Breakdown("worthy foes killed by the hero", "count(kill)"),
+        Breakdown("the hero's injury rolls", "count(injury or recovery)", "injury", most={
+            "injury": "the commonest result of an injury roll is {quoted}",
+        }),
+        Breakdown("models that fall", "total(casualty)", "event"),
+        Breakdown("standards captured", "total(capture)", "event"),
+    ],
+    out="count(death)",
+    first_out="the hero dies",
+    events={"elite": "promotions", "reroll": "re-rolls gained"},
+)  # fmt: skip
+
 VETERANS = Simulator(
     "veterans",
     Veterans,
@@ -86,4 +101,5 @@ VETERANS = Simulator(
     families={"characteristics": characteristics, "regiments": regiments},
     wants_less=wants_less,
     ranks_by=ranks_by,
+    story=STORY,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...engine import Changes, Option, Simulator
+from ...engine import Breakdown, Changes, Option, Simulator, Story
 from ..sides import enemy_of, side_of
 from .rules import play, set_up
 from .scenario import MAX_MORALE, MAX_UNITS, Wills
@@ -63,6 +63,15 @@ def wants_less(scenario: Wills, family: str, who: str | None) -> list[str]:
     return [*own, f"{enemy}_wins", f"{enemy}_clashes_won", "draw", "timeout", "turns"]
 
 
+STORY = Story(
+    deeds=[
+        Breakdown("clashes of wills won", "count(clash_won)", most={"actor": "{} wins the most clashes"}),
+        Breakdown("units destroyed", "total(kill)", most={"actor": "{} destroys the most units"}),
+        Breakdown("units that flee", "total(flee)", most={"actor": "{} has the most units flee"}),
+    ],
+    events={"clash_won": "clashes won", "clash_lost": "clashes lost", "fire": "volleys", "flee": "flights"},
+)
+
 WILLS = Simulator(
     "wills",
     Wills,
@@ -78,5 +87,6 @@ WILLS = Simulator(
     bounds=bounds_of,
     remarks=remarks_on,
     families={"armies": armies, "upgrades": upgrades},
+    story=STORY,
     wants_less=wants_less,
 )

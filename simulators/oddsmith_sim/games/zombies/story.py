@@ -5,6 +5,17 @@ from ...wording import listed, plural
 from .scenario import Zombies
 from .sheets import Scene
 
+_CALLED = {
+    "finishing off": "mopping up afterwards", "bile": "bile", "dead": "being dead", "turned": "having turned",
+    "left the scene": "having left the scene", "lost action": "a lost action", "panic": "panic",
+    "fever": "fever", "collapse": "a collapse", "no ranged weapon": "having no ranged weapon",
+}  # fmt: skip
+_EVENTS = {
+    "idle": "actions lost", "absent": "turns missed", "hurt": "injuries", "damage": "damaging hits",
+    "freakout": "freak-outs", "blind": "blindings", "arm_off": "arms cut off", "leg_off": "legs cut off",
+    "missed_bite": "missed bites", "first_aid": "uses of first aid", "power": "uses of a power",
+}  # fmt: skip
+
 
 def story_of(scenario: Zombies) -> Story:
     pcs = [pc.name for pc in scenario.cast()]
@@ -23,16 +34,31 @@ def story_of(scenario: Zombies) -> Story:
         strengths={"party": "the party's HP", "horde": "zombies that are a threat"},
         margin="party",
         deeds=[
-            Breakdown("zombies destroyed", "count(kill)", by="actor", split="weapon", among=pcs),
-            Breakdown("hits that wound", "count(wound)", by="actor", split="weapon", among=pcs),
-            Breakdown("damage to zombies with HP", "total(damage)", by="actor", split="weapon", among=pcs),
-            Breakdown("HP that the PCs lose", "total(hurt, lost)", by="actor", split="target"),
-            Breakdown("PCs killed", "count(death)", by="actor", split="target"),
-            Breakdown("infections", "count(infection)", by="actor", split="cause"),
+            Breakdown("zombies destroyed", "count(kill)", "actor", "weapon", pcs, {
+                "actor": "{} destroys the most zombies", "weapon": "the most are destroyed by {}",
+            }),
+            Breakdown("hits that wound", "count(wound)", "actor", "weapon", pcs, {
+                "actor": "{} lands the most hits that wound", "weapon": "the weapon that wounds most is {}",
+            }),
+            Breakdown("damage to zombies with HP", "total(damage)", "actor", "weapon", pcs, {
+                "actor": "{} does the most damage to zombies with HP",
+                "weapon": "the weapon that does the most is {}",
+            }),
+            Breakdown("HP that the PCs lose", "total(hurt, lost)", "actor", "target", most={
+                "actor": "{} costs the party the most HP", "target": "{} loses the most",
+            }),
+            Breakdown("PCs killed", "count(death)", "actor", "target", most={
+                "actor": "{} kills the most PCs", "target": "{} dies most often",
+            }),
+            Breakdown("infections", "count(infection)", "actor", "cause", most={
+                "actor": "{} infects the most PCs", "cause": "the main cause is {}",
+            }),
         ],
         idle=Breakdown("turns sat out", "count(idle or absent)", split="cause", among=pcs),
         out="count(death or turned)",
         first_out="the first PC dies or turns",
+        events=_EVENTS,
+        called=_CALLED,
     )  # fmt: skip
 
 
