@@ -14,7 +14,8 @@ from ..errors import BadInput
 from ..render.cells import running_shell
 
 PACKAGES = ("oddsmith", "oddsmith_sim")
-RED, PLAIN = "\x1b[31m", "\x1b[0m"
+BOLD, PLAIN = "\x1b[1m", "\x1b[0m"
+"""Red would be hard to read: a notebook shows an error on pink."""
 
 
 def shorten_errors() -> None:
@@ -50,7 +51,7 @@ def _in_short(shell: Any, error: BaseException, trace: TracebackType) -> list[st
     message = _message(error)
     for file in set(re.findall(r"^.*?(?:\.py|>)(?=, line \d)", message, re.MULTILINE)):
         message = message.replace(file, cell(file) or file)
-    lines = [f"{RED}{message}{PLAIN}"]
+    lines = [f"{BOLD}{message}{PLAIN}"]
     own = [each for each in traceback.extract_tb(trace) if cell(each.filename)]
     if own and (own[-1].line or "") not in message:
         lines.append(f"In {cell(own[-1].filename)}, line {own[-1].lineno}:  {own[-1].line}")
