@@ -8,6 +8,7 @@ from typing import Any
 import oddsmith
 from oddsmith_sim.engine import BadInput, metrics_of
 from oddsmith_sim.house import SECTIONS
+from oddsmith_sim.scenario import Parameter
 from oddsmith_sim.tactics import TACTIC_SECTIONS
 
 from ..analyses.catalog import allowed, matching
@@ -46,10 +47,7 @@ def params(
         columns = [asdict(metric) for metric in metrics]
         print_json({"system": loaded.system, "parameters": [asdict(p) for p in found], "columns": columns})
         return
-    rows = [
-        (p.path, as_typed(p.value), allowed(p), p.standing, f"{p.label}: {p.about}" if p.about else p.label)
-        for p in found
-    ]
+    rows = [(p.path, as_typed(p.value), allowed(p), p.standing, _what_it_is(p)) for p in found]
     print_table(TextTable(["path", "value", "allowed", "kind", "what it is"], rows))
     if not match:
         print_text()
@@ -93,3 +91,10 @@ def _rows(term: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     first, *rest = list(filter(None, [today and f"= {today}", about, reads and f"reads: {reads}"])) or [""]
     yield term["name"] + " *" * term["settable"], first
     yield from (("", line) for line in rest)
+
+
+def _what_it_is(found: Parameter) -> str:
+    """Its name, unless its description begins by saying that."""
+    if f"{found.about} ".startswith((f"{found.label} ", f"{found.label};", f"{found.label},")):
+        return found.about
+    return f"{found.label}: {found.about}" if found.about else found.label

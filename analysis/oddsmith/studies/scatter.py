@@ -133,7 +133,7 @@ class Map(View[Scatter]):
         pattern = "the start of a strafe" if shot.shape == "strafe" else f"a {scenario.weapon.pattern}"
         return cls(
             pd.concat([models, shots.head(MAPPED_SHOTS)], ignore_index=True),
-            [f"{lead}Of all shots, {fates}.", f"{shares['direct']} land exactly where they were aimed."],
+            [f"{lead}Of all shots, {fates}.", f"A shot lands on its mark {shares['direct']} of the time."],
             title=f"Where {pattern.replace('_', ' ')} lands at level {shot.gun.level}",
             note=f"{min(len(shots), MAPPED_SHOTS):,} shots are drawn. They lie on rings because they go "
             "by whole inches. Likely ranges are in brackets.",

@@ -103,7 +103,7 @@ class Survival(View[Veterans]):
         most += [f"most {'heroes ' * (not lived)}are dead after {counted(count, 'battle')}" for count in died]
         findings = [sentence(", but ".join(most))] if most else []
         findings.append(
-            f"{row_of(frame, battles=own)} of heroes live through this scenario's {counted(own, 'battle')}."
+            f"After this scenario's {counted(own, 'battle')}, {row_of(frame, battles=own)} are alive."
         )
         if last > own:
             findings.append(f"After {last} battles, {rows[-1]} are still alive.")

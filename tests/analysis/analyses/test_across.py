@@ -88,7 +88,7 @@ def test_a_reading_can_bring_an_idle_change_into_play(omen):
     "gloom, words",
     [
         ("hopeless", "since the chance of a hit is then near 0% either way"),
-        ("endless", "time out to tell with"),
+        ("endless", "time out to tell whether the answer holds with"),
     ],
 )
 def test_a_floor_or_a_cap_says_nothing_against_an_answer(omen, gloom, words):

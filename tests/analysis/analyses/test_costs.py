@@ -51,7 +51,7 @@ def test_a_planted_pair_is_found_and_does_not_sway_the_costs(shape):
     (pair,) = frame.attrs["pairs"]
     assert (pair["first"], pair["second"], pair["opposed"]) == ("wolf", "witch", False) and pair["low"] > 0
     assert all(covered(frame, widened=1.7))
-    assert "Together, wolf and witch are worth" in " ".join(frame.attrs["findings"])
+    assert "Together, the wolf and the witch are worth" in " ".join(frame.attrs["findings"])
     assert "The costs leave out forces with a pair" in " ".join(frame.attrs["findings"])
     worst = frame.attrs["prediction"]["worst"][0]["force"]
     assert "wol" in worst and "witch" in worst

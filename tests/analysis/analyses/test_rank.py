@@ -25,7 +25,7 @@ def test_noise_makes_no_order(raid):
     assert frame["mean"].nunique() > 10
     assert set(frame["last_tier"]) == set(frame["place"]) == {1}
     assert frame["dominated_by"].isna().all()
-    assert frame.attrs["findings"][0].startswith("No order")
+    assert frame.attrs["findings"][0].startswith("There is no clear order")
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,12 @@ def test_side_by_side_each_is_as_it_is_alone(two, command):
     assert line(out, "gold,") == "gold, nine times in ten 3 to 11 6 to 15"
 
 
+def test_side_by_side_what_never_came_up_is_one_line(command):
+    arguments = "run", "vehicles", "vehicles/sniper", "--trials", 50
+    assert "Never came up: exploded" in (out := command(*arguments).out) and "passengers_lost" not in out
+    assert "passengers_lost" in command(*arguments, "--all").out
+
+
 def test_side_by_side_is_a_frame_a_chart_and_a_data_set(two, command):
     frame = oddsmith.run(two[0], 500, also=two[1:])
     assert list(frame.loc["gold", "scenario"]) == list(two) and "hard.toml" in frame._repr_html_()

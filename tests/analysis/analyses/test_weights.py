@@ -23,6 +23,12 @@ def test_each_step_is_worth_what_the_rules_say(raid):
     assert frame.set_index(["path", "step"]).loc[("loot", "up"), "to"] == "2d6+1"
 
 
+def test_a_count_is_a_singular_subject():
+    only = ["scenes.1.horde.shambler", "rest_hp"]
+    findings = oddsmith.weights("zombies", only=only, metric="kills", trials=200).attrs["findings"]
+    assert findings[0].startswith("What matters most is the number of shamblers. With 1")
+
+
 def test_each_stat_that_a_star_picks_goes_by_its_own_name():
     frame = oddsmith.weights("zombies", only="party.*.brawl", trials=100)
     assert set(frame["name"]) == {f"the {pc}'s Brawl" for pc in ("cop", "biker", "nurse", "hunter")}
@@ -52,7 +58,9 @@ def test_a_large_bestiary_is_passed_over(raid):
 def test_up_and_down_differ_near_a_cap(raid):
     frame = oddsmith.weights(raid.set({"cap": 40}), only="armour")
     assert list(frame["verdict"]) == ["falls", "no change seen"]
-    assert frame.attrs["findings"][-1].startswith("Changing armour is lopsided: a point up is worth -")
+    assert frame.attrs["findings"][-1].startswith(
+        "Armour has a lopsided effect on the result: one step up changes it by -"
+    )
 
 
 def test_a_step_that_changes_nothing_gets_a_tenth_of_the_trials(raid):

@@ -29,6 +29,11 @@ def test_params_shows_value_bounds_and_standing(command):
     assert len(command("params", "zombies", "ruling", "--json").json["parameters"]) == 8
 
 
+def test_params_does_not_say_a_name_twice(command):
+    told = command("params", "veterans", "assumed.hero_falls").out
+    assert told.count("the hero's chance to fall") == 1 and "in a battle" in told
+
+
 def test_params_as_a_frame():
     body = oddsmith.params("zombies").set_index("path").loc["bestiary.hulk.body"]
     assert list(body[["value", "low", "high", "standing"]]) == [6, 1, 100, "rule"]

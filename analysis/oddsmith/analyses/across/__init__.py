@@ -140,15 +140,16 @@ class Across:
             cases.setdefault(each.hidden, []).append(each)
         told = []
         for why, some in cases.items():
+            whether = f"whether the answer holds {_conditions(some)}"
             if why == "timed out":
-                told.append(f"Too many trials time out to tell {_conditions(some)}.")
+                told.append(f"Too many trials time out to tell {whether}.")
             elif why:
                 told.append(
-                    f"There is no telling {_conditions(some)}, since "
+                    f"There is no telling {whether}, since "
                     f"{metric_in_words(some[0].conclusion.metric)} is then {why} either way."
                 )
             else:
-                told.append(f"It is too close to tell {_conditions(some)}; more trials may settle that.")
+                told.append(f"It is too close to tell {whether}; more trials may settle that.")
         return told
 
 

@@ -234,7 +234,7 @@ def budget(
     findings += [*_gaps(rows, noun), *filter(None, [arena.market.keeps])]
     result = Budget(
         frame=_frame(rows),
-        **lab.facts(f"The points of {spaced(family)} that make a scene {listed(names, last='or')}", findings),
+        **lab.facts(f"How many points make a scene {listed(names, last='or')}", findings),
         costs=dict(zip(arena.names, map(tidied, own.costs), strict=True)),
         bands=names,
         limits=dict(bands.limits),

@@ -191,8 +191,8 @@ def costs(
     rows, pairs, tested = _rows(found, pricing, theirs), pairs_of(found, pricing), prediction(found)
     in_units = f"{spaced(pricing.unit.name)} at {printed(pricing.unit.points)}"
     findings = [*costs_in_words(rows), *(verdicts_in_words(rows) if theirs else ())]
-    findings += [*map(pair_in_words, pairs), prediction_in_words(tested, found)]
-    findings += [*[ROUGH_GUIDE] * is_rough(tested), *order_in_words(found), *_basis(found, pricing)]
+    findings += [*map(pair_in_words, pairs), *[ROUGH_GUIDE] * is_rough(tested)]
+    findings += [prediction_in_words(tested, found), *order_in_words(found), *_basis(found, pricing)]
     sorts = list(dict.fromkeys(force.like for force in market.forces))
     what = " and ".join(sorts) if len(sorts) == 2 and all(sorts) else spaced(family)
     result = CostList(

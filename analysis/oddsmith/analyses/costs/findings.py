@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 from scipy.special import ndtri
 
-from oddsmith_sim.wording import counted, listed
+from oddsmith_sim.wording import counted, definite, listed
 
 from ...render.metrics import metric_in_words
 from ...render.powers import spaced
@@ -79,9 +79,9 @@ def prediction_in_words(tested: Prediction | None, found: Fitted) -> str:
     usual, dice, blind = (figures((each, *ends[1:]), metric.is_chance)[0] for each in others)
     unit = " percentage points" * metric.is_chance
     return (
-        f"Tried on {tested['forces']:,} {noun} that they were not worked out from, the costs miss "
-        f"{metric_in_words(metric)} by {miss}{unit} on average ({low} to {high}), and by "
-        f"under {usual} nine times in ten. The dice alone would miss by {dice}, and a guess with no costs "
+        f"The costs foretell {metric_in_words(metric)} to within {miss}{unit} on average ({low} to {high}), "
+        f"and to within {usual} nine times in ten. That was tested on {tested['forces']:,} {noun} that they "
+        f"were not worked out from, where the dice alone would miss by {dice}, and a guess with no costs "
         f"by {blind}."
     )
 
@@ -127,7 +127,7 @@ def pairs_of(found: Fitted, pricing: Pricing) -> list[dict[str, Any]]:
 
 
 def pair_in_words(pair: dict[str, Any], with_range: bool = True) -> str:
-    first, second, is_share = spaced(pair["first"]), spaced(pair["second"]), not pair["in_points"]
+    first, second, is_share = definite(pair["first"]), definite(pair["second"]), not pair["in_points"]
     low, high = sorted(abs(pair[end]) for end in ("low", "high"))
     size, low_text, high_text = figures((abs(pair["beyond"]), low, high), is_share)
     if not with_range:
@@ -143,10 +143,10 @@ def costs_in_words(rows: Sequence[dict[str, Any]]) -> list[str]:
     def told(row: dict[str, Any]) -> str:
         ends = row["points"], row["low"], row["high"]
         points = printed(row["printed"]) if row["low"] == row["high"] else in_words(ends, False)
-        return f"{spaced(row['option'])} at {points}"
+        return f"{definite(row['option'])}, at {points}"
 
     most, least = (pick(rows, key=lambda row: row["points"]) for pick in (max, min))
-    return [f"The costs run from {told(least)} to {told(most)}."]
+    return [f"The dearest is {told(most)}, and the cheapest is {told(least)}."]
 
 
 def verdicts_in_words(rows: Sequence[dict[str, Any]]) -> list[str]:

@@ -61,7 +61,9 @@ def leaders(ranking: Ranking, frame: pd.DataFrame, several: bool) -> list[str]:
         if TIMED_OUT in verdicts:
             return f"Too many time-outs to call the {end}{where}: {names}."
         if len(tied) == len(rows):
-            return f"No order{where}: these {noun} cannot tell the {len(rows):,} options apart."
+            return (
+                f"There is no clear order{where}: these {noun} cannot tell the {len(rows):,} options apart."
+            )
         close = f"{names} are too close to call. With {_listed(options[:1], 1)}, {figure}."
         return f"No one option is clearly the {end}{where}: {close}"
 

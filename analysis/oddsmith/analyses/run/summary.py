@@ -26,6 +26,14 @@ STRIKING = 0.01
 """From this share on, time-outs belong in the first line."""
 
 
+def _came_up(row: dict[Any, Any]) -> bool:
+    return bool(row["mean"] or row["usual_low"] or row["usual_high"])
+
+
+def _never_came_up(labels: Sequence[str]) -> str:
+    return f"Never came up: {listed(labels)}." * bool(labels)
+
+
 @dataclass(kw_only=True)
 class Summary(Result):
     columns = ("mean", "label", "is_chance")
@@ -77,11 +85,7 @@ class Summary(Result):
             if name in rows and (name != first or rows[name]["shares"])  # the lead has said the rest
         ]
         never = [
-            name
-            for name, row in rows.items()
-            if not (
-                everything or name in self.highlights or row["mean"] or row["usual_low"] or row["usual_high"]
-            )
+            name for name, row in rows.items() if not (everything or name in self.highlights or _came_up(row))
         ]
         averages = [
             (row["label"], "" if happens(row) else range_in(row), *mean_cells(row), str(name))
@@ -89,7 +93,7 @@ class Summary(Result):
             if name not in never
         ]
         header = ["every result", f"9 {self.noun} in 10", "average", "likely range", "name to type"]
-        note = f"Never came up: {listed(rows[name]['label'] for name in never)}." * bool(never)
+        note = _never_came_up([rows[name]["label"] for name in never])
         expected = [(row["label"], told(row, self.noun)) for row in shown if not row["capped"]]
         lumps = [TextTable(["", "what to expect"], expected)] * bool(expected)
         return [*lumps, TextTable(header, averages, [2], note=note)]
@@ -182,16 +186,20 @@ class SideBySide(Summary):
             else:
                 what = "" if happens(next(iter(rows.values()))) else ", nine times in ten"
                 expected.append(line(label + what, {name: in_short(row) for name, row in rows.items()}))
-        averages = []
+        averages, never = [], []
         for metric, rows in self._across().items():
+            if not (everything or metric in self.highlights or any(map(_came_up, rows.values()))):
+                never.append(next(iter(rows.values()))["label"])
+                continue
             cells = {
                 name: in_words(mean_in(row), row["is_chance"]) + ", timed out" * row["capped"]
                 for name, row in rows.items()
             }
             averages.append([*line(next(iter(rows.values()))["label"], cells), str(metric)])
+        title, note = "Averages, each with its likely range", _never_came_up(never)
         return [
             TextTable(["", *names], expected),
-            TextTable(["", *names, "name to type"], averages, title="Averages, each with its likely range"),
+            TextTable(["", *names, "name to type"], averages, title=title, note=note),
         ]
 
     def footnote(self) -> str:

@@ -59,7 +59,10 @@ class Sweep(Result):
         ]
         header = [axis["label"] for axis in self.axes]
         header += [name for label in labels for name in (label, "likely range")]
-        numbers = {*range(len(self.axes)), *range(len(self.axes), len(header), 2)}
+        worded = {
+            place for place, axis in enumerate(self.axes) if self.frame[axis["path"]].dtype.kind not in "iuf"
+        }
+        numbers = {*range(len(self.axes)), *range(len(self.axes), len(header), 2)} - worded
         return [TextTable(header, rows, numbers, more_rows=cells - len(rows))]
 
     def tracked(self) -> Iterator[Tracked]:

@@ -179,9 +179,8 @@ class Surface:
         if all(each.impossible for each in changes):
             return f"it makes no difference: {lies}, whatever the setting."
         if all(each.unchanged for each in changes):
-            return (
-                f"no change was seen in any of the {noun}, though more of them might show a rare one: {lies}."
-            )
+            rare = "more of them might show a rare one"
+            return f"it made no difference in any of the {noun}, though {rare}: {lies}."
         if verdict == TIMED_OUT:
             return f"too many {noun} timed out to tell whether it matters: {lies}."
         return f"these {noun} cannot tell whether it matters, though more may: {lies}."

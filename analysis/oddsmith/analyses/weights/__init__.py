@@ -261,10 +261,18 @@ def _foremost(frame: pd.DataFrame, samples: Sequence[Sample], first: int) -> str
         return ""
     ends = [each.change(frame["metric"].iloc[0]).sure(len(frame))[1:] for each in samples]
     least = min(map(abs, ends[first]))
-    rivals = frame[[max(map(abs, each)) >= least for each in ends]].drop_duplicates("path")["name"]
+    close = frame[[max(map(abs, each)) >= least for each in ends]].drop_duplicates("path")
+    rivals = [_subject(frame, samples, place) for place in close.index]
     if len(rivals) > NAMED:
-        return f"No one thing clearly matters most, but the largest change seen is from {rivals.iloc[0]}. "
+        return f"No one thing clearly matters most, but the largest change seen is from {rivals[0]}. "
     return f"What matters most is {listed(rivals, last='or')}. "
+
+
+def _subject(frame: pd.DataFrame, samples: Sequence[Sample], place: int) -> str:
+    """A row's parameter, as a singular noun: "the number of ogres"."""
+    name = str(frame.loc[place, "name"])
+    is_a_count = samples[place].scenario.parameter(str(frame.loc[place, "path"])).one
+    return f"the number of {name.removeprefix('the number of ')}" if is_a_count else name
 
 
 def _lopsided(frame: pd.DataFrame, samples: Sequence[Sample], metric: Metric) -> list[str]:
@@ -275,11 +283,10 @@ def _lopsided(frame: pd.DataFrame, samples: Sequence[Sample], metric: Metric) ->
         places = rows["difference"].abs().sort_values(kind="stable").index
         small, large = (samples[place].change(metric.name).sure(len(frame)) for place in places)
         if max(-small.low, small.high) < max(large.low, -large.high) / 2:
-            worths = [
-                f"{row['step']} is worth {in_words(change_in(row), metric.is_chance, signed=True)}"
+            more, less = (
+                f"{row['step']} changes it by {in_words(change_in(row), metric.is_chance, signed=True)}"
                 for row in rows.loc[places[::-1]].to_dict("records")
-            ]
-            return [
-                f"Changing {rows['name'].iloc[0]} is lopsided: a point {worths[0]}, but a point {worths[1]}."
-            ]
+            )
+            subject = capitalised(_subject(frame, samples, places[0]))
+            return [f"{subject} has a lopsided effect on the result: one step {more}, but one step {less}."]
     return []

@@ -106,11 +106,13 @@ class Shots(View[Vehicles]):
         armor, power = scenario.vehicle.armor, scenario.weapon.power
         frame, cap = _fire(scenario, lab, _around(armor), _around(power), {})
         own, *near = (
-            listed(f"{_shots(row)} with {row['table']}" for row in rows_of(frame, armor=each, power=power))
+            listed(
+                f"{_shots(row)} with table {row['table']}" for row in rows_of(frame, armor=each, power=power)
+            )
             for each in (armor, armor - 1, armor + 1)
         )
         findings = [
-            f"Against armour {armor}, a regular gun of power {power} averages this many shots: {own}.",
+            f"The shots that a regular gun of power {power} needs against armour {armor} average {own}.",
             *(
                 f"Against armour {armor + step} it needs {told}."
                 for step, told in zip((-1, 1), near, strict=True)

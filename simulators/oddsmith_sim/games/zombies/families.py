@@ -114,7 +114,7 @@ def horde_market(scenario: Zombies, who: str | None) -> Market:
     scene = scenes[position]
     if scene.plan == "rest":
         raise BadInput(f"scene {position} is a rest, in which no horde is met. Name another with --who.")
-    keeps = "Reinforcements, which howls and screams draw, are not paid for."
+    keeps = "Reinforcements drawn by howls and screams cost no points."
     if len(scenes) > 1 or scenario.features > 1:
         keeps = f"Scene {position} is played by itself, by a fresh party. {keeps}"
     size = max(scene.most_zombies(), 4 * scenario.party_size)
