@@ -24,8 +24,8 @@ def test_each_step_is_worth_what_the_rules_say(raid):
 
 
 def test_a_count_is_a_singular_subject():
-    only = ["scenes.1.horde.shambler", "rest_hp"]
-    findings = oddsmith.weights("zombies", only=only, metric="kills", trials=200).attrs["findings"]
+    only = ["scenes.1.horde.shambler", "party.cop.brains"]
+    findings = oddsmith.weights("zombies", only=only, trials=2000).attrs["findings"]
     assert findings[0].startswith("What matters most is the number of shamblers. With 1")
 
 
