@@ -10,7 +10,9 @@ from ..wording import definite, plural, possessive, singular
 _PREFIXES = {"rulings": "the ruling on {name}", "assumed": "the assumed {name}"}
 _PLAIN = ("{} {name}", "{}'s {name}")
 _INITIALS = re.compile(r"\b(ac|dc|hp|mp|xp|vp)\b")
-_THINGS = re.compile(r"[a-z]{2,}[^\Wsuiac]s")
+_VERBS = "costs|crits|deals|ends|explodes|fails|gains|gives|heals|loses|needs|saves|starts|succeeds|takes"
+_THINGS = re.compile(rf"(?!({_VERBS}|odds)$)[a-z]{{2,}}[^\Wsuiac]s")
+"""One plural noun, as far as its spelling shows."""
 
 CROWDS = ("allies", "army", "band", "crew", "enemies", "fleet", "foes", "horde", "party", "squad", "warband")
 """A table of whole numbers with such a name says how many there are of each."""

@@ -99,6 +99,7 @@ class Duel(Scenario):
     red: Stats = Stats()
     attackers: int = 3
     bonus: int = 1
+    needs: int = 4
     foes: dict[Name, int] = {"ghoul": 2}
 
 
@@ -109,6 +110,7 @@ class Duel(Scenario):
         ("red.to_hit", "red's 'to hit'", ""),
         ("attackers", "the number of attackers", "attacker"),
         ("bonus", "bonus", ""),
+        ("needs", "needs", ""),
         ("foes.ghoul", "ghouls", "ghoul"),
     ],
 )
