@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from ..dice import fresh_luck
 from ..errors import BadInput
-from ..house import POWER
 from ..rules import (
     ANEW,
     MISSING,
@@ -29,7 +28,6 @@ from ..rules import (
     slots,
     text_word,
 )
-from ..tactics import CHOICE
 from .control import Control
 from .determinism import PlayDetector, Reach, steps_of
 from .fallback import rehearsal_of
@@ -292,9 +290,7 @@ class _Scribe(Witness):
             self.countdown -= 1
             if self.countdown == 0:
                 self.trial.luck = self.trial.stream = self.fresh
-        if not (isinstance(report, Report) and report.event.name in self.events):
-            return
-        if report.event is POWER or report.event is CHOICE:  # only a replay has these
+        if not (isinstance(report, Report) and report.event.is_counted and report.event.name in self.events):
             return
         self.texts.update(names_in(report))
         values = {**report.details, **report._asdict(), "event": report.event.name}

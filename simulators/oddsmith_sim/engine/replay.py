@@ -18,6 +18,7 @@ from .printing import Hushed
 
 MAX_LINES = 1_000_000
 SHOWN_LINES = 5000
+_FEW_DICE = 8
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,18 @@ class Line:
 
     @property
     def dice(self) -> str:
-        """The rolls as `d6: 4 2, d20: 17`."""
-        runs = itertools.groupby(self.rolls, key=lambda roll: roll[0])
-        return ", ".join(
-            f"d{sides}: " + " ".join(str(face) for _, face in run)
-            if sides
-            else "draw: " + " ".join(f"{face:.3f}" for _, face in run)
-            for sides, run in runs
-        )
+        """The rolls as `d6: 4 2, d20: 17`. A shuffle's dice, each a side smaller, would fill the screen."""
+        told: list[tuple[str, str]] = []
+        for _, falling in itertools.groupby(enumerate(self.rolls), key=lambda each: each[0] + each[1][0]):
+            rolls = [roll for _, roll in falling]
+            if len(rolls) > _FEW_DICE and rolls[-1][0] == 2:
+                told.append(("shuffled", str(rolls[0][0])))
+            else:
+                told += [
+                    (f"d{sides}", str(face)) if sides else ("draw", f"{face:.3f}") for sides, face in rolls
+                ]
+        runs = itertools.groupby(told, key=lambda each: each[0])
+        return ", ".join(f"{name}: " + " ".join(face for _, face in run) for name, run in runs)
 
     def __str__(self) -> str:
         return f"{self.text}  [{self.dice}]" if self.rolls else self.text

@@ -31,7 +31,7 @@ from . import steps as op
 from .arithmetic import blame, whole, worked_out
 from .steps import GAME, MAX_NESTING, USUAL, Filter, Holder, House, OpenTrial, Route, Step
 
-POWER = Event[Any, None]("power", "    {words}")
+POWER = Event[Any, None]("power", "    {words}", is_counted=False)
 """A power's line in a replay. The next is what is counted, since a power may act with no line."""
 _ACTS = Event[str | None, None]("power")
 _TEXT = FieldType("text", optional=True)

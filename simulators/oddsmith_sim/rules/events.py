@@ -23,6 +23,8 @@ class Event(Generic[A, B]):
 
     name: str
     wording: str = field(default="", compare=False)
+    is_counted: bool = field(default=True, compare=False, kw_only=True)
+    """False for the engine's own lines of a replay, which compiled rules never report."""
 
     def types(self, role: str) -> tuple[Any, ...]:
         """What its "actor" or its "target" may be, as far as that is declared."""

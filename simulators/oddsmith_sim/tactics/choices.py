@@ -36,7 +36,7 @@ _SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 Names = tuple[str, ...] | str | Callable[[Any], Collection[str]]
 """Some names, or the scenario's top-level table that has them, or a function of the scenario."""
 
-CHOICE = Event[Any, None]("choice", "  {who} chooses {words}.")
+CHOICE = Event[Any, None]("choice", "  {who} chooses {words}.", is_counted=False)
 """Its details are `side`, `choice`, `sees`, the options as `weighed`, and which of those is `taken`."""
 MOST_TOLD = 3
 NEVER = -1e15

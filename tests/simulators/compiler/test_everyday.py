@@ -194,6 +194,12 @@ def test_watching_a_file_load_leaves_its_comprehensions_alone(tmp_path):
     assert [card.rank for card in deck] == sorted([*range(6)] * 2)
 
 
+def test_a_replay_tells_a_shuffle_in_a_word_and_the_dice_round_it_in_full(tmp_path):
+    body = "d20(game)\nshuffle(game, list(DECK))\nd6(game)\nshuffle(game, [1, 2, 3])\nnote(game, 'Dealt.')"
+    told = str(oddsmith.replay(games.load(tmp_path, body, CARDS)))
+    assert re.fullmatch(r"Dealt\.  \[d20: \d+, shuffled: 12, d6: \d, d3: \d, d2: \d\]", told)
+
+
 def test_a_note_that_changes_the_game_is_not_left_out(tmp_path):
     with pytest.raises(Uncompilable, match="in wound: a compiled rule cannot build a text"):
         games.compile_it(games.load(tmp_path, "note(game, wound(game, game.pieces[0]))", CARDS))
