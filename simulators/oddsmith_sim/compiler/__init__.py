@@ -3,10 +3,10 @@
 from .hooks import NumbaMismatch
 
 try:
-    from . import members  # noqa: F401  (importing it teaches numba)
     from .branches import Tape
     from .kernel import digest_of, kernel_for, names_only_in, survey
     from .logs import Desk
+    from .values import members  # noqa: F401  (importing it teaches numba)
 except (ImportError, AttributeError) as error:
     raise NumbaMismatch(str(error).rstrip(".")) from error
 

@@ -37,9 +37,10 @@ from ..rules import (
 )
 from .guards import key_table_address
 from .linking import Build
-from .operations import get_field
-from .record_types import ADDRESS, NEVER, WORD, DictRef, Ref, Text, numba_type, to_word, word_at
+from .record_types import ADDRESS, NEVER, WORD, DictRef, Ref, Text, numba_type
 from .refusals import Refusal
+from .values.operations import get_field
+from .words import reader_of, to_word, word_at
 
 PIECE = 2**15
 """The most branches that one call may play."""
@@ -118,20 +119,7 @@ def _view(kind: Any) -> Any:
 
 
 _tape, _bits, _reals = _view(types.int64), _view(types.uint64), _view(types.float64)
-
-
-def _reader(kind: Any) -> Any:
-    @intrinsic
-    def at(typing: Any, address: Any) -> Any:
-        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
-
-        return types.CPointer(kind)(address), lower
-
-    return at
-
-
-_words_at, _reals_at = _reader(types.int64), _reader(types.float64)
+_words_at, _reals_at = reader_of(types.int64), reader_of(types.float64)
 
 
 @intrinsic

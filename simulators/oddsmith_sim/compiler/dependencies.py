@@ -37,7 +37,6 @@ from ..rules import (
 from .constants import Constant, is_laid_out
 from .keys import checks_keys
 from .places import Places, codes_in
-from .primitives import STAND_INS
 from .reach import (
     HOOKS,
     function_of_member,
@@ -52,6 +51,7 @@ from .reach import (
     plays,
 )
 from .reports import details_of, events_in
+from .values.primitives import STAND_INS
 
 
 class Dependencies:
@@ -304,7 +304,9 @@ def _is_random(value: Any, code: CodeType) -> bool:
 
 
 def _digest_of(*folders: str) -> str:
-    files = [file for folder in folders for file in sorted(Path(__file__).parents[1].glob(f"{folder}/*.py"))]
+    files = [
+        file for folder in folders for file in sorted((Path(__file__).parents[1] / folder).rglob("*.py"))
+    ]
     return hashlib.sha256(b"".join(file.read_text("utf-8").encode() for file in files)).hexdigest()
 
 

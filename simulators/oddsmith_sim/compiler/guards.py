@@ -10,7 +10,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from .hooks import require
-from .record_types import ADDRESS, WORD, raise_if, tagged, word_at
+from .record_types import ADDRESS, WORD
+from .words import raise_if, tagged, word_at
 
 MAX_DEPTH = 2000
 """Rules that call themselves more deeply are stopped. Python stops at 1,000."""

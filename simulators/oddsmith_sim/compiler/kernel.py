@@ -20,7 +20,6 @@ from numpy.typing import NDArray
 from ..errors import RuleError, Uncompilable
 from ..house import perform, with_house_rules_first
 from ..rules import Image, Trial
-from .arena import SIZES, arena_of
 from .branches import Tape, with_a_tape
 from .cache import through_cache
 from .calls import BUILD
@@ -33,6 +32,7 @@ from .logs import Desk, stand_ins, with_a_log
 from .loop import loop_over
 from .places import is_built_in
 from .refusals import Refusal
+from .values.arena import SIZES, arena_of
 
 _ANY_STACK = 64 * 2**10  # the bytes that recursion may take of any thread's stack
 _OUR_STACK = 64 * 2**20
@@ -228,7 +228,7 @@ def _build(
         + (" for house rules and events" if has_log else " for house rules") * dependencies.is_open
         + " for events" * (has_log and not dependencies.is_open)
         + " for exact odds" * dependencies.has_tape
-        + (", first run only" if anchor else "")
+        + ", first run only" * (is_ours and bool(anchor))  # a designer's rules may change, or be refused
     )
     building = BUILD.set(build)
     try:

@@ -29,14 +29,14 @@ from .constants import compiled
 from .dependencies import Dependencies
 from .guards import HIDDEN, HIDDEN_TYPES, call_first, handed_on
 from .hooks import NumbaMismatch, require
-from .lowering import lower_rule
-from .narrowing import for_this_processor, is_in_our_lanes
+from .passes.pipeline import lower_rule
 from .places import is_a_designers, is_the_engines
-from .primitives import STAND_INS
 from .record_types import NEVER, Ref, bare, numba_type
 from .refusals import UNKNOWN, Problem, Refusal, error_for, in_words
-from .sources import tree_of
-from .translating import Translator
+from .simd.narrowing import for_this_processor, is_in_our_lanes
+from .source.sources import tree_of
+from .source.translating import Translator
+from .values.primitives import STAND_INS
 
 _PREFIX = "rule."
 # numba gives each check 1 chance in 100 to fail, so LLVM would think that play seldom gets past a thousand.
@@ -59,6 +59,8 @@ class Build:
         """Whether any rule so far makes or grows a list. To empty the arena would cost a game its SIMD."""
         self._mismatch: NumbaMismatch | None = None
         self._problems: list[Problem] = []
+        self._wrong_guesses: list[Problem] = []
+        """numba remembers what a rule that calls itself was guessed to return, and does not ask again."""
         self._callables: dict[Any, Any] = {**STAND_INS, **(primitives or {})}
         self._translated = Translator(self.callable, self._callables, self.classes)
         self._symbols: dict[tuple[Any, tuple[Any, ...]], SimpleNamespace] = {}
@@ -140,7 +142,7 @@ class Build:
         while waiting := [each for each in self._callables if each not in seen and _is_plain(each)]:
             for function in waiting:
                 self._translated(function)
-        found = [problem for problems in seen.values() for problem in problems]
+        found = [problem for problems in seen.values() for problem in problems] + self._wrong_guesses
         # A rule with such a line fails with nothing more to say.
         explained = {each.code and each.code.co_name for each in found}
         placed = [
@@ -214,7 +216,9 @@ class Build:
         self._libraries += needed
         returned = types.unliteral(result.signature.return_type)
         if symbol.restype not in (None, returned):
-            raise Refusal(f"it calls itself, so it must say what it returns: -> {in_words(returned)}")
+            problem = Problem(f"it calls itself, so it must say what it returns: -> {in_words(returned)}")
+            self._wrong_guesses.append(problem.at(function.__code__, None))
+            raise Refusal(problem)
         symbol.restype = returned
         body = modules[0].get_global(result.fndesc.mangled_name)
         if tune := getattr(function, "rule_tuning", None):

@@ -4,7 +4,7 @@ The runner lends a desk: a few words of state, a flag for each event that is wan
 field's column. The desk's own address lies in the word before the trial, so rules need not hand it on.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -34,9 +34,10 @@ from ..rules import (
     text_word,
     u64,
 )
-from .operations import field_tag, get_field
-from .primitives import AnyKeywords
-from .record_types import ADDRESS, TEXT, WORD, Ref, bare, numba_type, tagged, word_at
+from .record_types import ADDRESS, TEXT, WORD, Ref, bare, numba_type
+from .values.operations import field_tag, get_field
+from .values.primitives import AnyKeywords
+from .words import call_written, reader_of, tagged, word_at
 
 # A desk's words. `USED` counts on past `CAPACITY`, so that the runner knows how much room to give next time.
 USED, CAPACITY, ROW, SEED, FORKS, COUNTDOWN, FRESH, FLAGS = range(8)
@@ -44,6 +45,8 @@ FLAG_BYTES = 2**14
 """An event's flag is found by its code, so now and then one is logged that was not wanted."""
 FIELDS = FLAGS + FLAG_BYTES // 8
 _BY_PLACE = {f"_{place}": name for place, name in enumerate(OWN_FIELDS)}  # as `AnyKeywords` names them
+_NOTHING = ir.VoidType()
+_words_at = reader_of(types.uint64)
 
 
 class Desk:
@@ -117,13 +120,6 @@ def _desk(typing: Any, trial: Any) -> Any:
 
 
 @intrinsic
-def _words_at(typing: Any, address: Any) -> Any:
-    return types.CPointer(types.uint64)(address), lambda _, builder, __, args: builder.inttoptr(
-        args[0], ADDRESS
-    )
-
-
-@intrinsic
 def _is_heard(typing: Any, trial: Any, event: Any) -> Any:
     return types.boolean(trial, TEXT), lambda _, builder, __, args: _is_wanted(
         builder, _desk_of(builder, args[0]), args[1]
@@ -150,23 +146,13 @@ def stand_ins(fields: Sequence[str]) -> dict[Any, Any]:
             def write(inner: Any, *values: Any) -> None:
                 _report(context, inner, fields, kinds, dict(zip(names, values, strict=True)))
 
-            _call(builder, builder.module.get_unique_name("log.report"), args, write)
+            # Apart, so that a rule keeps the size by which inlining is decided.
+            call_written(builder, builder.module.get_unique_name("log.report"), write, _NOTHING, args)
         return context.get_dummy_value()
 
     infer_global(reporting, types.Function(type("Template", (AnyKeywords,), {"key": reporting})))
     lower_builtin(reporting, types.VarArg(types.Any))(lower)
     return {report: reporting, is_heard: _is_heard}
-
-
-def _call(builder: Any, name: str, args: Sequence[Any], write: Callable[..., None]) -> None:
-    """A function of its own, which LLVM copies in. So a rule keeps the size by which inlining is decided."""
-    if (function := builder.module.globals.get(name)) is None:
-        function = ir.Function(builder.module, ir.FunctionType(ir.VoidType(), [a.type for a in args]), name)
-        function.linkage = "internal"
-        function.attributes.add("alwaysinline")
-        write(inner := ir.IRBuilder(function.append_basic_block()), *function.args)
-        inner.ret_void()
-    builder.call(function, args)
 
 
 def _report(
@@ -196,7 +182,7 @@ def _report(
                 put(builder, desk, row, column_field(name), word)
 
     with builder.if_then(builder.icmp_signed("==", event, WORD(code_of(TURN)))):
-        _call(builder, "log.fork", [desk, trial], fork)
+        call_written(builder, "log.fork", fork, _NOTHING, [desk, trial])
     with cgutils.if_unlikely(builder, _is_wanted(builder, desk, event)):
         used, capacity = _get(builder, desk, USED), _get(builder, desk, CAPACITY)
         _set(builder, desk, USED, builder.add(used, WORD(1)))
@@ -209,7 +195,7 @@ def _report(
         for name, word in words.items():
             put(builder, desk, row, name, word)
         with builder.if_then(builder.icmp_signed("==", event, WORD(code_of(SCENE)))):
-            _call(builder, "log.columns", [desk, trial, row], put_columns)
+            call_written(builder, "log.columns", put_columns, _NOTHING, [desk, trial, row])
 
 
 def _get(builder: Any, desk: Any, index: int) -> Any:

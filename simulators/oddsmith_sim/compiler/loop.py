@@ -10,14 +10,15 @@ from numba.extending import intrinsic
 from ..dice import deal
 from ..house import OpenTrial
 from ..rules import FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
-from .arena import free_all
-from .avx2 import LANES
 from .calls import BUILD
 from .guards import STATUS
 from .logs import hand_over_desk
-from .narrowing import is_in_our_lanes
-from .operations import field_tag, get_field
-from .record_types import ADDRESS, WORD, Ref, is_finite, load, numba_type, store, tagged, word_at
+from .record_types import ADDRESS, WORD, Ref, numba_type
+from .simd.avx2 import LANES
+from .simd.narrowing import is_in_our_lanes
+from .values.arena import free_all
+from .values.operations import field_tag, get_field
+from .words import is_finite, load, store, tagged, word_at
 
 # The rest of an order. The addresses of the trial's own columns come last.
 IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, DESK, COLUMNS = range(

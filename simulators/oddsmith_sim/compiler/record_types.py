@@ -1,15 +1,13 @@
-"""The numba types of records, lists, dicts and texts, and how their words are read and written."""
+"""The numba types of records, lists, dicts and texts."""
 
-import math
-from itertools import accumulate
 from typing import Any, get_args, get_origin, get_type_hints
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
-from ..rules import NOTHING, FieldType, Record, Subset, field_type_of, slots
+from ..rules import FieldType, Record, Subset, field_type_of, slots
 
 WORD = ir.IntType(64)
 ADDRESS = WORD.as_pointer()
@@ -312,95 +310,3 @@ def lists_in(kind: Any) -> bool:
         isinstance(each := getattr(bare(part), "entries", bare(part)), Items) and each.loose
         for part in flattened(bare(kind))
     )
-
-
-def word_at(builder: Any, address: Any, index: Any) -> Any:
-    return builder.gep(address, [WORD(index) if isinstance(index, int) else index], inbounds=True)
-
-
-def tagged(builder: Any, access: Any, tag: str | None) -> Any:
-    """Tell LLVM that words with different tags never overlap, and that those with none never change."""
-    module = builder.module
-    if tag is None:
-        access.set_metadata("invariant.load", module.add_metadata([]))
-    else:
-        kind = module.add_metadata([tag, module.add_metadata(["oddsmith"]), WORD(0)])
-        access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
-    return access
-
-
-def raise_if(context: Any, builder: Any, failed: Any, message: str, kind: type = ValueError) -> None:
-    """The runner plays the trial again uncompiled, so the message is seen only if Python does not fail."""
-    with cgutils.if_unlikely(builder, failed):
-        context.call_conv.return_user_exc(builder, kind, (message,))
-
-
-def is_finite(builder: Any, value: Any, limit: float = math.inf) -> Any:
-    size = builder.call(builder.module.declare_intrinsic("llvm.fabs", [value.type]), [value])
-    return builder.fcmp_ordered("<", size, value.type(limit))
-
-
-def load(context: Any, builder: Any, place: Any, wanted: Any, tag: str | None) -> Any:
-    if isinstance(wanted, types.BaseTuple):
-        parts = [load(context, builder, at, kind, tag) for at, kind in _members(builder, place, wanted)]
-        return context.make_tuple(builder, wanted, parts)
-    if isinstance(wanted, ADDRESSED):
-        address = tagged(builder, builder.load(builder.bitcast(place, ADDRESS.as_pointer())), tag)
-        # Knowing that it is safe to read lets LLVM lift loads out of loops and branches.
-        size = 8 * (max(1, len(slots(wanted.record))) if isinstance(wanted, Ref) else 2)
-        address.set_metadata("dereferenceable", builder.module.add_metadata([WORD(size)]))
-        address.set_metadata("align", builder.module.add_metadata([WORD(8)]))
-        return address
-    return from_word(context, builder, tagged(builder, builder.load(place), tag), wanted)
-
-
-def store(context: Any, builder: Any, place: Any, given: Any, value: Any, tag: str | None) -> None:
-    if isinstance(given, types.BaseTuple):
-        for index, (at, kind) in enumerate(_members(builder, place, given)):
-            store(context, builder, at, kind, builder.extract_value(value, index), tag)
-    elif isinstance(given, ADDRESSED):
-        tagged(builder, builder.store(value, builder.bitcast(place, ADDRESS.as_pointer())), tag)
-    else:
-        tagged(builder, builder.store(to_word(context, builder, given, value), place), tag)
-
-
-def _members(builder: Any, place: Any, kinds: Any) -> list[tuple[Any, Any]]:
-    starts = accumulate((len(flattened(kind)) for kind in kinds), initial=0)
-    return [(word_at(builder, place, start), kind) for start, kind in zip(starts, kinds, strict=False)]
-
-
-def from_word(context: Any, builder: Any, word: Any, wanted: Any) -> Any:
-    if isinstance(wanted, types.Optional):
-        optional = context.make_helper(builder, wanted)
-        optional.valid = builder.icmp_signed("!=", word, WORD(NOTHING))
-        optional.data = from_word(context, builder, word, wanted.type)
-        return optional._getvalue()
-    if wanted == NEVER:  # it was filled under another name
-        raise_if(context, builder, cgutils.true_bit, f"what a list holds is not known. {SAY_WHAT_IT_HOLDS}")
-    if wanted in (NEVER, types.none):
-        return context.get_dummy_value()
-    if isinstance(wanted, ADDRESSED):
-        return builder.inttoptr(word, ADDRESS)
-    if wanted == types.boolean:
-        return builder.icmp_signed("!=", word, WORD(0))
-    return builder.bitcast(word, ir.DoubleType()) if wanted == types.float64 else word
-
-
-def to_word(context: Any, builder: Any, given: Any, value: Any) -> Any:
-    if isinstance(given, types.Optional):
-        optional = context.make_helper(builder, given, value)
-        if given.type == types.int64:
-            taken = builder.and_(optional.valid, builder.icmp_signed("==", optional.data, WORD(NOTHING)))
-            raise_if(context, builder, taken, "a field that may be None cannot hold -2**63")
-        if given.type == types.float64:
-            optional.data = builder.fadd(optional.data, ir.DoubleType()(0))  # -0.0 would be NOTHING
-        return builder.select(
-            optional.valid, to_word(context, builder, given.type, optional.data), WORD(NOTHING)
-        )
-    if given in (NEVER, types.none):
-        return WORD(NOTHING)
-    if isinstance(given, ADDRESSED):
-        return builder.ptrtoint(value, WORD)
-    if isinstance(given, types.Boolean):
-        return builder.zext(value, WORD)
-    return builder.bitcast(value, WORD)

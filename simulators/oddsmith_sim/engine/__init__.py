@@ -92,8 +92,9 @@ from ..scenario import (
     roll_on,
 )
 from ..tactics import Side, TacticalTrial, choice
-from .branches import Branches, BreakOff, Chooser, Follower, frozen, outcomes
+from .branches import Branches, Follower
 from .cells import follow_cells
+from .choosers import BreakOff, Chooser, frozen, outcomes
 from .control import HEARTBEAT, Allowance, Control, Job, on_own_thread, stoppable
 from .determinism import Digest, TopLevel
 from .fallback import rehearsal_of

@@ -1,43 +1,27 @@
 """Follows every roll of a game, from one `position` to the next. `rules.branches` explains the words."""
 
-import random
 import struct
-import sys
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from types import FrameType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dice import Dice, chance, chances, deal, odds
-from ..errors import BadInput, RuleError, Uncompilable, at_line, at_the_rule, is_engine_file
+from ..dice import Dice, chances, deal
+from ..errors import BadInput, RuleError, Uncompilable, at_the_rule
 from ..rules import (
-    CHOICES_A_BRANCH,
-    DIE_BY_DIE,
-    ENDED,
-    LOST,
-    MARKED,
-    PROBED_CHOICES,
-    RAREST,
-    RECORDS_DEEP,
     ColumnField,
-    Record,
-    T,
     Trial,
-    Witness,
     code_of,
     column_fields,
     is_record,
-    position,
     slots,
-    witnessed,
 )
 from ..tactics import TacticalTrial
+from .choosers import Chooser, Odometer, bits_of
 from .control import Control, stoppable
 from .determinism import SETUP_LOCK
 from .fallback import has_house_rules
@@ -46,7 +30,6 @@ from .printing import Hushed
 from .start import checked_start
 
 Words = NDArray[np.int64]
-MOST_OUTCOMES = 1_000_000
 MOST_ROWS = 5_000_000
 """Of one `follow`."""
 _PIECE_SECONDS = 0.05
@@ -190,7 +173,7 @@ class Follower:
         found: dict[tuple[int, ...], list[int]] = {}
         choices: list[int] = []
         for job, script in enumerate(scripts):
-            dial = _Odometer(np.frombuffer(script, np.int64).tolist(), self._keys, probe, is_walk)
+            dial = Odometer(np.frombuffer(script, np.int64).tolist(), self._keys, probe, is_walk)
             while True:
                 self._check_time()
                 self.play(dial)
@@ -203,7 +186,7 @@ class Follower:
         rows = np.array([[*row, *alike] for alike, row in found.items()], np.int64)
         return Branches.of([(rows, np.array(choices, np.int64))])
 
-    def play(self, chooser: "Chooser") -> None:
+    def play(self, chooser: Chooser) -> None:
         """One trial as plain Python, until it ends or the chooser breaks it off."""
         game = self.scenario.simulator
         with at_the_rule(_WHEN), Hushed():
@@ -216,159 +199,7 @@ class Follower:
             else:
                 fields = [ColumnField(each.metric, trial, each.name) for each in self._own]
             chooser.trial, chooser.rolls, chooser.columns = trial, self._rolls, lambda: _words(fields)
-            chooser.began(trial)
-            try:
-                game.play(trial)
-            except BreakOff:
-                return
-
-
-class BreakOff(BaseException):
-    """Ends a trial, past any `except Exception` in its rules."""
-
-
-class Chooser(Witness):
-    """A witness that is asked for each choice."""
-
-    trial: Trial
-    rolls: Mapping[str, tuple[Sequence[int], Sequence[Any]]]
-    """The totals of some dice, with their chances, by their text."""
-    columns: Callable[[], list[int]]
-
-    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
-        """One of so many choices. With no `chances`, they are equally likely."""
-        raise NotImplementedError
-
-    def totalled(self, dice: Dice) -> int:
-        totals, chances = self.rolls.get(dice.text, ((), ()))
-        return totals[self.choose(len(totals), chances)] if totals else DIE_BY_DIE
-
-    def rolled(self, sides: int, face: Any) -> Any:
-        if sides:
-            return 1 if sides == 1 else self.choose(sides, None) + 1
-        caller = sys._getframe(3)  # past `witnessed` and `uniform`
-        if caller.f_code is not chance.__code__:
-            problem = "uniform has too many results to follow. Write chance(game, p), or roll a die."
-            raise at_line(caller.f_code, caller.f_lineno, problem)
-        share = caller.f_locals["probability"]
-        return share if 0 < share < 1 and self.choose(2, (share, 1 - share)) else 0.0
-
-    @staticmethod
-    def frames() -> list[FrameType]:
-        """Those of the game's own rules that are being played, the innermost first."""
-        found = []
-        frame: FrameType | None = sys._getframe(1)
-        while frame and frame.f_code not in (witnessed.__code__, position.__code__):
-            frame = frame.f_back
-        while frame and frame.f_code is not Follower.play.__code__:
-            found += [frame] * (not is_engine_file(frame.f_code.co_filename))
-            frame = frame.f_back
-        return found
-
-
-class _Odometer(Chooser):
-    """Does for plain rules what `compiler.branches` does for compiled ones."""
-
-    def __init__(self, script: list[int], keys: dict[Hashable, int], probe: int, is_walk: bool) -> None:
-        self.script, self.keys, self.probe, self.is_walk = script, keys, probe, is_walk
-        self.choices: list[int] = []
-        self.sizes: list[int] = []
-
-    def began(self, trial: Trial) -> None:
-        self.how, self.key, self.trail, self.depth, self.probed = ENDED, 0, 0, 0, 0
-        self.ways = 1
-        self.weight: Any = 1
-
-    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
-        at = self.depth - len(self.script)
-        if at < 0:
-            self.depth += 1
-            return min(self.script[at], count - 1)
-        if self.probed:
-            self.probed += 1
-            if self.probed > CHOICES_A_BRANCH:
-                raise BreakOff
-            return int(self.luck.random() * count)
-        if at == len(self.choices):
-            if at == CHOICES_A_BRANCH or self.weight < RAREST * self.ways:
-                self.how = LOST
-                raise BreakOff
-            self.choices.append(0)
-            self.sizes.append(count)
-        self.depth += 1
-        choice = min(self.choices[at], count - 1)
-        if chances is None:
-            self.ways *= count
-        else:
-            self.weight *= chances[choice]
-        return choice
-
-    def marked(self, values: tuple[Any, ...]) -> None:
-        if self.depth + self.is_walk <= len(self.script):
-            return
-        caller = sys._getframe(2)
-        key = self.keys.setdefault((caller.f_code, caller.f_lineno, frozen(values)), len(self.keys) + 1)
-        if self.probed:
-            self.trail = hash((self.trail, key))
-        else:
-            self.how, self.key, self.marked_columns, self.probed = MARKED, key, self.columns(), 1
-            if self.probe:
-                self.luck = random.Random(hash((key, self.probe)))
-        if not self.probe or self.probed > PROBED_CHOICES:
-            raise BreakOff
-
-    def row(self) -> tuple[int, ...]:
-        later = self.columns()
-        columns = self.marked_columns if self.how == MARKED else later
-        return self.how, self.key, _bits(self.weight / self.ways), self.trail, *columns, *later
-
-    def turn(self) -> bool:
-        """To the next branch, if there is one."""
-        while self.choices and (self.is_walk or self.choices[-1] + 1 == self.sizes[-1]):
-            del self.choices[-1], self.sizes[-1]
-        if self.choices:
-            self.choices[-1] += 1
-        return bool(self.choices)
-
-
-class _Reckoning(_Odometer):
-    """In fractions, and with no position."""
-
-    def choose(self, count: int, chances: Sequence[Any] | None) -> int:
-        if chances and isinstance(chances[0], float):
-            chances = Fraction(chances[0]), 1 - Fraction(chances[0])
-        return super().choose(count, chances)
-
-    def totalled(self, dice: Dice) -> int:
-        if dice.text not in self.rolls:
-            self.rolls = {**self.rolls, dice.text: (list(odds(dice)), list(odds(dice).values()))}
-        return super().totalled(dice)
-
-    def marked(self, values: tuple[Any, ...]) -> None:
-        pass
-
-
-def outcomes(trial: Trial, rules: Callable[[], T]) -> dict[T, Fraction]:
-    """The chance of each thing that a few rolls can give: `outcomes(game, lambda: throw(game))`.
-
-    The rules are called once for each way that the dice can fall, so they must not change what they read.
-    """
-    found: dict[T, Fraction] = {}
-    dial, before = _Reckoning([], {}, 0, False), trial.witness
-    trial.witness, dial.rolls = dial, {}
-    try:
-        for _ in range(MOST_OUTCOMES):
-            dial.began(trial)
-            with suppress(BreakOff):
-                result = rules()
-                found[result] = found.get(result, 0) + Fraction(dial.weight) / dial.ways
-            if not dial.turn():
-                return found
-    finally:
-        trial.witness = before
-    raise BadInput(
-        f"these dice can fall in more than {MOST_OUTCOMES:,} ways, which is too many to go through."
-    )
+            chooser.play(game.play)
 
 
 def _dice_in(trial: Trial) -> Iterator[Dice]:
@@ -387,38 +218,12 @@ def _dice_in(trial: Trial) -> Iterator[Dice]:
             waiting += (getattr(value, name) for name in slots(record))
 
 
-def frozen(value: Any, depth: int = RECORDS_DEEP) -> Hashable:
-    """All that a position sees of a value, as it is now."""
-    if isinstance(value, int | float | str | None):
-        return value
-    if isinstance(value, list | tuple):
-        return tuple(frozen(each, depth) for each in value)
-    if isinstance(value, dict):
-        return tuple((key, frozen(each, depth)) for key, each in value.items())
-    if is_record(record := type(value)):
-        fields = vars(record)["__dataclass_fields__"] if isinstance(value, Record) else slots(record)
-        names = fields if depth and not isinstance(value, Trial) else ()
-        return tuple(frozen(getattr(value, name), depth - 1) for name in names)
-    if isinstance(value, set):
-        return frozenset(value)
-    kind: Any = record
-    if kind.__hash__ is object.__hash__ and hasattr(value, "__dict__") and not callable(value):
-        return (
-            frozen(vars(value), depth - 1) if depth else ()
-        )  # each trial has its own, of a designer's class
-    return value if isinstance(value, Hashable) else repr(value)
-
-
-def _bits(number: float) -> int:
-    return int(struct.unpack("q", struct.pack("d", number))[0])
-
-
 def _words(fields: Sequence[ColumnField]) -> list[int]:
     found = []
     for field in fields:
         value, kind = field.value(), field.metric.kind
         try:
-            word = _bits(value) if kind == "float" else code_of(value) if kind == "text" else int(value)
+            word = bits_of(value) if kind == "float" else code_of(value) if kind == "text" else int(value)
         except (TypeError, ValueError, AttributeError, OverflowError, struct.error):
             word = None
         if word is None or not -(2**63) <= word < 2**63:

@@ -150,7 +150,7 @@ def is_rule(value: object) -> bool:
     return callable(value) and hasattr(value, "rule_inline")
 
 
-# What follows are primitives: `compiler.primitives` has a compiled stand-in for each.
+# What follows are primitives: `compiler.values.primitives` has a compiled stand-in for each.
 
 
 def rekeyed(trial: Trial, *keys: object) -> None:

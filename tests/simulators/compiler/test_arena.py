@@ -3,7 +3,8 @@
 import pytest
 
 import oddsmith
-from oddsmith_sim.compiler import arena, kernel
+from oddsmith_sim.compiler import kernel
+from oddsmith_sim.compiler.values import arena
 from oddsmith_sim.engine import RuleError
 from simulators.compiler import games
 

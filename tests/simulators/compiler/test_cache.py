@@ -12,7 +12,7 @@ import oddsmith
 from oddsmith_sim.compiler import kernel
 from simulators.compiler import games
 
-COMPILING = "compiling, first run only"
+COMPILING = ": compiling"
 
 
 @pytest.fixture(autouse=True)

@@ -52,6 +52,7 @@ OBSTACLES = {
     "game.score = MIXED['orc']": "MIXED, which holds things of several kinds",
     "game.score = isinstance(game.share, int)": "a field that says what it is",
     "game.score = collections.defaultdict(int)[1]": "counts.get(face, 0) + 1",
+    "game.score = collections.deque(game.pile) == []": "a deque never equals a list",
     "game.score = TALLY['elf']": "TALLY, which is not a plain dict",
     "game.score = collections.Counter(game.pile) == {1: 1}": "for (Counter of int to int, dict of",
     "game.score = {1: 2}.keys() == {1: 3}.keys()": "== cannot be compiled for (view of a dict",

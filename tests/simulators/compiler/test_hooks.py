@@ -14,7 +14,8 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.typing import context
 
 from oddsmith_sim.compiler import guards, hooks, kernel, linking
-from oddsmith_sim.compiler import lowering as ours
+from oddsmith_sim.compiler.passes import lowering as ours
+from oddsmith_sim.compiler.passes import pipeline
 from oddsmith_sim.compiler.record_types import TEXT
 from simulators.compiler import games
 
@@ -42,13 +43,15 @@ def test_a_pass_that_numba_has_replaced(refused, monkeypatch, step):
 
 
 def test_a_pass_that_lowers_with_a_class_of_its_own(refused, monkeypatch):
-    monkeypatch.setattr(ours._Lowering, "lowering_class", lowering.Lower)
+    monkeypatch.setattr(pipeline._Lowering, "lowering_class", lowering.Lower)
     refused("hook into pre_lower did not take")
 
 
-@pytest.mark.parametrize("method", [name for name in vars(ours._Lower) if "lower" in name and name[0] != "_"])
+@pytest.mark.parametrize(
+    "method", [name for name in vars(ours.CheckedLower) if "lower" in name and name[0] != "_"]
+)
 def test_a_method_that_numba_no_longer_calls(refused, monkeypatch, method):
-    monkeypatch.delattr(ours._Lower, method)
+    monkeypatch.delattr(ours.CheckedLower, method)
     refused("the engine's own rules" if method == "pre_lower" else f"hook into {method} did not take")
 
 
@@ -116,7 +119,7 @@ def test_other_odds_that_a_check_fails(refused, monkeypatch):
 
 
 def test_a_flag_that_is_gone(refused, monkeypatch):
-    monkeypatch.setitem(ours._FLAGS, "check_bounds", True)
+    monkeypatch.setitem(pipeline._FLAGS, "check_bounds", True)
     refused("hook into the flag check_bounds did not take")
 
 
@@ -126,7 +129,7 @@ def test_another_status_for_a_failure(refused, monkeypatch):
 
 
 def test_a_function_that_does_not_say_what_it_calls(refused, monkeypatch):
-    monkeypatch.setattr("oddsmith_sim.compiler.checks.hasattr", lambda *_: False, raising=False)
+    monkeypatch.setattr("oddsmith_sim.compiler.passes.checks.hasattr", lambda *_: False, raising=False)
     refused("hook into typing_key did not take")
 
 

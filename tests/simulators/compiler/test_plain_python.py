@@ -3,7 +3,7 @@
 import pytest
 
 import oddsmith
-from oddsmith_sim.compiler import primitives
+from oddsmith_sim.compiler.values import primitives
 from oddsmith_sim.engine import RuleError
 from oddsmith_sim.engine.runner import Runner
 from oddsmith_sim.rules import pack

@@ -12,7 +12,7 @@ from llvmlite.binding import get_host_cpu_features
 from pandas.testing import assert_frame_equal
 
 import oddsmith
-from oddsmith_sim.compiler.instructions import SMALL, Ranges, all_of, read
+from oddsmith_sim.compiler.simd.instructions import SMALL, Ranges, all_of, read
 from oddsmith_sim.engine import Runner
 from oddsmith_sim.engine.start import set_up
 from oddsmith_sim.games.vehicles.state import FAR

@@ -6,7 +6,8 @@ import pytest
 
 import oddsmith
 from oddsmith.testing import check_conformance, scripted
-from oddsmith_sim.compiler import keys, primitives
+from oddsmith_sim.compiler import keys
+from oddsmith_sim.compiler.values import primitives
 from oddsmith_sim.engine import RuleError, Runner, Trial, control, d6, rekey, spot_checks
 from oddsmith_sim.engine.replay import play_uncompiled
 from support import toys

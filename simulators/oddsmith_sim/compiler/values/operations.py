@@ -9,11 +9,10 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import intrinsic, lower_builtin, lower_cast, lower_setattr_generic
 
-from ..rules import LIST_HEADER, Queue, slots
-from . import arena
-from .constants import Word
-from .hooks import overrides
-from .record_types import (
+from ...rules import LIST_HEADER, Queue, slots
+from ..constants import Word
+from ..hooks import overrides
+from ..record_types import (
     CONTAINER,
     NEVER,
     TEXT,
@@ -29,15 +28,11 @@ from .record_types import (
     Text,
     Walk,
     bare,
-    load,
     numba_type,
-    raise_if,
-    store,
-    tagged,
-    to_word,
-    word_at,
 )
-from .refusals import Problem, Refusal, in_words
+from ..refusals import Problem, Refusal, in_words
+from ..words import load, raise_if, store, tagged, to_word, word_at
+from . import arena
 
 _NO_ROOM = "a list has no room for another item. Make it with room(capacity) in the setup"
 ONE_KIND = "Keep one kind of thing in it, as with 1.0 for 1 among floats."
@@ -151,7 +146,7 @@ def list_of(context: Any, builder: Any, items: Items, values: Any) -> Any:
 
 def must_change(items: Items) -> None:
     if not items.changes:
-        what = "a tuple" if items.loose else "a tuple, or what belongs to the scenario or to the whole file"
+        what = "a tuple, or what belongs to the scenario or to the whole file"
         advice = "Change a copy, made with list(...) or dict(...), and keep what lasts in the Trial."
         raise Refusal(Problem(f"a rule cannot change {what}. {advice}", is_mistake=True))
 

@@ -8,11 +8,9 @@ from numba.core import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic
 
-from ..rules import rule
-from . import arena
-from .calls import Method, played_by
-from .lists import WIDENING, declared, nothing_more, same_words
-from .record_types import (
+from ...rules import rule
+from ..calls import Method, played_by
+from ..record_types import (
     NEVER,
     CounterRef,
     DictKeys,
@@ -23,6 +21,8 @@ from .record_types import (
     made_list,
     pair_of,
 )
+from . import arena
+from .lists import WIDENING, declared, nothing_more, same_words
 
 _EMPTY = DictRef(made_list(pair_of(NEVER, NEVER)))
 

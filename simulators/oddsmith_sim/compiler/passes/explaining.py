@@ -13,17 +13,17 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.utils import OPERATORS_TO_BUILTINS
 
-from ..names import nearest
-from ..rules import fields_of, slots
-from .calls import Method
+from ...names import nearest
+from ...rules import fields_of, slots
+from ..calls import Method
+from ..hooks import NumbaMismatch
+from ..places import is_the_engines
+from ..reach import members_of, plays
+from ..record_types import NEVER, TEXT, DictValues, Items, Ref, SetRef, Text, bare, flattened, lists_in
+from ..refusals import NOT_KNOWN, REFUSED, UNKNOWN, Problem, Refusal, in_words
+from ..values.lists import WIDENING
+from ..values.making import origins
 from .checks import function_of, problems_of
-from .hooks import NumbaMismatch
-from .lists import WIDENING
-from .making import origins
-from .places import is_the_engines
-from .reach import members_of, plays
-from .record_types import NEVER, TEXT, DictValues, Items, Ref, SetRef, Text, bare, flattened, lists_in
-from .refusals import NOT_KNOWN, REFUSED, UNKNOWN, Problem, Refusal, in_words
 
 _TEXTS = (
     "Compiled, texts can only be stored, tested with == and used as keys. "
@@ -60,9 +60,16 @@ class Typing(NopythonTypeInference):
 
 
 def _result(statements: list[tuple[Any, Any]], known: Mapping[str, Any], typing: Any) -> Any:
-    kinds = [known.get(each.value.name) for each, _ in statements if isinstance(each, ir.Return)]
-    kinds = [types.unliteral(each) for each in kinds if each not in (None, REFUSED)]
+    kinds = [types.unliteral(kind) for kind, _ in _returns(statements, known)]
     return typing.unify_types(*kinds) if kinds else None
+
+
+def _returns(statements: list[tuple[Any, Any]], known: Mapping[str, Any]) -> list[tuple[Any, int]]:
+    """The type and the line of each, where that is known."""
+    found = [
+        (known.get(each.value.name), each.loc.line) for each, _ in statements if isinstance(each, ir.Return)
+    ]
+    return [(kind, line) for kind, line in found if kind not in (None, REFUSED)]
 
 
 def _line_of(error: Any, code: Any) -> int | None:
@@ -99,10 +106,10 @@ def _inferred(state: Any) -> tuple[Any, list[tuple[Any, Any]]]:
 def _guess_result(test: Any, error: Exception, inference: Any) -> None:
     """A rule that fails on an empty list may still show what it returns, and so what the list will hold:
     `trick.append(choose(trick))`. The guess is checked when all is typed again."""
-    known, problems = _known(inference), Refusal.within(error)
-    if type(test) is not typeinfer.CallConstraint or test.target in known or not problems:
+    known, problems = inference.typevars, Refusal.within(error)
+    if type(test) is not typeinfer.CallConstraint or known[test.target].defined or not problems:
         return
-    called = function_of(known.get(test.func))
+    called = function_of(known[test.func].type)
     if plays(getattr(called, "rule", called)) and problems[0].result is not None:
         inference.add_type(test.target, problems[0].result, test.loc)
 
@@ -156,16 +163,10 @@ def _problems(
         else:
             found = [Problem(UNKNOWN)] * (own is None) + list(problems_of(statement, known, is_ours))
         yield from ((each, None if is_ours else statement.loc.line) for each in found)
-    if not is_ours:
-        yield from _results([statement for statement, _ in statements], known, state.typingctx)
-
-
-def _results(statements: list[Any], known: Mapping[str, Any], typing: Any) -> Iterator[tuple[Problem, int]]:
-    first = None
-    for each in statements:
-        kind = known.get(each.value.name) if isinstance(each, ir.Return) else None
-        if kind not in (None, REFUSED) and typing.unify_pairs(first := first or kind, kind) is None:
-            yield Problem(_two_kinds("what it returns", first, kind)), each.loc.line
+    returns = [] if is_ours else _returns(statements, known)
+    for kind, line in returns:
+        if state.typingctx.unify_pairs(returns[0][0], kind) is None:
+            yield Problem(_two_kinds("what it returns", returns[0][0], kind)), line
 
 
 def _two_kinds(name: str, *kinds: Any) -> str:

@@ -11,13 +11,14 @@ from numba.core import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin, lower_getattr_generic
 
-from ..rules import is_plain_enum, slots
-from .calls import BUILD, Method
-from .constants import compiled
+from ...rules import is_plain_enum, slots
+from ..calls import BUILD, Method
+from ..constants import compiled
+from ..reach import function_of_member, heirs_of, hook_problem, members_of, overridden, plays
+from ..record_types import DictValues, Items, Member, Ref, Text, bare, numba_type
+from ..refusals import Refusal
+from ..words import to_word
 from .operations import get_field, typed
-from .reach import function_of_member, heirs_of, hook_problem, members_of, overridden, plays
-from .record_types import DictValues, Items, Member, Ref, Text, bare, numba_type, to_word
-from .refusals import Refusal
 
 
 def _owner(kind: Any, name: str) -> Any:

@@ -8,11 +8,11 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import intrinsic, lower_builtin
 
-from ..rules import rule
-from .calls import Method, played_by
+from ...rules import rule
+from ..calls import Method, played_by
+from ..record_types import NEVER, Cursor, DictRef, DictValues, Items, joined, made_list
+from ..refusals import Refusal, in_words
 from .operations import list_of, must_change, set_length, start_cursor, typed
-from .record_types import NEVER, Cursor, DictRef, DictValues, Items, joined, made_list
-from .refusals import Refusal, in_words
 
 WIDENING = "!"
 """After a method's name, on what the rule itself has made: that takes the type of what is put in it."""

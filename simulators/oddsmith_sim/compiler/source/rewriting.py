@@ -10,22 +10,23 @@ from enum import Enum, EnumType
 from types import CodeType, ModuleType
 from typing import Any
 
-from ..dice import dice
-from ..errors import BadInput
-from ..names import nearest
-from ..rules import fields_of, is_plain_enum, is_record, unwrap
-from .counters import new_counter
-from .lists import WIDENING
+from ...dice import dice
+from ...errors import BadInput
+from ...names import nearest
+from ...rules import fields_of, is_plain_enum, is_record, unwrap
+from ..places import codes_in
+from ..reach import is_namespace, members_of
+from ..record_types import CONTAINER, local_type
+from ..refusals import Obstacle, Problem
+from ..values.counters import new_counter
+from ..values.lists import WIDENING
+from ..values.sets import in_any_order, new_set
 from .notes import NoteStripper
-from .places import codes_in
-from .reach import is_namespace, members_of
-from .record_types import CONTAINER, local_type
-from .refusals import Obstacle, Problem
-from .sets import in_any_order, new_set
 from .sources import UNKNOWN, NameScope, tree_of
 from .unfolding import unfold
 
 A_TEXT = 'build a text, except for a note. Write it in the note: note(game, f"rolls {total}").'
+_NO_LIST = "a deque never equals a list. Compare list(...) of it, or test for an empty one with: if not ..."
 _OBSTACLES: dict[type, str] = {
     ast.Try: "use try. Test for the case with an if.",
     ast.With: "use with. Do that in the setup.",
@@ -68,22 +69,11 @@ def rewritten(function: Any, classes: Sequence[type]) -> tuple[CodeType, dict[st
 class _Everyday(ast.NodeTransformer):
     def __init__(self, scope: NameScope, classes: Sequence[type]) -> None:
         self.scope, self.classes = scope, classes
+        self.deques: set[str] = set()
 
     def built(self, template: str, place: ast.AST, *parts: ast.expr) -> Any:
-        """`_0`, `_1` and so on stand for the parts, and `_` for a new name."""
-        fresh, tree = self.scope.fresh(""), ast.parse(template, mode="eval")
-
-        class Filler(ast.NodeTransformer):
-            def visit_Name(self, node: ast.Name) -> Any:
-                return (
-                    parts[int(node.id[1:])]
-                    if node.id[1:]
-                    else ast.copy_location(ast.Name(fresh, node.ctx), node)
-                )
-
-        for node in ast.walk(tree):
-            ast.copy_location(node, place)
-        return Filler().visit(tree).body
+        """An expression, in which A and B stand for the parts."""
+        return self.scope.filled(template, place, dict(zip("AB", parts, strict=False)))[0].value
 
     def visit_arg(self, node: ast.arg) -> Any:
         node.annotation = None
@@ -132,6 +122,7 @@ class _Everyday(ast.NodeTransformer):
         """`hand: list[Card] = []` says what the list holds."""
         if node.value is None:
             return ast.copy_location(ast.Pass(), node)
+        self.note_deques(node.value, node.target)
         is_new = isinstance(node.value, ast.List | ast.Dict | ast.ListComp | ast.DictComp) or (
             isinstance(node.value, ast.Call) and self.scope.meaning(node.value.func) is set
         )
@@ -139,13 +130,28 @@ class _Everyday(ast.NodeTransformer):
         hint = self.scope.evaluated(node.annotation) if is_new and isinstance(node.target, ast.Name) else None
         if isinstance(kind := local_type(hint), CONTAINER) and kind.mutable:
             name = ast.copy_location(ast.Name(getattr(node.target, "id", ""), ast.Load()), node)
-            call = self.built("_0.declared(_1)", node, name, self.scope.name_for(kind, node))
+            call = self.built("A.declared(B)", node, name, self.scope.name_for(kind, node))
             call.func.attr += WIDENING
             made.append(ast.copy_location(ast.Expr(call), node))
         return made
 
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        self.note_deques(node.value, *node.targets)
+        return self.generic_visit(node)
+
+    def note_deques(self, value: ast.expr, *targets: ast.expr) -> None:
+        if self.is_deque(value):
+            self.deques |= {each.id for each in targets if isinstance(each, ast.Name)}
+
+    def is_deque(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Call):
+            return self.scope.meaning(node.func) is deque
+        return isinstance(node, ast.Name) and node.id in self.deques
+
     def visit_Compare(self, node: ast.Compare) -> Any:
         sides = [node.left, *node.comparators]
+        if isinstance(node.ops[0], ast.Eq | ast.NotEq) and len(set(map(self.is_deque, sides[:2]))) > 1:
+            return self.scope.name_for(Obstacle(Problem(_NO_LIST)), node)  # compiled, it is one
         for place, how in enumerate(node.ops):
             left, right = sides[place : place + 2]
             if isinstance(how, ast.Is | ast.IsNot) and (
@@ -176,14 +182,14 @@ class _Everyday(ast.NodeTransformer):
 
     def set_of(self, items: ast.expr, place: ast.expr) -> Any:
         made = self.visit(ast.copy_location(items, place))
-        return self.built("_0(_1)", place, self.scope.name_for(set, place), made)
+        return self.built("A(B)", place, self.scope.name_for(set, place), made)
 
     def visit_Call(self, node: ast.Call) -> Any:
         called, args = self.scope.meaning(node.func), node.args
         keywords = {each.arg for each in node.keywords}
         if isinstance(called, EnumType) and len(args) == 1:
             by_value = self.scope.name_for({each.value: each for each in called}, node)  # type: ignore[var-annotated]
-            return self.built("_0[_1]", node, by_value, self.visit(args[0]))
+            return self.built("A[B]", node, by_value, self.visit(args[0]))
         if called is float and len(args) == 1 and getattr(args[0], "value", None) in ("inf", "-inf"):
             return ast.copy_location(ast.Constant(float(ast.literal_eval(args[0]))), node)
         if called is zip:
@@ -196,7 +202,7 @@ class _Everyday(ast.NodeTransformer):
         if len(args) == 1 and keywords <= {"reverse"} and any(called is each for each in (sorted, min, max)):
             args[0] = self.visit(args[0])
             if not isinstance(args[0], ast.GeneratorExp | ast.Starred):
-                args[0] = self.built("_0(_1)", node, self.scope.name_for(in_any_order, node), args[0])
+                args[0] = self.built("A(B)", node, self.scope.name_for(in_any_order, node), args[0])
             node.func, node.keywords = self.visit(node.func), list(map(self.visit, node.keywords))
             return node
         if called is enumerate and len(args) == 1 and keywords == {"start"}:
@@ -208,15 +214,15 @@ class _Everyday(ast.NodeTransformer):
             return self.visit(node)
         elif (called is set or called is Counter) and not (args or keywords):
             return self.built(
-                "_0()", node, self.scope.name_for(new_set if called is set else new_counter, node)
+                "A()", node, self.scope.name_for(new_set if called is set else new_counter, node)
             )
         elif (called is list or called is dict) and not (args or keywords):
             return self.built("[]" if called is list else "{}", node)
         elif (called is map or called is filter) and len(args) == 2 and not keywords:
             is_plain = isinstance(args[0], ast.Constant) and args[0].value is None
             if is_plain or isinstance(args[0], ast.Lambda | ast.Name):
-                test = "_" if is_plain else "_0(_)"
-                template = f"({test} for _ in _1)" if called is map else f"(_ for _ in _1 if {test})"
+                test = "EACH" if is_plain else "A(EACH)"
+                template = f"({test} for EACH in B)" if called is map else f"(EACH for EACH in B if {test})"
                 return self.generic_visit(self.built(template, node, *args))
         return self.generic_visit(node)
 

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import linecache
+import textwrap
 import warnings
 from copy import deepcopy
 from enum import Enum
@@ -10,8 +11,8 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from .places import codes_in
-from .reach import is_namespace, library_of
+from ..places import codes_in
+from ..reach import is_namespace, library_of
 
 UNKNOWN = object()
 
@@ -110,6 +111,22 @@ class NameScope:
         name = self.fresh(word or getattr(value, "__name__", "").lstrip("_"))
         self.added[name] = value
         return ast.copy_location(ast.Name(name, ast.Load()), place)
+
+    def filled(self, template: str, place: ast.AST, parts: dict[str, Any]) -> list[Any]:
+        """Its statements. A name in capitals stands for its part, or a new name that joins the `parts`."""
+        scope, tree = self, ast.parse(textwrap.dedent(template))
+        for node in ast.walk(tree):
+            ast.copy_location(node, place)
+
+        class Filler(ast.NodeTransformer):
+            def visit_Name(self, node: ast.Name) -> Any:
+                if not node.id.isupper():
+                    return node
+                part = parts.setdefault(node.id, ast.Name(scope.fresh(""), ast.Load()))
+                is_name = isinstance(part, ast.Name)
+                return ast.copy_location(ast.Name(part.id, node.ctx), node) if is_name else part
+
+        return Filler().visit(tree).body  # type: ignore[no-any-return]
 
     def meaning(self, node: ast.AST) -> Any:
         """What a name from outside the function stands for, with any dots after it; or else UNKNOWN."""

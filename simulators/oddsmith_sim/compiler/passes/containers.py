@@ -6,8 +6,9 @@ from typing import Any
 
 from numba.core import types
 
+from ..record_types import WORD, DictValues, Items, SetRef, bare
+from ..words import is_finite, raise_if
 from .arithmetic import COMPARISONS, beyond, kind_of, refuse_rounding
-from .record_types import WORD, DictValues, Items, SetRef, bare, is_finite, raise_if
 
 _LONG = 2**40
 Typed = tuple[Any, Any]  # a type, and a value of it or None

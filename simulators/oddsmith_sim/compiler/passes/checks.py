@@ -6,13 +6,12 @@ from typing import Any
 
 from numba.core import ir, types
 
-from ..rules import slots
-from .calls import BUILD
-from .hooks import require
-from .operations import holds
-from .places import is_a_designers
-from .reach import hook_problem, plays
-from .record_types import (
+from ...rules import slots
+from ..calls import BUILD
+from ..hooks import require
+from ..places import is_a_designers
+from ..reach import hook_problem, plays
+from ..record_types import (
     CONTAINER,
     NEVER,
     SAY_WHAT_IT_HOLDS,
@@ -24,7 +23,8 @@ from .record_types import (
     flattened,
     numba_type,
 )
-from .refusals import Problem, in_words
+from ..refusals import Problem, in_words
+from ..values.operations import holds
 
 
 def function_of(kind: Any) -> Any:

@@ -9,7 +9,7 @@ from numba.core import cgutils, types
 from numba.core.imputils import lower_constant
 from numba.extending import intrinsic, models, register_model, typeof_impl
 
-from ..rules import (
+from ...rules import (
     LIST_HEADER,
     MEMO_WORDS,
     NOTHING,
@@ -28,9 +28,10 @@ from ..rules import (
     unbox,
     word_of,
 )
+from ..record_types import ADDRESS, SCRATCH, TEXT, WORD, numba_type
+from ..words import from_word, store, tagged, to_word, word_at
 from .arena import home_of
 from .operations import holds
-from .record_types import ADDRESS, SCRATCH, TEXT, WORD, from_word, numba_type, store, tagged, to_word, word_at
 
 
 class Declared(types.Dummy):

@@ -1,6 +1,5 @@
-"""numba's pipeline, with the checks that make a running rule stop or answer where Python would."""
+"""Turns a typed rule into LLVM's code, with the checks that make it stop or answer where Python would."""
 
-import dis
 import math
 import operator
 from collections.abc import Callable, Iterator
@@ -9,38 +8,26 @@ from functools import partial
 from typing import Any
 
 from llvmlite.ir import Constant, IRBuilder, Ret
-from numba.core import callconv, cgutils, compiler, ir, types
-from numba.core.analysis import compute_cfg_from_blocks, compute_live_map, compute_use_defs
-from numba.core.compiler_machinery import register_pass
+from numba.core import cgutils, ir, types
+from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
-from numba.core.registry import cpu_target
-from numba.core.typed_passes import NativeLowering, NopythonTypeInference
-from numba.core.untyped_passes import InlineClosureLikes
 
-from . import arena
+from ..calls import BUILD, Method
+from ..guards import stop_if_halted
+from ..hooks import NumbaMismatch, require, require_our_version
+from ..places import Places, is_built_in, is_the_engines
+from ..record_types import WORD, Items, Ref, bare
+from ..refusals import UNKNOWN, Problem, Refusal
+from ..values import arena
+from ..values.lists import new_list
+from ..values.operations import list_of
+from ..words import is_finite, raise_if
 from .arithmetic import EXACT, REAL, TOO_LARGE, kind_of, refuse_no_number, refuse_rounding
-from .calls import BUILD, Method
 from .checks import function_of, problems_of
 from .containers import check_containers, with_a_safe_step
-from .explaining import Typing
-from .guards import stop_if_halted
-from .hooks import NumbaMismatch, require, require_our_version
-from .inlining import Inlining
-from .lists import new_list
-from .operations import list_of
-from .places import Places, is_built_in, is_the_engines
-from .record_types import WORD, Items, Ref, bare, is_finite, lists_in, raise_if
-from .refusals import UNKNOWN, Problem, Refusal
+from .flow import doubtful_reads, reached_at_loops, uses_of
 
-_FLAGS = {
-    "no_compile": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "nrt": True,
-    "boundscheck": True,
-    "error_model": "python",
-}
 _TYPES = {"i": types.int64, "f": types.float64}
 _SYNONYMS: dict[Any, Any] = {pow: operator.pow, operator.abs: abs} | {
     getattr(operator, f"i{name}"): getattr(operator, name)
@@ -52,7 +39,7 @@ _KEEPING = (min, max, bool, operator.is_, operator.is_not, operator.not_, operat
 _TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
 
 
-class _Lower(Lower):
+class CheckedLower(Lower):
     """Each method that numba must call says so in `_taken`, which `lower_rule` reads."""
 
     def pre_lower(self) -> None:
@@ -69,12 +56,14 @@ class _Lower(Lower):
         # The loops of our own games end, since their scenarios are bounded, and so need no halting.
         graph = compute_cfg_from_blocks(self.blocks)
         self._may_halt = not is_built_in(self._rule)
-        self._releases = {} if is_the_engines(self._rule) else self._reached_at_loops(graph)
+        self._releases = (
+            {} if is_the_engines(self._rule) else reached_at_loops(self.blocks, graph, self.fndesc)
+        )
         self._jumps_back = [
             edge for edge in graph._find_back_edges() if self._may_halt or edge[1] in self._releases
         ]
         self._oldest = arena.youngest(self.builder) if None in self._releases else None
-        self._doubts = _doubtful_reads(self.blocks, self._rule.__code__)
+        self._doubts = doubtful_reads(self.blocks, self._rule.__code__)
         self._assigned = {
             name: cgutils.alloca_once_value(self.builder, cgutils.false_bit)
             for name in sorted(set().union(*self._doubts.values()))
@@ -91,21 +80,6 @@ class _Lower(Lower):
 
     def _placed(self, problem: Problem, statement: Any) -> Problem:
         return problem if is_the_engines(self._rule) else problem.at(self._rule.__code__, statement.loc.line)
-
-    def _reached_at_loops(self, graph: Any) -> dict[int | None, list[str]]:
-        """The names still in use at the head of each loop that may make a list. None stands for the rule."""
-        making = {
-            label
-            for label, block in self.blocks.items()
-            for each in block.find_insts(ir.Assign)
-            if lists_in(self.typeof(each.target.name)) and _may_make_a_list(each.value, self.fndesc.calltypes)
-        }
-        if not making:
-            return {}
-        uses = compute_use_defs(self.blocks)
-        live = compute_live_map(graph, self.blocks, uses.usemap, uses.defmap)
-        loops = (loop for loop in graph.loops().values() if loop.body & making)
-        return {None: [], **{loop.header: sorted(live[loop.header]) for loop in loops}}
 
     def _release(self, names: list[str]) -> None:
         values = [self.loadvar(name) for name in names if not isinstance(bare(self.typeof(name)), Ref)]
@@ -184,7 +158,7 @@ class _Lower(Lower):
         if isinstance(statement, ir.Return) and self._oldest:
             self._release([statement.value.name])
         super().lower_inst(statement)
-        if self._assigned and (written := _uses(statement)[1]) and written in self._assigned:
+        if self._assigned and (written := uses_of(statement)[1]) and written in self._assigned:
             self.builder.store(cgutils.true_bit, self._assigned[written])
 
     def lower_expr(self, result: Any, expr: Any) -> Any:
@@ -314,99 +288,3 @@ def _contains(items: Any, item: Any) -> Any:
 
 _WITH_NONE = {operator.eq: _equal, operator.ne: _unequal, operator.contains: _contains}
 """numba would insist on a number."""
-
-
-def _may_make_a_list(value: Any, calls: Any) -> bool:
-    """An item of a list is made already, but a slice of it is not."""
-    if getattr(value, "op", None) in ("getitem", "static_getitem"):
-        return value in calls and bool(calls[value]) and isinstance(calls[value].args[1], types.SliceType)
-    return getattr(value, "op", None) in ("call", "binop")
-
-
-def _uses(statement: Any) -> tuple[set[str], str | None]:
-    """The names that a statement reads, and the one that it sets. numba's own copies are neither."""
-    if isinstance(statement, ir.Del):
-        return set(), None
-    if not isinstance(statement, ir.Assign):
-        return {each.unversioned_name for each in statement.list_vars()}, None
-    name, value = statement.target.unversioned_name, statement.value
-    if isinstance(value, ir.Var):
-        return (set(), None) if value.unversioned_name == name else ({value.unversioned_name}, name)
-    if not isinstance(value, ir.Expr):
-        return set(), name
-    return {each.unversioned_name for each in value.list_vars()}, None if value.op in (
-        "null",
-        "undef",
-    ) else name
-
-
-def _doubtful_reads(blocks: Any, code: Any) -> dict[int, set[str]]:
-    """The local names that may have no value yet where they are read, by the `id` of the statement."""
-    saved = {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_FAST_AND_CLEAR"}
-    graph = compute_cfg_from_blocks(blocks)
-    unset = {graph.entry_point(): {*code.co_varnames, *code.co_cellvars} - saved}
-    uses = {label: [(id(each), *_uses(each)) for each in block.body] for label, block in blocks.items()}
-    doubts: dict[int, set[str]] = {}
-    waiting = [graph.entry_point()]
-    while waiting:
-        label = waiting.pop()
-        names = set(unset[label])
-        for statement, reads, written in uses[label]:
-            if reads & names:
-                doubts[statement] = reads & names
-            names -= {written}
-        for after, _ in graph.successors(label):
-            if after not in unset or not names <= unset[after]:
-                unset[after] = unset.get(after, set()) | names
-                waiting.append(after)
-    return doubts
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(NativeLowering):
-    _name = "oddsmith_lowering"
-    lowering_class = _Lower
-
-
-def _hooked(blocks: Any) -> Iterator[tuple[str, Any]]:
-    """Each part of a rule, with each hook that it must go through."""
-    for block in blocks.values():
-        yield "lower_block", block
-        for statement in block.body:
-            yield "lower_inst", statement
-            value = statement.value if isinstance(statement, ir.Assign) else None
-            operation = value.op if isinstance(value, ir.Expr) else None
-            if isinstance(value, ir.Var) or operation == "cast":
-                yield "cast", statement
-            if operation:
-                yield "lower_expr", value
-            if operation in ("binop", "inplace_binop", "call"):
-                yield f"lower_{operation.removeprefix('inplace_')}", value
-
-
-class Pipeline(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        ours = {NativeLowering: _Lowering, InlineClosureLikes: Inlining, NopythonTypeInference: Typing}
-        for step in ours:
-            require(step in dict(manager.passes), step.__name__)
-        manager.passes = [(ours.get(step, step), about) for step, about in manager.passes]
-        manager.finalize()
-        return [manager]
-
-
-def lower_rule(steps: Any, args: tuple[Any, ...], library: Any) -> Any:
-    """Type and lower a rule into `library`, and see that no part of it went round our checks."""
-    flags = compiler.Flags()
-    for name, value in _FLAGS.items():
-        require(name in flags.options, f"the flag {name}")
-        setattr(flags, name, value)
-    require(callconv.RETCODE_USEREXC.constant == Places.UNPLACED, "the status of a failure")
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    result = compiler.compile_ir(
-        *contexts, steps, args, None, flags, {}, library=library, pipeline_class=Pipeline
-    )
-    require("taken" in result.metadata, "pre_lower")
-    for hook, part in _hooked(result.metadata["blocks"]):
-        require((hook, id(part)) in result.metadata["taken"], hook)
-    return result

@@ -9,7 +9,7 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin
 
-from ..rules import (
+from ...rules import (
     DIE_BY_DIE,
     LIST_HEADER,
     SCRATCH_SIZE,
@@ -25,10 +25,11 @@ from ..rules import (
     u64,
     witnessed,
 )
+from ..record_types import SCRATCH, TEXT, WORD, Items, bare
+from ..words import word_at
 from . import counters, dicts, lists, sets
 from .cells import CELLS
 from .operations import item_at, length
-from .record_types import SCRATCH, TEXT, WORD, Items, bare, word_at
 from .subsets import BITS
 
 

@@ -10,7 +10,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from .record_types import WORD, bare, is_finite, raise_if
+from ..record_types import WORD, bare
+from ..words import is_finite, raise_if
 
 REAL = ir.DoubleType()
 TOO_LARGE = "a whole number passes 64 bits (about 9.2e18). Cap it with min(...), or make it a float"

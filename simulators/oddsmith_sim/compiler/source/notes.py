@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any
 
-from ..rules import note
-from .places import is_a_designers
-from .reach import function_of_member, plays
+from ...rules import note
+from ..places import is_a_designers
+from ..reach import function_of_member, plays
 from .sources import UNKNOWN, NameScope, tree_of
 
 _HARMLESS_FUNCTIONS = [note] + [

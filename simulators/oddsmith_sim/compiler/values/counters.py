@@ -8,10 +8,10 @@ from numba.core import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic
 
+from ..calls import Method, played_by
+from ..record_types import NEVER, CounterRef, DictRef, made_list, pair_of
 from . import arena, dicts
-from .calls import Method, played_by
 from .lists import WIDENING, same_words
-from .record_types import NEVER, CounterRef, DictRef, made_list, pair_of
 
 _EMPTY = CounterRef(made_list(pair_of(NEVER, types.int64)))
 _as_counter = same_words(lambda table: CounterRef(table.entries))

@@ -7,11 +7,11 @@ from numba.core import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic
 
-from ..rules import rule
+from ...rules import rule
+from ..calls import Method, played_by
+from ..record_types import NEVER, SetRef, joined, made_list
 from . import arena
-from .calls import Method, played_by
 from .lists import WIDENING, declared, distinct, nothing_more, same_words
-from .record_types import NEVER, SetRef, joined, made_list
 
 _EMPTY = SetRef(made_list(NEVER))
 _as_set = same_words(SetRef)

@@ -7,9 +7,9 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from ..rules import highest_bit, lowest_bit, slots
+from ...rules import highest_bit, lowest_bit, slots
+from ..record_types import WORD, Ref, SubsetRef, numba_type
 from .operations import get_field, item_at, length
-from .record_types import WORD, Ref, SubsetRef, numba_type
 
 
 class _Members(types.SimpleIteratorType):

@@ -17,11 +17,11 @@ from numba.core.ir_utils import (
     rename_labels,
 )
 
-from . import sorting
-from .constants import Word
-from .making import make_our_own, origins
-from .places import is_the_engines
-from .refusals import Problem, Refusal
+from ..constants import Word
+from ..places import is_the_engines
+from ..refusals import Problem, Refusal
+from ..values import sorting
+from ..values.making import make_our_own, origins
 
 _MOST_COPIES = 500
 

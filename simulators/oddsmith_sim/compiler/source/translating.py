@@ -10,14 +10,14 @@ from typing import Any
 
 import numba
 
-from ..dice import dice
-from ..names import nearest
-from ..rules import Record, is_record, rule, scratch
-from .constants import compiled
-from .places import is_a_designers
-from .primitives import BUILTINS, nothing
-from .reach import global_reads, is_a_librarys, is_namespace, library_of, named_in, names_in, plays
-from .refusals import Obstacle, Problem
+from ...dice import dice
+from ...names import nearest
+from ...rules import Record, is_record, rule, scratch
+from ..constants import compiled
+from ..places import is_a_designers
+from ..reach import global_reads, is_a_librarys, is_namespace, library_of, named_in, names_in, plays
+from ..refusals import Obstacle, Problem
+from ..values.primitives import BUILTINS, nothing
 from .rewriting import A_TEXT, rewritten
 
 _ADVICE: dict[Any, str] = {

@@ -17,10 +17,11 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from ..rules import LIST_HEADER
-from .calls import BUILD
-from .guards import arena_address
-from .record_types import ADDRESS, WORD, Items, lists_in, raise_if, tagged, word_at
+from ...rules import LIST_HEADER
+from ..calls import BUILD
+from ..guards import arena_address
+from ..record_types import ADDRESS, WORD, Items, lists_in
+from ..words import call_written, raise_if, tagged, word_at
 
 SIZES = (2**20, 2**25, 2**30)
 """In bytes. Trials that fill an arena are played again in the next."""
@@ -71,16 +72,8 @@ def _room(builder: Any, address: Any) -> Any:
 def _call(
     builder: Any, write: Callable[..., Any], result: Any, args: Sequence[Any], inline: bool = False
 ) -> Any:
-    """A function that is written once in each module, and kept once in the game."""
     name = f"arena.{write.__name__}.{len(args)}"
-    if (function := builder.module.globals.get(name)) is None:
-        function = ir.Function(builder.module, ir.FunctionType(result, [each.type for each in args]), name)
-        function.linkage = "linkonce_odr"
-        function.attributes.add("alwaysinline" if inline else "noinline")
-        inner = ir.IRBuilder(function.append_basic_block())
-        value = write(inner, *function.args)
-        inner.ret(value) if value else inner.ret_void()
-    return builder.call(function, args)
+    return call_written(builder, name, write, result, args, inline=inline, is_shared=True)
 
 
 def home_of(builder: Any, address: Any) -> Any:

@@ -3,7 +3,7 @@
 from types import FunctionType
 from typing import Any
 
-from ..rules import rule
+from ...rules import rule
 
 
 @rule

@@ -5,14 +5,13 @@ sooner is first given a name, and `and`, `or` and `... if ... else ...` become b
 """
 
 import ast
-import textwrap
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from .primitives import added
+from ..values.primitives import added
 from .sources import UNKNOWN, NameScope
 
 
@@ -70,28 +69,9 @@ class _Unfolder:
         called = self.scope.meaning(node.func)
         return called is min or called is max
 
-    def code(self, template: str, place: ast.AST, parts: dict[str, Any]) -> list[Any]:
-        """A name in capitals stands for its part, or for a new name that is added to the `parts`."""
-        scope, tree = self.scope, ast.parse(textwrap.dedent(template))
-        for node in ast.walk(tree):
-            ast.copy_location(node, place)
-
-        class Filler(ast.NodeTransformer):
-            def visit_Name(self, node: ast.Name) -> Any:
-                if not node.id.isupper():
-                    return node
-                part = parts.setdefault(node.id, ast.Name(scope.fresh(""), ast.Load()))
-                return (
-                    ast.copy_location(ast.Name(part.id, node.ctx), node)
-                    if isinstance(part, ast.Name)
-                    else part
-                )
-
-        return Filler().visit(tree).body  # type: ignore[no-any-return]
-
     def write(self, template: str, place: ast.AST, **parts: Any) -> Any:
         """Unfold some more code, and give the name of what it has FOUND."""
-        for statement in self.code(template, place, parts):
+        for statement in self.scope.filled(template, place, parts):
             self.statement(statement)
         return ast.copy_location(parts["FOUND"], place) if "FOUND" in parts else None
 
@@ -118,7 +98,7 @@ class _Unfolder:
                 self.out.append(ast.copy_location(ast.Assign([self.expression(target)], value), node))
         elif isinstance(node, ast.While) and self.unfolds(node.test):
             parts = {"TEST": node.test}
-            start, loop, ending = self.code(
+            start, loop, ending = self.scope.filled(
                 "ENDED = False\nwhile True:\n if not TEST: ENDED = True; break\nif ENDED: pass", node, parts
             )
             loop.body, ending.body = loop.body + node.body, node.orelse or ending.body
@@ -183,7 +163,7 @@ class _Unfolder:
         if isinstance(node, ast.NamedExpr):
             return self.write("FOUND = VALUE; NAME = FOUND", node, VALUE=node.value, NAME=node.target)
         if isinstance(node, ast.Lambda):
-            (function,) = self.code("def _(): return VALUE", node, {"VALUE": node.body})
+            (function,) = self.scope.filled("def _(): return VALUE", node, {"VALUE": node.body})
             function.name, function.args = self.scope.fresh("_lambda").replace("'", "_"), node.args
             self.statement(function)
             return ast.copy_location(ast.Name(function.name, ast.Load()), node)
@@ -235,7 +215,7 @@ class _Unfolder:
         called, (source, *others) = self.scope.meaning(call.func), call.args
         keywords = {str(each.arg): each.value for each in call.keywords}
         if self.has_default(call) and not isinstance(source, ast.GeneratorExp):
-            source = self.code("(EACH for EACH in ITEMS)", call, {"ITEMS": source})[0].value
+            source = self.scope.filled("(EACH for EACH in ITEMS)", call, {"ITEMS": source})[0].value
         if not isinstance(source, ast.GeneratorExp):
             return None
         if (
@@ -278,18 +258,18 @@ class _Unfolder:
         parts |= (
             {"ITEM": node.key, "VALUE": node.value} if isinstance(node, ast.DictComp) else {"ITEM": node.elt}
         )
-        before, body, after = (self.code(template, node, parts) for template in loop)
+        before, body, after = (self.scope.filled(template, node, parts) for template in loop)
         for clause in reversed(node.generators):
             body = [
                 ast.copy_location(ast.For(clause.target, clause.iter, self.skips(clause) + body, []), node)
             ]
             if clause is not first and "DONE" in parts:
-                body += self.code("if DONE: break", node, parts)
+                body += self.scope.filled("if DONE: break", node, parts)
         self.out += self.block(before + body + after)
         return ast.copy_location(parts["FOUND"], node)
 
     def skips(self, clause: ast.comprehension) -> list[ast.stmt]:
-        return [self.code("if not TEST: continue", test, {"TEST": test})[0] for test in clause.ifs]
+        return [self.scope.filled("if not TEST: continue", test, {"TEST": test})[0] for test in clause.ifs]
 
     def renamed(self, node: Any) -> Any:
         """What it counts with is its own, and must not change the function's names."""

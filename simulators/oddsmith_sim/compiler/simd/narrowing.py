@@ -15,7 +15,7 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core.registry import cpu_target
 
-from ..rules import Trial
+from ...rules import Trial
 from .avx2 import HIGH, LANES, LOW, NARROW, REALS, TRUTHS, WIDE, Avx2, constant
 from .instructions import SMALL, Instruction, Operand, Ranges, all_of, read
 

@@ -1,0 +1,1 @@
+"""Types and lowers one rule, with our checks and our words for what fails."""

@@ -1,0 +1,1 @@
+"""Rewrites a designer's functions into the Python that numba knows."""

@@ -1,0 +1,1 @@
+"""What compiled rules can do with records, lists, dicts and sets."""
