@@ -13,9 +13,9 @@ from pandas.testing import assert_frame_equal
 
 import oddsmith
 from oddsmith_sim.compiler.simd.instructions import SMALL, Ranges, all_of, read
-from oddsmith_sim.engine import Runner
+from oddsmith_sim.engine import Dice, Runner, Table
 from oddsmith_sim.engine.start import set_up
-from oddsmith_sim.games.vehicles.state import FAR
+from oddsmith_sim.rules import is_record, slots
 
 PLAY = """
 import pickle, sys, oddsmith
@@ -32,6 +32,7 @@ def hits(pick):
         power = pick([0, 8, 8, 1000])
         yield oddsmith.load("vehicles").set({
             "max_shots": 1, "margin_dice": dice, "table": pick(["v1", "v2"]),
+            **dict(pick([[], [("tables.v2.critical", "..-4"), ("tables.v2.explosion", "none")]])),
             "vehicle.crew": crew, "vehicle.passengers": passengers, "weapon.power": power,
             "vehicle.armor": min(1000, power + pick([0, 3, 6, 50])),
             "vehicle.toughness": pick([0, 5, 8, 1000]), "vehicle.weapons": pick([0, 1, 100]),
@@ -86,8 +87,20 @@ def test_counting_a_blasts_models_first_gives_the_rows_of_wounding_each_in_turn(
     )
 
 
-def test_the_largest_number_in_our_lanes_is_small():
-    assert FAR < SMALL
+def whole_numbers_in(record):
+    for name in slots(type(record)):
+        value = getattr(record, name)
+        if is_record(type(value)) and not isinstance(value, Dice | Table):
+            yield from whole_numbers_in(value)
+        elif isinstance(value, int):
+            yield value
+
+
+def test_the_numbers_in_our_lanes_are_small():
+    trials = list(map(set_up, [*hits(max), *hits(min), *blasts(max)]))
+    assert all(each.__simd__ for each in trials)
+    assert max(abs(number) for each in trials for number in whole_numbers_in(each)) < SMALL
+    assert not set_up(next(blasts(min)).set({"target.columns": SMALL})).__simd__
 
 
 @pytest.mark.parametrize("spelt", ["splat (i64 32)", "<i64 32, i64 32>"])

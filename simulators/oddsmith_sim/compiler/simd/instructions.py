@@ -1,14 +1,16 @@
-"""Reads LLVM's optimised code, a line at a time, and finds the range of each whole number in it."""
+"""Reads LLVM's optimised code a line at a time, orders it, and finds the range of each whole number in it."""
 
 import re
 from dataclasses import dataclass
 from itertools import product
+from math import inf
 
-SMALL = 2**20
+SMALL = 2**11
 """No whole number in the records of our own SIMD games is so large, nor any float that they round."""
 
 _NAME = r'%[\w.$-]+|%"[^"]*"'
 _CASTS = ("zext", "sext", "trunc", "bitcast", "sitofp", "uitofp", "fptosi", "fptoui", "ptrtoint", "inttoptr")
+_OF_A_HASH = ("add", "mul", "xor", "lshr")  # but a shift by 32 begins a die
 _CONSTANTS = {"true": -1, "false": 0, "zeroinitializer": 0}
 
 Operand = str | int
@@ -56,6 +58,24 @@ def read(line: str) -> Instruction | None:
     ]
     types = [word for word in words if re.fullmatch(r"(i\d+|double|float|ptr)\**", word)]
     return Instruction(line, found[1] or "", operation, tuple(operands), tuple(types or ["?"]))
+
+
+def hashes_first(lines: list[str]) -> list[str]:
+    """Those of a loop. No action's hash waits for a die, and side by side they keep the processor busier."""
+    depths: dict[Operand, float] = {}
+
+    def depth(line: str) -> float:
+        if (step := read(line)) is None:
+            return inf
+        if step.operation == "phi":
+            depths[step.name] = 0
+        elif step.operation in _OF_A_HASH and step.type == "i64" and 32 not in step.operands:
+            depths[step.name] = 1 + max(depths.get(each, 0) for each in step.operands)
+        else:
+            depths[step.name] = inf
+        return depths[step.name]
+
+    return sorted(lines, key=depth)
 
 
 def all_of(kind: str) -> Bounds:

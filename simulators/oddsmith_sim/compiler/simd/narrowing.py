@@ -1,7 +1,7 @@
 """Rewrites the vectorised loop of one of our own SIMD games for AVX2, where LLVM's is half as fast.
 
 LLVM gives every whole number a lane of 64 bits. This goes through its loop, which has no branches, and works
-each small number and each truth out a second time, in lanes of 32. Comparisons and columns take that form,
+each small number and each truth out a second time, in lanes of 16. Comparisons and columns take that form,
 and LLVM drops whatever is left unused, and lifts out what no trial changes. An instruction that is not known
 here stays as it is, so another LLVM can cost speed, but never change a row.
 """
@@ -16,10 +16,10 @@ from llvmlite import ir
 from numba.core.registry import cpu_target
 
 from ...rules import Trial
-from .avx2 import HIGH, LANES, LOW, NARROW, REALS, TRUTHS, WIDE, Avx2, constant
-from .instructions import SMALL, Instruction, Operand, Ranges, all_of, read
+from .avx2 import HIGH, LANES, LOW, NARROW, REALS, SHORT, TRUTHS, WIDE, Avx2, constant
+from .instructions import SMALL, Instruction, Operand, Ranges, all_of, hashes_first, read
 
-_SIGNED, _UNSIGNED, _MODEST = all_of("i32"), (0, 2**32 - 1), (-(2**29), 2**29)
+_SIGNED, _UNSIGNED, _MODEST = all_of("i16"), (0, 2**32 - 1), (-(2**13), 2**13)
 _METHODS = {"add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor"}
 _SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _OUR_GAMES = f"{__name__.partition('.')[0]}.games."
@@ -66,6 +66,7 @@ class _Loop:
         function = ir.Function(module, ir.FunctionType(ir.VoidType(), []), module.get_unique_name("loop"))
         self.code = Avx2(function.append_basic_block())
         self.halves: dict[tuple[Operand, int], Any] = {}
+        self.shorts: dict[Operand, Any] = {}
         self.wide_masks: dict[Operand, Any] = {}
         """Of the truths that come from floats alone."""
         self.made: dict[Operand, Instruction] = {}
@@ -94,8 +95,6 @@ class _Loop:
             return None
         if step.operation == "select" and step.type in ("i64", "double"):
             truth = step.operands[0]
-            if step.type == "i64" and self._knows(*step.operands[1:]):
-                self.halves[step.name, LOW] = self._number(step)
             if truth not in self.types or self._operation(truth).startswith("fcmp"):  # LLVM sees `max` in it
                 return None
             truths = code.truths(self._wide_mask(truth))
@@ -110,8 +109,6 @@ class _Loop:
             found = self._real(step)
         else:
             found = self._product(step)
-            if (low := self._number(step)) is not None:
-                self.halves[step.name, LOW] = low
         return found and f"  {step.name} = bitcast {found.type} {found.get_reference()} to {found.type}"
 
     # What is known of a value
@@ -136,9 +133,9 @@ class _Loop:
         return {value}
 
     def _are_texts(self, left: Operand, right: Operand) -> bool:
-        """Whether each is one of several constants, which all differ in their low halves."""
+        """Whether each is one of several constants, which all differ in their last 16 bits."""
         options = self._options(left) | self._options(right)
-        return len({each % 2**32 for each in options if isinstance(each, int)}) == len(options)
+        return len({each % 2**16 for each in options if isinstance(each, int)}) == len(options)
 
     def _is_counter(self, value: Operand) -> bool:
         """Whether each lane is one more than the last."""
@@ -152,7 +149,7 @@ class _Loop:
     def _face(self, value: Operand) -> _Face | None:
         match self._source(value):
             case "add", [one, other] if other not in self.made and (face := self._face(one)):
-                return face._replace(plus=self.code.add(face.plus, self._half(other)))
+                return face._replace(plus=self.code.add(face.plus, self._short(other)))
             case "lshr", [scaled, 32] if self._operation(scaled) == "mul":
                 bits, sides = self._source(scaled)[1]
                 match self._source(bits):
@@ -168,24 +165,41 @@ class _Loop:
         return constant(value, WIDE) if isinstance(value, int) else _Given(value, WIDE)
 
     def _half(self, value: Operand, half: int = LOW) -> Any:
+        """Of a hash, or of a die on its way from one."""
         if isinstance(value, int):
-            return constant(value >> 32 * half)
+            return constant(value >> 32 * half, NARROW)
         if (value, half) not in self.halves:
+            code = self.code
+            match self._source(value):
+                case _ if half == HIGH and value in self.leaps:
+                    found = self._top_of(self.leaps[value])
+                case "lshr", [whole, 32] if half == LOW:
+                    found = self._half(whole, HIGH)
+                case "mul", factors if half == HIGH and self.ranges.within(_UNSIGNED, *factors):
+                    wide = (code.widened(self._half(each), LOW, HIGH) for each in factors)
+                    found = code.packed(code.low_product(*wide), HIGH)
+                case "select", [truth, *options]:
+                    mask = code.fenced(code.lengthened(self._short(truth), LOW, HIGH))
+                    found = code.select(code.truths(mask), *(self._half(each, half) for each in options))
+                case _:
+                    found = code.packed(self._wide(value), half)
+            self.halves[value, half] = found
+        return self.halves[value, half]
+
+    def _short(self, value: Operand) -> Any:
+        """Its last 16 bits, or its mask."""
+        if isinstance(value, int):
+            return constant(value)
+        if value not in self.shorts:
             code, bits = self.code, int(self.types.get(value, "i0")[1:])
             if not bits:  # the one truth with which a `select` chooses for every lane
                 found = code.fenced(code.select(_Given(value, ir.IntType(1)), constant(-1), constant(0)))
             elif value in self.wide_masks:
-                found = code.packed(self.wide_masks[value])
-            elif half == HIGH and value in self.leaps:
-                found = self._top_of(self.leaps[value])
-            elif bits == 64:
-                found = code.packed(self._wide(value), half)
-            else:
-                found = code.reordered(
-                    code.sext(_Given(value, ir.VectorType(ir.IntType(bits), LANES)), NARROW)
-                )
-            self.halves[value, half] = found
-        return self.halves[value, half]
+                found = code.shortened(code.packed(self.wide_masks[value]))
+            elif (found := self._number(self.made[value]) if value in self.made else None) is None:
+                found = code.from_order(_Given(value, ir.VectorType(ir.IntType(bits), LANES)))
+            self.shorts[value] = found
+        return self.shorts[value]
 
     def _top_of(self, leap: _Leap) -> Any:
         return self.code.top_of(self._wide(leap.first), leap.times, leap.plus)
@@ -193,7 +207,9 @@ class _Loop:
     def _wide_mask(self, value: Operand) -> Any:
         if isinstance(value, int):
             return constant(value, WIDE)
-        return self.wide_masks.get(value) or self.code.widened(self._half(value), LOW, HIGH)
+        if value in self.wide_masks:
+            return self.wide_masks[value]
+        return self.code.widened(self.code.lengthened(self._short(value), LOW, HIGH), LOW, HIGH)
 
     def _combined(self, operation: str, forms: list[Any]) -> Any:
         if operation == "select":
@@ -218,26 +234,27 @@ class _Loop:
         return None
 
     def _number(self, step: Instruction) -> Any:
-        """Its low half, or None if that is best taken from the instruction as it is."""
+        """Its short form, or None if that is best taken from the instruction as it is."""
         code, name, operation = self.code, step.name, step.operation
         if step.type not in ("i32", "i64") and self.ranges[name] == all_of(step.type):  # it may wrap
             return None
-        if operation == "mul" and step.type == "i64" and self.ranges.within(_UNSIGNED, *step.operands):
-            factors = (code.widened(self._half(each), LOW, HIGH) for each in step.operands)
-            self.halves[name, HIGH] = code.packed(code.low_product(*factors), HIGH)
+        if not self._knows(*step.operands[operation == "select" :]):
+            return None
         match operation, step.operands:
             case _, [_, _] if operation in _METHODS and self.ranges.within(_SIGNED, name):
-                return self._combined(operation, list(map(self._half, step.operands)))
-            case "lshr", [value, 32] if step.type == "i64":
-                return self._half(value, HIGH)
+                return self._combined(operation, list(map(self._short, step.operands)))
+            case "lshr", [_, 32] if step.type == "i64" and self.ranges.within(_SIGNED, name):
+                return code.shortened(self._half(name))
             case "smin" | "smax", [left, right] if self.ranges.within(_SIGNED, left, right):
-                return code.intrinsic(f"{operation}.v{LANES}i32", NARROW, self._half(left), self._half(right))
+                return code.intrinsic(
+                    f"{operation}.v{LANES}i16", SHORT, self._short(left), self._short(right)
+                )
             case "zext", [truth] if step.types[0] == "i1":
-                return code.sub(constant(0), self._half(truth))
+                return code.sub(constant(0), self._short(truth))
             case "sext" | "trunc" | "freeze", [value]:
-                return self._half(value)
-            case "select", [truth, yes, no]:
-                return code.chosen(self._half(truth), self._half(yes), self._half(no))
+                return self._short(value)
+            case "select", [_, _, _]:
+                return code.chosen(*map(self._short, step.operands))
         return None
 
     def _real(self, step: Instruction) -> Any:
@@ -252,7 +269,7 @@ class _Loop:
             if self._operation(real) in ("ceil", "floor"):
                 return code.fadd(_Given(real, REALS), REALS([float(plus)] * LANES))
         if self.ranges.within(_SIGNED if step.operation == "sitofp" else (0, _SIGNED[1]), whole):
-            return code.sitofp(code.reordered(self._half(whole)), REALS)
+            return code.sitofp(code.sext(code.in_order(self._short(whole)), NARROW), REALS)
         if self.ranges.within(_UNSIGNED, whole):  # as the last bits of 2.0**52
             wide = code.or_(code.widened(self._half(whole), LOW), constant(0x433 << 52, WIDE))
             return code.fsub(code.bitcast(wide, REALS), REALS([2.0**52] * LANES))
@@ -264,19 +281,19 @@ class _Loop:
             case "icmp", [left, right]:
                 mask = self._comparison(how, left, right)
             case "trunc", [whole]:
-                mask = code.sub(constant(0), code.and_(self._half(whole), constant(1)))
+                mask = code.sub(constant(0), code.and_(self._short(whole), constant(1)))
             case ("and" | "or" | "xor", [_, _]) | ("select", [_, _, _]) | ("freeze", [_]):
                 if all(isinstance(each, int) or each in self.wide_masks for each in step.operands):
                     wide = self._combined(operation, list(map(self._wide_mask, step.operands)))
                     self.wide_masks[step.name] = wide
                     return code.truths(wide)
-                mask = self._combined(operation, list(map(self._half, step.operands)))
+                mask = self._combined(operation, list(map(self._short, step.operands)))
             case _:
                 return None
         if mask is None:
             return None
-        self.halves[step.name, LOW] = mask
-        return code.truths(code.reordered(mask))
+        self.shorts[step.name] = mask
+        return code.truths(code.in_order(mask))
 
     def _comparison(self, how: str, left: Operand, right: Operand) -> Any:
         code = self.code
@@ -285,11 +302,11 @@ class _Loop:
         if how[0] == "u" and self.ranges.within((0, _SIGNED[1]), left, right):
             how = f"s{how[1:]}"
         if how[0] == "s" and right not in self.made and self.ranges.within(_MODEST, left, right):
-            limit = code.add(self._half(right), constant(how in ("sle", "sgt")))
+            limit = code.add(self._short(right), constant(how in ("sle", "sgt")))
             return self._beyond(left, limit, is_below="l" in how)
         if self.ranges.within(_SIGNED, left, right) or (how in _SIGNS and self._are_texts(left, right)):
             compare = code.icmp_unsigned if how[0] == "u" else code.icmp_signed
-            return code.mask(compare(_SIGNS[how[-2:]], self._half(left), self._half(right)))
+            return code.mask(compare(_SIGNS[how[-2:]], self._short(left), self._short(right)))
         return None
 
     def _beyond(self, value: Operand, limit: Any, is_below: bool) -> Any:
@@ -303,43 +320,44 @@ class _Loop:
                 each not in self.made or self._face(each) for each in options
             ):
                 return code.chosen(
-                    self._half(truth), *(self._beyond(each, limit, is_below) for each in options)
+                    self._short(truth), *(self._beyond(each, limit, is_below) for each in options)
                 )
         if face := self._face(value):
-            needed, sides = code.sub(limit, face.plus), self._half(face.sides)
+            needed, sides = code.sub(limit, face.plus), self._short(face.sides)
             draw = self._top_of(face.draw._replace(plus=face.draw.plus + 2**63))  # AVX2 compares only signed
-            least = code.fenced(code.xor(code.least_draw(needed, sides), constant(2**31)))
-            is_possible = code.less(needed, sides)
+            least = code.fenced(code.xor(code.least_draw(needed, sides), constant(2**31, NARROW)))
+            is_possible, is_less = code.less(needed, sides), code.shortened(code.less(draw, least))
             if is_below:
-                return code.or_(code.less(draw, least), code.not_(is_possible))
-            return code.and_(code.not_(code.less(draw, least)), is_possible)
+                return code.or_(is_less, code.not_(is_possible))
+            return code.and_(code.not_(is_less), is_possible)
         if is_below:
-            return code.less(self._half(value), limit)
-        return code.less(code.fenced(code.sub(limit, constant(1))), self._half(value))
+            return code.less(self._short(value), limit)
+        return code.less(code.fenced(code.sub(limit, constant(1))), self._short(value))
 
     def _store(self, step: Instruction) -> str | None:
         value = step.operands[0]
-        if step.type not in ("i8", "i32") or (value, LOW) not in self.halves:
+        if step.type not in ("i8", "i32") or value not in self.made or not self.ranges.within(_SIGNED, value):
             return None
-        narrow = self.code.fenced(self._half(value))
-        stored = self.code.as_bytes(narrow) if step.type == "i8" else self.code.reordered(narrow)
+        code, short = self.code, self._short(value)
+        stored = code.as_bytes(short) if step.type == "i8" else code.sext(code.in_order(short), NARROW)
         return step.line.replace(f"{value},", f"{stored.get_reference()},", 1)
 
 
 def _rewritten(function: str, added: Any) -> str:
-    if not (found := re.search(r"(?ms)^vector\.body:.*?\n(.*?)^  br ", function)):
+    named = re.sub(r"(?m)(?<=%)(?=\d)|^(?=\d+:)", "v", function)  # numbered values could not be reordered
+    if not (found := re.search(r"(?ms)^vector\.body:.*?\n(.*?)^  br ", named)):
         return function
     if re.search(r"load <|@llvm.masked", found[1]):  # not the loop over trials
         return function
     loop, lines = _Loop(added), list[str]()
-    for earlier in filter(None, map(read, function[: found.start(1)].splitlines())):
+    for earlier in filter(None, map(read, named[: found.start(1)].splitlines())):
         loop.note(earlier)
-    for line in found[1].splitlines():
+    for line in hashes_first(found[1].splitlines()):
         if step := read(line):
             loop.note(step)
         lines += loop.rewritten(step) if step and f"<{LANES} x " in line else [line]
     lines = [re.sub(r'%"\.(\d+)"', r"%narrow.\1", line) for line in lines]
-    return "\n".join([function[: found.start(1)], *lines, function[found.end(1) :]])
+    return "\n".join([named[: found.start(1)], *lines, named[found.end(1) :]])
 
 
 def narrowed(text: str) -> str:

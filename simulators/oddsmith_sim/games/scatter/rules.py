@@ -175,9 +175,10 @@ def fall_on(shot: Shot, grid: Grid, shifts: list[int]) -> tuple[int, int]:
             place = place_of(shot, attack, shifts)
             left, right = min(left, place), max(right, place)
     y = gun.aim_y + shot.y
-    low, high = left - gun.reach - grid.x, right + gun.reach - grid.x
+    reach, behind = gun.reach + SLACK, max(gun.reach, gun.tail) + SLACK
+    low, high = left - (grid.x + reach), right - (grid.x - reach)
     first_column, columns = _between(grid, grid.columns, low, high, shot.most_columns)
-    low, high = y - max(gun.reach, gun.tail) - grid.y, y + gun.reach - grid.y
+    low, high = y - (grid.y + behind), y - (grid.y - reach)
     first_row, rows = (
         (0, grid.rows) if shot.all_rows else _between(grid, grid.rows, low, high, shot.most_rows)
     )
@@ -205,8 +206,8 @@ def _between(grid: Grid, lines: int, low: float, high: float, most: int) -> tupl
 
     If they are known to be so many at the `most`, it gives just that many, with those among them.
     """
-    first = math.ceil(min(max((low - SLACK) * grid.per_inch, 0.0), float(max(0, lines - most))))
-    last = math.floor(min(max((high + SLACK) * grid.per_inch, -1.0), lines - 1.0))
+    first = math.ceil(min(max(low * grid.per_inch, 0.0), float(max(0, lines - most))))
+    last = math.floor(min(max(high * grid.per_inch, -1.0), lines - 1.0))
     return first, min(most, lines) if most else max(0, last + 1 - first)
 
 
@@ -232,7 +233,7 @@ def place_of(shot: Shot, attack: int, shifts: list[int]) -> float:
 
 @rule
 def in_disc(across: float, up: float, radius: float) -> bool:
-    return across * across + up * up <= (radius + TOLERANCE) * (radius + TOLERANCE)
+    return across * across <= (radius + TOLERANCE) * (radius + TOLERANCE) - up * up
 
 
 @rule

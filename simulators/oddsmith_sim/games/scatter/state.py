@@ -8,7 +8,7 @@ from ...engine import (
     Fixed,
     OpenTrial,
 )
-from ..fists_of_dice import Handful, handful, with_constants
+from ..fists_of_dice import MAX_STAT, Handful, handful, with_constants
 from .scenario import MODIFIERS, TOLERANCE, Assumed, Formation, Friends, Scatter, Toxic
 
 Shape = Literal["point", "blast", "double_blast", "strafe", "template"]
@@ -119,7 +119,8 @@ def set_up(scenario: Scatter) -> Shot:
     plain_hits = not (gun.snipes or weapon.toxic.wounds)
     columns, rows = most_covered(gun, target)
     record: type[Shot] = Shot
-    if not friends and shape == "blast" and plain_dice and plain_hits and columns <= 3 and rows <= 3:
+    is_small = max(columns, rows) <= 3 and max(target.columns, target.rows) <= MAX_STAT
+    if not friends and shape == "blast" and plain_dice and plain_hits and is_small:
         most_rows = max(rows, 2)
         record = with_constants(
             OneBlast, most_rows=most_rows, all_rows=target.rows <= most_rows, one_die=not inches.second

@@ -1,13 +1,16 @@
 """The records of an engagement, and how a scenario sets them up."""
 
+from dataclasses import astuple
 from typing import Annotated, Literal
 
 from ...engine import Column, Fixed, OpenTrial
-from ..fists_of_dice import Handful, handful, with_constants
+from ..fists_of_dice import MAX_SIDES, MAX_STAT, Handful, handful, with_constants
 from .scenario import RESULTS, Assumed, DamageRolls, DamageTable, Vehicle, Vehicles
 
 FAR = 10**6
 """Past any margin."""
+PAST_PLAIN = MAX_STAT + 2 * MAX_SIDES + 1
+"""Past any margin that two plain dice give. In SIMD lanes, every number must be small."""
 SEATS = 3, 5, 8
 """A single shot is compiled for at most so many aboard."""
 DAMAGED, DESTROYED = 1, 2
@@ -117,6 +120,7 @@ def set_up(scenario: Vehicles) -> Engagement:
     ):
         seats = min(most for most in SEATS if aboard <= most)
         record = with_constants(OneShot, most_aboard=seats, one_die=not dice.second)
+        steps = Steps(*(min(max(each, -PAST_PLAIN), PAST_PLAIN) for each in astuple(steps)))
     return record(
         rules=scenario,
         assumed=scenario.assumed,
