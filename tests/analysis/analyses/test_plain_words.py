@@ -75,9 +75,7 @@ def test_the_finder_finds_what_it_should(raid):
 
 def test_a_price_is_answered_in_words_first(raid):
     finding = oddsmith.price(raid, "band.ogre", "band.imp", trials=3000).attrs["findings"][0]
-    assert re.match(
-        r"One ogre in the band is worth about (three|four) imps in the band\. The figure is 3\.", finding
-    )
+    assert re.match(r"One ogre is worth about (three|four) imps\. The figure is 3\.", finding)
 
 
 def test_the_chart_of_a_comparison_plots_the_figures_of_its_sentence(raid):
