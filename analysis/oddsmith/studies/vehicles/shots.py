@@ -114,7 +114,7 @@ class Shots(View[Vehicles]):
         findings = [
             f"The shots that a regular gun of power {power} needs against armour {armor} average {own}.",
             *(
-                f"Against armour {armor + step} it needs {told}."
+                f"Against armour {armor + step} they average {told}."
                 for step, told in zip((-1, 1), near, strict=True)
                 if told
             ),
