@@ -12,6 +12,7 @@ from ..analyses.show import views_of
 from ..analyses.weights.nudges import alternatives
 from ..execution.sampling import Sample, draw
 from ..execution.workers import Workers
+from ..stats.verdicts import UNCHANGED, UNSEEN
 from ..suites.remedies import Lever
 from .targets import trials_for
 
@@ -44,9 +45,13 @@ def questions(
             if kind_of(each) == kind
         }
         readings = [each.scenario for some in others.values() for each in some]
-        if readings and metrics:
-            keys = {"title": title, "kind": "rulings", "only": _shortest(scenario, list(others))}
-            yield keys | {"metric": _first_moved(scenario, readings, metrics, workers)}
+        if readings and metrics and (metric := _first_moved(scenario, readings, metrics, workers)):
+            yield {
+                "title": title,
+                "kind": "rulings",
+                "only": _shortest(scenario, list(others)),
+                "metric": metric,
+            }
     views = [name for name, view in views_of(scenario).items() if view.suits(scenario)]
     for view in views[:MOST_VIEWS]:
         yield {"kind": "show", "view": view}
@@ -54,15 +59,19 @@ def questions(
 
 def _first_moved(
     scenario: Scenario, readings: Sequence[Scenario], metrics: Sequence[str], workers: Workers
-) -> str:
-    """Between equal sides no ruling changes who wins, but one may change how long it takes."""
+) -> str | None:
+    """Between equal sides no ruling changes who wins, but one may change how long it takes. None if no
+    reading changes anything, as those on scatter do not for a shot that never scatters."""
     samples = []
     for each in readings[:MOST_READINGS]:
         with suppress(BadInput):  # it has other columns
             samples.append(Sample(each, metrics, against=scenario))
     draw(dict.fromkeys(samples, trials_for(scenario)), workers)
     moved = (name for name in metrics if any(each.change(name).lean(len(readings)) for each in samples))
-    return next(moved, metrics[0])
+    is_moot = len(samples) == len(readings) and all(
+        each.change(name).verdict(1) in (UNSEEN, UNCHANGED) for each in samples for name in metrics
+    )
+    return next(moved, None if is_moot else metrics[0])
 
 
 def _shortest(scenario: Scenario, paths: list[str]) -> list[str]:

@@ -87,9 +87,10 @@ def test_every_mend_of_a_vehicle_with_more_armour_has_its_armour(command):
 
 
 @pytest.mark.parametrize(("preset", "is_mapped"), [("scatter", False), ("scatter/mortar", True)])
-def test_only_shots_that_scatter_get_a_map(preset, is_mapped):
-    sections = questions(oddsmith.load(preset), [], ["models_killed"], Workers(1))
-    assert ({"kind": "show", "view": "map"} in list(sections)) == is_mapped
+def test_only_shots_that_scatter_get_a_map_and_a_question_on_rulings(preset, is_mapped):
+    sections = list(questions(oddsmith.load(preset), [], ["models_killed"], Workers(1)))
+    assert ({"kind": "show", "view": "map"} in sections) == is_mapped
+    assert any(each["kind"] == "rulings" for each in sections) == is_mapped
 
 
 def test_a_designers_own_game_gets_a_folder_that_works(command, throw, monkeypatch):
