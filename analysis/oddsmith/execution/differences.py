@@ -1,6 +1,6 @@
 """How two scenarios differ, and whether the rules can tell."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -70,11 +70,8 @@ def changes_in_words(before: Scenario, after: Scenario) -> str:
     changes: dict[str, tuple[str, str]] = {}
     known = [{*side, *tables_in(side)} for side in (old, new)]
     for path in (path for path in old | new if old.get(path) != new.get(path)):
-        keys, is_new = split_path(path), path in new
-        heads = (join_path(keys[:depth]) for depth in range(2, len(keys)))
-        if (path in old) != is_new and (
-            entry := next((h for h in heads if h not in known[not is_new]), None)
-        ):
+        is_new = path in new
+        if (path in old) != is_new and (entry := entry_lacking(path, known[not is_new])):
             what = (after if is_new else before).parameter(entry).label or entry
             changes[entry] = what, f"{what} {'added' if is_new else 'taken out'}"
         elif (new if is_new else old)[path] != {} or (path in old) == is_new:  # else its entries tell it
@@ -92,6 +89,13 @@ def changes_in_words(before: Scenario, after: Scenario) -> str:
         names = listed((what for what, _ in changes.values()), NAMED_CHANGES)
         return f"{counted(len(changes), 'change')}, to {names}"
     return "; ".join(said for _, said in changes.values()) or "no value differs"
+
+
+def entry_lacking(path: str, known: Container[str]) -> str | None:
+    """The monster, scene or the like that `path` lies in, if the whole of it is not among the `known`."""
+    keys = split_path(path)
+    heads = (join_path(keys[:depth]) for depth in range(2, len(keys)))
+    return next((head for head in heads if head not in known), None)
 
 
 def _usual(scenario: Scenario, values: Mapping[str, Any], path: str) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,11 @@ from scipy.special import ndtri
 
 from oddsmith_sim.engine import Model, Scenario, join_path
 from oddsmith_sim.scenario import Auto, plain, positions, read_value, split_path
-from oddsmith_sim.wording import capitalised, counted, listed
+from oddsmith_sim.wording import capitalised, counted, listed, singular
 
 from ..analyses.across.readings import overlap
 from ..errors import BadInput
-from ..execution.differences import aligned, reordered, tables_in
+from ..execution.differences import aligned, entry_lacking, reordered, tables_in, values_of
 from ..execution.values import value_in_words
 from ..io.files import read_text
 from ..io.sheets.shapes import part
@@ -36,14 +37,16 @@ from .new_defaults import NewDefaults, as_played, new_defaults
 from .results import FORMAT, Figure, MetricResult, Results
 
 MAX_BYTES = 64 * 2**20
+MOST_NAMED = 2
 MOST_TOLD = 200
 """Edits. To find each in its file takes time."""
-ABSENT = "(not there)"
+ABSENT, PRESENT = "(not there)", "(there)"
+"""In place of a value. The second is for a whole entry, such as a monster."""
 
 
 @dataclass(frozen=True)
 class Edit:
-    """A parameter that differs, and the scenarios in which it does."""
+    """A parameter that differs, or a whole entry that came or went, and the scenarios in which it does."""
 
     system: str
     path: str
@@ -85,12 +88,27 @@ class Changes:
 
     @property
     def summary(self) -> str:
-        count = len(self.parameters)
-        edits = f"{counted(count, 'value')} changed" if count else "No value changed"
+        entries = [edit for edit in self.parameters if PRESENT in (edit.before, edit.after)]
+        count = len(self.parameters) - len(entries)
+        told = [f"{counted(count, 'value')} changed"] * bool(count)
+        if len(entries) > MOST_NAMED:
+            told.append(f"{len(entries):,} entries were added or taken out")
+        else:
+            told += [_came_or_went(edit) for edit in entries]
+        edits = capitalised(", ".join(told)) or "No value changed"
         if not self.compared:
             return f"{edits}, and no figure of this report is in the baseline."
         moved = f"{self.count:,}" if self.count else "none"
         return f"{edits}, and {moved} of {self.compared:,} figures surely moved."
+
+
+def _came_or_went(entry: Edit) -> str:
+    """As "'boomer' was added to the bestiary". One that has gone has no label left."""
+    *_, table, name = (key.replace("_", " ") for key in split_path(entry.path))
+    how = "added to" if entry.before == ABSENT else "taken out of"
+    if name.isdigit():
+        return f"{singular(table)} {name} was {how.rpartition(' ')[0]}"
+    return f"'{name}' was {how} the {table}"
 
 
 def read_baseline(path: Path, systems: Collection[str]) -> Results:
@@ -246,7 +264,7 @@ def _edits(before: Results, after: Results, scenarios: Mapping[str, Scenario]) -
         ]:
             names = found.setdefault((systems[name], path, values[0], values[1]), [])
             names += [name] * (name not in names)
-    # A new monster's many stats must not push an edited one out of sight.
+    # Many new entries must not push an edited stat out of sight.
     return [Edit(*edit, found[edit]) for edit in sorted(found, key=lambda edit: ABSENT in edit[2:])]
 
 
@@ -269,22 +287,36 @@ def _told(edit: Edit, named: Mapping[str, Subject], sources: Callable[[str], Sou
             found = [suite.file.name]
         else:
             with suppress(BadInput):
-                found = [spot.words for spot in sources(subject.source).of(edit.path) if spot.is_given]
+                found = _places(edit, subject.scenario, sources(subject.source))
         places += found or [subject.source]
     change = (
         f"now {now}" if was == ABSENT else f"gone; it was {was}" if now == ABSENT else f"from {was} to {now}"
     )
-    return replace(edit, words=f"{capitalised(label)}: {change}", where=listed(dict.fromkeys(places), 3))
+    words = _came_or_went(edit) if PRESENT in (was, now) else f"{label}: {change}"
+    return replace(edit, words=capitalised(words), where=listed(dict.fromkeys(places), 3))
+
+
+def _places(edit: Edit, scenario: Scenario, sources: Sources) -> list[str]:
+    """Of a whole entry, the file that has its values; or, if it has gone, those of its fellows."""
+    if PRESENT not in (edit.before, edit.after):
+        return [spot.words for spot in sources.of(edit.path) if spot.is_given]
+    under = (join_path(split_path(edit.path)[:-1]) if edit.after == ABSENT else edit.path) + "."
+    paths = islice((path for path in values_of(scenario) if path.startswith(under)), MOST_TOLD)
+    given = (spot.file.name for path in paths for spot in sources.of(path) if spot.file and spot.is_given)
+    return list(islice(given, 1))
 
 
 def _differences(
     old: Mapping[str, Any], new: Mapping[str, Any], scenario: Scenario
 ) -> Iterator[tuple[str, str, str]]:
-    tables = tables_in(old) if old.keys() != new.keys() else set()
+    tables, later = (tables_in(side) if old.keys() != new.keys() else set() for side in (old, new))
+    known = {*old, *tables}, {*new, *later}
     for path in {**new, **old}:
         if path not in old and _came_with_the_game(scenario, split_path(path), old, tables):
             continue
-        if (path in old) != (path in new) or old[path] != new[path]:
+        if (path in old) != (path in new) and (entry := entry_lacking(path, known[path in old])):
+            yield (entry, PRESENT, ABSENT) if path in old else (entry, ABSENT, PRESENT)
+        elif (path in old) != (path in new) or old[path] != new[path]:
             was, now = (as_typed(side[path]) if path in side else ABSENT for side in (old, new))
             if {was, now} != {ABSENT, as_typed({})}:  # a table's entries tell that it is no longer empty
                 yield path, was, now
