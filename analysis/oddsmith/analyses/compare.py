@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 import pandas as pd
 
 from oddsmith_sim.engine import BadInput, Scenario
+from oddsmith_sim.scenario import split_path
 from oddsmith_sim.wording import capitalised, listed
 
 from ..errors import located
 from ..execution.differences import changes_in_words, idle_changes, values_of
 from ..execution.measures import headline, measures_of, noun_of
 from ..execution.sampling import Sample
+from ..execution.values import setting_in_words
 from ..io.loading import set_with_sheets
 from ..render.charts import (
     BLUE,
@@ -189,7 +192,10 @@ def compare(
         )
         both = [f"Before the change and after it, {old}"]
         findings += both if old == new else [f"Before the change, {old}", f"After it, {new}"]
-    title = f"Before and after: {changes_in_words(before, after)}" + ", as the players adapt" * adapt
+    title = (
+        f"Before and after: {_what_changed(before, after, {} if other else change or {})}"
+        + ", as the players adapt" * adapt
+    )
     result = Comparison(frame=pd.DataFrame(rows), **lab.facts(title, findings))
     if not (skip_readings or before == after or rows[0]["verdict"] == TIMED_OUT):
         found = sample.change(names[0])
@@ -199,6 +205,16 @@ def compare(
         result.tell(tried, len(names) > 1)
         result.across_in_words += NOT_AGAIN * bool(adapt and tried.tried)
     return result
+
+
+def _what_changed(before: Scenario, after: Scenario, change: Mapping[str, Any]) -> str:
+    """What a `*` sets is one change, however many values it reaches."""
+    if before != after and len(change) == 1:
+        (path,) = change
+        if "*" in split_path(path):
+            with suppress(BadInput):
+                return setting_in_words(found := after.parameter(path), found.value)
+    return changes_in_words(before, after)
 
 
 def _shared(before: Scenario, after: Scenario) -> list[str]:

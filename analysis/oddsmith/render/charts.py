@@ -48,7 +48,9 @@ STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "grid.color": "#E4E4E4",
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
+    "legend.fancybox": False,
+    "legend.framealpha": 0.9,  # so that no line of the grid runs through its words
     "figure.constrained_layout.use": True,
     "figure.facecolor": "white",
     "savefig.dpi": 130,
@@ -193,6 +195,16 @@ def annotate_rows(ax: "Axes", texts: list[str]) -> None:
     right.set_ticks(range(len(texts)), texts, size=9)
     right.tick_params(length=0)
     right.spines["right"].set_visible(False)
+
+
+def point_out(ax: "Axes", at: tuple[float, float], text: str, **style: Any) -> None:
+    """Write a figure beside its point, clear of the lines and of the other figures."""
+    from .callouts import CallOut
+
+    behind = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.8}
+    style = {"weight": "bold", "size": 9, "bbox": behind, "zorder": 6, "multialignment": "center"} | style
+    ax.add_artist(CallOut(text, at, (0, 0), textcoords="offset points", in_layout=False, **style))
+    ax.texts[-1].set_clip_on(False)
 
 
 def label(text: object, width: int = 60) -> str:

@@ -107,7 +107,7 @@ class Checked(Framed):
         drawn.set_yticks(range(len(rows)), names, size=9)
         more = f"; {len(frame) - len(rows)} more are not drawn" if len(frame) > len(rows) else ""
         drawn.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.5), xticks=[])
-        drawn.set_xlabel(f"shaded: the target; mark: the estimate and its 95% interval{more}", size=9)
+        drawn.set_xlabel(f"shaded: the target; mark: the figure, with its likely range{more}", size=9)
         drawn.tick_params(length=0)
         drawn.spines[:].set_visible(False)
         entitle(drawn, self.heading, ax is None)

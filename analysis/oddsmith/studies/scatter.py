@@ -330,7 +330,7 @@ class Hits(View[Scatter]):
                 if self.own and spacing == self.own[0]:
                     here = self._here()
                     own = here[(here["metric"] == metric) & (here["pattern"] == self.own[1])]
-                    views.call_out(panel, own, "level", chance=False, falling=True)
+                    views.call_out(panel, own, "level", chance=False)
                 panel.set(
                     ylim=(0, 1.12 * max(measured["high"].max(), 0.01)), xticks=measured["level"].unique()
                 )

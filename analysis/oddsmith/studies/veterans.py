@@ -124,7 +124,7 @@ class Survival(View[Veterans]):
         ax.axhline(0.5, color=views.GREY, linewidth=0.8)
         views.curve(ax, self.frame, "battles")
         views.chance_axes(ax)
-        views.call_out(ax, self.frame[self.frame["battles"].isin(self.quoted)], "battles", falling=True)
+        views.call_out(ax, self.frame[self.frame["battles"].isin(self.quoted)], "battles")
         ax.axvline(self.battles, color=views.GREY, linestyle=":", label="this scenario's length")
         ax.legend()
         ax.set_xlim(0, 1.1 * self.frame["battles"].max())

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analyses.game_tables import figure_and_range
 from ..analyses.lab import ESTIMATE
-from ..render.charts import BLUE, GREY, PALETTE, VERMILION, as_percent
+from ..render.charts import BLUE, GREY, PALETTE, VERMILION, as_percent, point_out
 from ..stats.verdicts import FALLS, RISES
 
 if TYPE_CHECKING:
@@ -52,22 +52,12 @@ def curves(ax: Axes, frame: pd.DataFrame, along: str, by: str) -> None:
         curve(ax, rows, along, PALETTE[place % len(PALETTE)], linestyle=dashes, label=str(name))
 
 
-def call_out(ax: Axes, rows: pd.DataFrame, along: str, *, chance: bool = True, falling: bool = False) -> None:
-    """Ring the points of a curve that a finding quotes, and give their figures. Of those at one place
-    along it, the highest is named above its ring, and the others below, clear of a line that is rising
-    or `falling`."""
-    behind = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.8}
-    for place, here in rows[~_is_capped(rows)].groupby(along):
-        for rank, row in enumerate(here.sort_values("mean", ascending=False).to_dict("records")):
-            at: Any = place, row["mean"]
-            ax.plot(*at, "o", color="black", fillstyle="none", markersize=8, zorder=4, clip_on=False)
-            is_above = (rank == 0 and not (chance and row["mean"] > 0.93)) or (chance and row["mean"] < 0.05)
-            is_left = is_above != falling
-            ax.annotate(
-                figure_of(row, chance=chance), at, (-4 if is_left else 4, 7 if is_above else -14),
-                textcoords="offset points", ha="right" if is_left else "left", weight="bold", bbox=behind,
-                in_layout=False,
-            )  # fmt: skip
+def call_out(ax: Axes, rows: pd.DataFrame, along: str, *, chance: bool = True) -> None:
+    """Ring the points of a curve that a finding quotes, and give their figures."""
+    for row in rows[~_is_capped(rows)].sort_values("mean", ascending=False).to_dict("records"):
+        at = row[along], row["mean"]
+        ax.plot(*at, "o", color="black", fillstyle="none", markersize=8, zorder=4, clip_on=False)
+        point_out(ax, at, figure_of(row, chance=chance), size=10)
 
 
 def chance_axes(ax: Axes) -> None:

@@ -47,6 +47,11 @@ def test_precision_holds_for_the_difference_of_a_condition(raid):
     assert row["difference"] == pytest.approx(0.02 * 21 / 36, abs=0.002)
 
 
+def test_what_a_star_sets_is_one_change():
+    frame = oddsmith.compare("zombies", change={"party.*.run": 5}, trials=5)
+    assert frame.attrs["title"] == "Before and after: every PC's Run at 5"
+
+
 def test_scenarios_with_other_characters_are_compared_in_what_they_share():
     frame = oddsmith.compare("zombies/duel", "zombies", trials=200)
     assert frame["metric"][0] == "wipe"

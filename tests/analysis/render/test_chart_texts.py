@@ -8,9 +8,12 @@ import matplotlib as mpl
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from PIL import Image, ImageColor
 
 import oddsmith
 from oddsmith import charts
+from oddsmith.render.charts import point_out
+from oddsmith.reporting.pictures import picture
 
 LOOT = "loot=$5 ^ #2 at $10"
 
@@ -41,9 +44,9 @@ def test_dollars_are_no_formula_when_the_user_saves_the_chart(name, own_axes):
     drawn = getattr(charts, name)(frame, ax=pyplot.figure().add_subplot() if own_axes else None)
     figure = (drawn[0] if isinstance(drawn, list) else drawn).figure
     with mpl.rc_context({"svg.fonttype": "none"}):
-        figure.savefig(picture := io.BytesIO(), format="svg")
+        figure.savefig(saved := io.BytesIO(), format="svg")
     pyplot.close(figure)
-    assert LOOT in " ".join("".join(ElementTree.fromstring(picture.getvalue()).itertext()).split())
+    assert LOOT in " ".join("".join(ElementTree.fromstring(saved.getvalue()).itertext()).split())
 
 
 def test_the_users_own_formula_stays_one():
@@ -59,3 +62,40 @@ def test_a_title_with_dollars_is_drawn(command, suffix):
     line = "compare", "zombies", "--change", f'party.cop.name="{LOOT}"', "--trials", 5
     assert command(*line, "--chart", f"x{suffix}").code == 0
     assert Path(f"x{suffix}").stat().st_size
+
+
+def test_a_grid_shows_none_and_all_only_where_no_trial_differed():
+    frame = oddsmith.sweep("zombies", {"arms": [1, 2], "legs": [1, 2]}, trials=5)
+    frame["mean"] = [0, 0.002, 0.998, 1]
+    frame["low"], frame["high"] = frame["mean"] - 0.02, frame["mean"] + 0.02
+    assert [text.get_text() for text in charts.sweep(frame).texts] == ["0%", "<1%", ">99%", "100%"]
+    pyplot.close()
+
+
+def test_figures_keep_clear_of_the_line_of_each_other_and_of_the_edge():
+    axes = pyplot.figure(figsize=(4, 3)).add_subplot(xlim=(-0.1, 10.1), ylim=(-2, 12))
+    (line,) = axes.plot([0, 5, 5.2, 10], [10, 5, 4.8, 0])
+    for at in line.get_xydata():
+        point_out(axes, tuple(at), "12.3%")
+    axes.figure.canvas.draw()
+    boxes, path = (
+        [text.get_window_extent() for text in axes.texts],
+        axes.transData.transform_path(line.get_path()),
+    )
+    pyplot.close()
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 4
+    assert not any(path.intersects_bbox(box, filled=False) for box in boxes)
+    assert all(axes.bbox.contains(*corner) for box in boxes for corner in (box.min, box.max))
+
+
+def test_the_reports_small_pictures_keep_their_pale_colours():
+    pale = ["#D9F0E9", "#D9EAF4", "#E4E4E4"]
+
+    def draw():
+        axes = pyplot.figure(figsize=(3, 2)).add_subplot()
+        axes.bar(range(3), 1, color=pale)
+        axes.scatter([place / 100 for place in range(256)], [1.2] * 256, c=range(256), cmap="hsv")
+        return axes
+
+    image = Image.open(io.BytesIO(picture(draw).png)).convert("RGB")
+    assert {ImageColor.getrgb(each) for each in pale} <= {colour for _, colour in image.getcolors()}

@@ -125,7 +125,7 @@ class Budget(Result):
                     yield Tracked(key, words, Estimate(row["up_to"][band], *ends), False)
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        return draw(self.frame, self.title, self.bands, self.labels, ax)
+        return draw(self.frame, self.title, self.bands, self.labels, self.costs, ax)
 
 
 def _family(scenario: Scenario, family: str | None) -> str:

@@ -6,20 +6,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ...render.charts import INK, canvas, entitle, errors, label
+from oddsmith_sim.wording import listed
+
+from ...render.charts import INK, canvas, entitle, errors, label, small_print
 from ..costs.points import printed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MOST_COSTS = 20
+
 
 def draw(
-    frame: pd.DataFrame, title: str, bands: Sequence[str], labels: Mapping[str, str], ax: "Axes | None"
+    frame: pd.DataFrame,
+    title: str,
+    bands: Sequence[str],
+    labels: Mapping[str, str],
+    costs: Mapping[str, float],
+    ax: "Axes | None",
 ) -> "Axes":
     from matplotlib import colormaps
 
     settings = list(frame.groupby("setting", sort=False))
-    axes = canvas(ax, (9, 1.9 + 0.36 * len(settings)))
+    axes = canvas(ax, (9, 2.1 + 0.36 * len(settings)))
     end = 1.25 * max([1, *frame["up_to"].dropna()])
     colours = dict(zip(bands, colormaps["YlOrRd"](np.linspace(0.05, 0.62, len(bands))), strict=True))
     keys = {}
@@ -48,4 +57,8 @@ def draw(
     axes.tick_params(axis="y", length=0)
     axes.legend(keys.values(), map(label, keys), loc="lower left", bbox_to_anchor=(0, 1), ncols=6)
     entitle(axes, title, ax is None, 28)
+    if priced := [
+        f"{name.replace('_', ' ')} {printed(costs[name])}" for name in sorted(costs, key=costs.__getitem__)
+    ]:
+        small_print(axes, [f"Points for each: {listed(priced, MOST_COSTS)}."], ax is None)
     return axes

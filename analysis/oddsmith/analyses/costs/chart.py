@@ -30,7 +30,10 @@ def draw(frame: pd.DataFrame, title: str, ax: "Axes | None") -> "Axes":
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
         annotate_rows(axes, [each * (each in (BARGAIN, TRAP)) for each in rows["verdict"]])
     else:
-        annotate_rows(axes, [figures(ends, chance=False)[0] for ends in zip(middle, low, high, strict=True)])
+        found = zip(middle, low, high, strict=True)
+        annotate_rows(
+            axes, [figures(ends, False)[0] if ends[1] < ends[2] else f"{ends[0]:g}" for ends in found]
+        )
     for place in np.flatnonzero(rows["like"].to_numpy()[1:] != rows["like"].to_numpy()[:-1]):
         axes.axhline(place + 0.5, color=INK, lw=0.8)
     axes.set_yticks(places, [label(name.replace("_", " "), 40) for name in rows["option"]])

@@ -78,7 +78,7 @@ def _column(ax: "Axes", column: Facts, games: pd.DataFrame, noun: str) -> None:
         is_odd = (games["unusual"] != "").to_numpy()
         for chosen, colour, marker, name in (
             (~is_odd, INK, "o", "one of your games"),
-            (is_odd, VERMILION, "D", "an unusual one"),
+            (is_odd, VERMILION, "D", "an unusual result"),
         ):
             if chosen.any():
                 style: dict[str, Any] = {"color": colour, "mec": "white", "ms": 7, "label": name}
@@ -90,7 +90,7 @@ def _column(ax: "Axes", column: Facts, games: pd.DataFrame, noun: str) -> None:
             ax.set_xticks(range(len(names)), names, rotation=30, ha="right")
     else:
         round_ticks(ax.xaxis, whole=column["kind"] == "int", nbins=6)
-    verdict = f": {column['verdict']}" * (column["verdict"] != "fits")
+    verdict = f": {column['verdict']} at your table" * (column["verdict"] != "fits")
     ax.set(title=capitalised(label(column["label"] + verdict, 38)), ylabel=f"share of {noun}")
     ax.grid(axis="y")
     as_percent(ax.yaxis)

@@ -23,7 +23,7 @@ from ..definition import Argument, Asked, OneMetric, Playing, Trials, analysis, 
 from ..estimates import mean_cells, measured, subject_of, track
 from ..lab import Lab
 from ..results import Result, Tracked
-from .chart import draw
+from .chart import GRADES, draw
 from .findings import chooser, dominance, leaders
 from .tiers import (
     Ranking,
@@ -53,7 +53,7 @@ STANDING = ("tier", "last_tier", "place", "last_place")
 @dataclass(kw_only=True)
 class TierList(Result):
     columns = ("option", "tier")
-    small_print = "Grade A is the best. Two options with no grade in common surely differ."
+    small_print = GRADES
     family: str = ""
     best: str = "high"
 

@@ -7,12 +7,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...render.charts import BLUE, GREY, INK, MARKERS, PALETTE, annotate_rows, canvas, entitle, errors, label
-from ..estimates import quantity, scale
+from ...render.charts import (
+    BLUE,
+    GREY,
+    INK,
+    MARKERS,
+    PALETTE,
+    annotate_rows,
+    canvas,
+    entitle,
+    errors,
+    label,
+    small_print,
+)
+from ..estimates import brief, mean_in, quantity, scale
 from .tiers import excerpt, grade, left_out, spoken_option
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+GRADES = "Grade A is the best. Two options with no grade in common surely differ."
 
 
 def draw(frame: pd.DataFrame, title: str, low_is_best: bool, most: int, ax: "Axes | None") -> "Axes":
@@ -27,6 +41,8 @@ def draw(frame: pd.DataFrame, title: str, low_is_best: bool, most: int, ax: "Axe
     scale(axes.xaxis, frame)
     pad = None if scenarios == 1 else 14 + 14 * math.ceil(scenarios / 3)  # room for the key
     entitle(axes, title + f" ({len(shown)} of {count:,})" * (len(shown) < count), ax is None, pad)
+    if scenarios == 1:
+        small_print(axes, [GRADES], ax is None)
     return axes
 
 
@@ -56,7 +72,8 @@ def _tier_list(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int) ->
             is_high = rows["mean"].iloc[place] > (rows["mean"].min() + rows["mean"].max()) / 2
             side = 0.02 if is_high else 0.86
             ax.text(side, place - 0.5, f"{skipped:,} more", transform=ax.get_yaxis_transform(), **style)
-    annotate_rows(ax, texts)
+    found = (brief(mean_in(row), row["is_chance"]) * pd.notna(row["tier"]) for row in rows.to_dict("records"))
+    annotate_rows(ax, ["   ".join(filter(None, each)) for each in zip(found, texts, strict=True)])
     return list(rows["option"])
 
 

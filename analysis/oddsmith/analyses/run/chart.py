@@ -82,7 +82,7 @@ class Distributions(Framed):
                 margin = 0.5 * (rows["kind"].iloc[0] == "int")
                 panel.axvspan(ends[0] - margin, ends[1] + margin, color=SKY, alpha=0.18, lw=0, zorder=0)
                 span = " to ".join(dict.fromkeys(map(number_in_words, ends)))
-                panel.set_xlabel(f"nine in ten: {span}")
+                panel.set_xlabel(f"shaded: nine in ten, {span}")
         return axes
 
 

@@ -15,14 +15,18 @@ from ...render.charts import (
     INK,
     MARKERS,
     PALETTE,
+    annotate_rows,
     as_percent,
     canvas,
     errors,
     label,
     panels,
+    point_out,
     round_ticks,
 )
 from ...render.wording import printable
+from ...stats.intervals import Estimate
+from ..estimates import brief, mean_in
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,16 +66,21 @@ def one_chart(frame: pd.DataFrame, chart: Chart, noun: str, turn: str) -> "Axes"
 def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) -> None:
     rows = rows_of(frame, chart)
     if chart["kind"] == "scenes":
-        _by_scene(axes, rows, chart.get("is_chance", False))
+        _by_scene(axes, rows, is_chance := chart.get("is_chance", False))
+        axes.set_ylabel(f"share of {noun}" if is_chance else "average, if it gets that far")
     elif chart["kind"] == "bars":
         _bars(axes, rows, _colours(frame)[chart["topic"], chart["measures"][0]])
-        axes.set_xlabel(f"per {singular(noun)}")
+        axes.set_xlabel(
+            f"per {singular(noun)}, with likely ranges"
+            + "; colours: to whom" * (chart.get("split") == "target")
+        )
     elif chart["kind"] == "band":
         _band(axes, rows, noun, turn)
     else:
-        _by_turn(axes, rows, chart.get("line"))
-        shown = f"{noun} still going" if chart["measures"] == ["still going"] else f"of {noun}"
-        axes.set(xlabel=f"{plural(turn)} played", ylabel="" if "line" in chart else shown)
+        _by_turn(axes, rows, chart.get("line"), chart.get("average"))
+        shown = f"{noun} still going" if chart["measures"] == ["still going"] else f"share of {noun}"
+        shown = "the chance, as it stands" if "line" in chart else shown
+        axes.set(xlabel=f"{plural(turn)} played (a band is a likely range)", ylabel=shown)
     axes.grid(axis="x" if chart["kind"] == "bars" else "y")
 
 
@@ -99,14 +108,22 @@ def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
     lines = {
         measure: axes.errorbar(
             own["scene"].astype(int), own["mean"], errors(own["mean"], own["low"], own["high"]),
-            marker=MARKERS[place % len(MARKERS)], clip_on=False,
+            marker=MARKERS[place % len(MARKERS)], ms=4, clip_on=False,
         )
         for place, (measure, own) in enumerate(rows.groupby("measure", sort=False))
     }  # fmt: skip
     axes.set_ylim((0, 1.02) if is_chance else _span(1.15 * rows["mean"]))
     for line in lines.values():
         line[2][0].set_clip_on(True)
-    axes.set(xlabel="scene", ylabel="" if is_chance else "for those that get there")
+    for measure, own in rows.groupby("measure", sort=False):
+        quoted = own.iloc[-1 if is_chance else int(own["mean"].argmax())].to_dict()
+        point_out(
+            axes,
+            (quoted["scene"], quoted["mean"]),
+            brief(mean_in(quoted), is_chance),
+            color=lines[measure][0].get_color(),
+        )
+    axes.set_xlabel("scene")
     round_ticks(axes.xaxis, True, nbins=12)
     if is_chance:
         as_percent(axes.yaxis)
@@ -114,7 +131,7 @@ def _by_scene(axes: "Axes", rows: pd.DataFrame, is_chance: bool) -> None:
         _legend(axes, list(lines.values()), list(lines))
 
 
-def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None) -> None:
+def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None, average: Sequence[float] | None) -> None:
     lines = {}
     by = "who" if rows["who"].notna().any() else "measure"
     for place, (name, own) in enumerate(rows.groupby(by, sort=False)):
@@ -122,11 +139,14 @@ def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None) -> None:
         (lines[name],) = axes.plot(turns, own["mean"], _LINES[place % len(_LINES)], color=colour, lw=2)
         axes.fill_between(turns, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
     if line is not None:
-        axes.axhline(line, color=GREY, lw=0.8, ls=":")
+        lines[f"all but lost: {line:.0%}"] = axes.axhline(line, color=GREY, lw=0.8, ls=":")
+    if average:
+        point = Estimate(*average)
+        lines[f"on average: {brief(point, False)}"] = axes.axvline(point.mean, color=INK, lw=1, ls=":")
     axes.set(ylim=(-0.02, 1.02), xlim=(0, max(1, rows["turn"].max())))
     as_percent(axes.yaxis)
     round_ticks(axes.xaxis, True)
-    if len(lines) > 1 or line is not None:
+    if len(lines) > 1:
         _legend(axes, list(lines.values()), list(lines))
 
 
@@ -183,6 +203,9 @@ def _bars(axes: "Axes", rows: pd.DataFrame, parts: Mapping[str, str]) -> None:
     axes.errorbar(bars["mean"][there], places[there], xerr=spread, fmt="none", color=INK, lw=1)
     names = [textwrap.shorten(printable(str(name)), 40, placeholder="…") for name in bars.index]
     axes.set_yticks(places, [label(name, 22) for name in names], size=9)
+    annotate_rows(
+        axes, [brief(mean_in(row), False) if row["mean"] else "0" for row in bars.to_dict("records")]
+    )
     room = max(0, 3 - len(bars)) / 2
     ends = pd.concat([bars[end][there] for end in ("low", "mean", "high")])
     axes.set(ylim=(len(bars) - 0.4 + room, -0.6 - room), xlim=_span(1.05 * ends))

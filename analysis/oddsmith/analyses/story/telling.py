@@ -102,7 +102,7 @@ class Teller:
         told = f"{how_many} {self.noun} get to the last scene: {in_words(self.reached(last), True)}."
         if ends[worst := max(ends, key=ends.__getitem__)]:
             told += f" The others end most often in {self.called(worst)}."
-        self.chart(SCENES, "scenes", "who gets there", told, REACHED, is_chance=True)
+        self.chart(SCENES, "scenes", f"how many {self.noun} get to each scene", told, REACHED, is_chance=True)
         scene = _highest(found[None])
         told = (
             f"{self.called(scene)} {'may be' if _rivals(found[None], scene) else 'is'} the longest, at "
@@ -133,7 +133,7 @@ class Teller:
         if costs:
             costs_told = listed(f"{in_words(each, False)} {label}" for label, each in costs.items())
             told += f" On average it ends with {costs_told}."
-        self.chart(SCENES, "turns", "how long it lasts", told, "still going")
+        self.chart(SCENES, "turns", "how long it lasts", told, "still going", average=list(whole))
 
     def _tell_tension(self, label: str, costs: Mapping[int, Estimate]) -> None:
         peak, last = _highest(costs), self.scenes[-1]
@@ -284,7 +284,7 @@ class Teller:
             f"{in_words(after, False)} {self.turns} are still to play. That happens "
             f"in {in_words(self._share(known['out',].count), True)} of {self.noun}."
         )
-        self.chart(LEFT_OUT, "turns", f"how soon {what}", told, what)
+        self.chart(LEFT_OUT, "turns", f"how soon {what}", told, what, average=list(known["out",].estimate(0)))
 
     # Suspense
 
@@ -333,7 +333,15 @@ class Teller:
             f"{self.turns}. Play then drags on for {in_words(drag, False)} more, which is "
             f"{drag.mean / max(decided.mean + drag.mean, 1e-9):.0%} of the {singular(self.noun)}."
         )
-        self.chart(SUSPENSE, "turns", "when it is as good as decided", told, "still going", "still in doubt")
+        self.chart(
+            SUSPENSE,
+            "turns",
+            "when it is as good as decided",
+            told,
+            "still going",
+            "still in doubt",
+            average=list(decided),
+        )
 
     def example(self, name: str, number: int, course: Course | None) -> dict[str, Any]:
         known = self.chronicle.candidates

@@ -23,9 +23,11 @@ from ...render.charts import (
     errors,
     label,
     panels,
+    point_out,
     round_ticks,
 )
-from ..estimates import quantity, scale
+from ...render.wording import percent
+from ..estimates import brief, mean_in, quantity, scale
 from .findings import Feature
 
 if TYPE_CHECKING:
@@ -103,7 +105,9 @@ class GridChart:
 
     def _axis_name(self, path: str, width: int = 60) -> str:
         about = self._about(path)
-        return label(about["label"], width) + f"\n{label(about['about'], width)}" * bool(about["about"])
+        if about["about"].startswith(about["label"]):
+            return label(about["about"], width)
+        return label(about["label"], width) + f"\n({label(about['about'], width)})" * bool(about["about"])
 
     def _line(self, ax: "Axes", rows: pd.DataFrame, path: str) -> None:
         along = rows[path].dtype.kind in "iuf" and len(rows) > 1
@@ -135,9 +139,12 @@ class GridChart:
         about = self._about(path)
         if "now" in about and (now := at.get(written(about["now"]))) is not None:
             ax.plot(places[now], rows["mean"].iloc[now], "o", ms=11, mfc="none", color=INK, label="today")
+        for place in {mean.argmin(), mean.argmax()} if mean.notna().any() else ():  # as the finding quotes
+            row = rows.iloc[int(place)].to_dict()
+            point_out(ax, (places[place], row["mean"]), brief(mean_in(row), row["is_chance"]))
         handles, names = ax.get_legend_handles_labels()
         once = dict(zip(names, handles, strict=True))
-        ax.legend(once.values(), once.keys(), fontsize=9, frameon=True, framealpha=0.9, edgecolor="none")
+        ax.legend(once.values(), once.keys(), fontsize=9)
         ax.set(xlabel=self._axis_name(path), ylabel=label(quantity(rows), 40))
         if rows["low"].min() >= 0:  # or a small rise would fill the chart like a cliff
             ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
@@ -168,7 +175,7 @@ class GridChart:
         if (side := max(len(xs), len(ys))) <= MAX_LABELLED:
             for column, row, mean in zip(x.tolist(), y.tolist(), means[y, x], strict=True):
                 ink = "white" if norm(mean) < 0.55 else "black"
-                text = "–" if math.isnan(mean) else f"{times * mean:z.{digits}f}{unit}"
+                text = "–" if math.isnan(mean) else percent(mean, digits) if unit else f"{mean:z.{digits}f}"
                 ax.text(column, row, text, ha="center", va="center", color=ink, size=9 if side <= 12 else 7)
         now = [written(about["now"]) for path in (across, up) if "now" in (about := self._about(path))]
         others = [axis for axis in self.axes if axis["path"] not in (across, up)]
@@ -182,7 +189,7 @@ class GridChart:
             today = "\n(the boxed cell is today's)"
         today += "\n(in a blank cell most timed out)" * bool(_capped(rows).any())
         bar = ax.figure.colorbar(image, ax=ax)
-        sure = f"\nlikely ranges: give or take {widest:.2g}{' points' if unit else ''}"
+        sure = f"\ngive or take {widest:.2g}{' points' if unit else ''} at most"
         bar.set_label(label(quantity(rows), 36) + sure, size=9)
         scale(bar.ax.yaxis, rows)
         _ticks(ax.xaxis, [said(self._about(across), each) for each in xs], slant=True)

@@ -151,6 +151,7 @@ def rulings(
             f"Not tried, being unset or having no next value: {listed(stuck, 4)}. `compare` takes any value."
         )
     kinds = "ruling" if set(frame["standing"]) == {"ruling"} else "ruling and assumed value"
+    kinds = "tactic" if all(split_path(path)[0] == "tactics" for path in frame["path"]) else kinds
     title = f"What each {kinds} does to {metric_in_words(measure)}"
     result = Weighing(frame=frame, **lab.facts(title, findings), chosen=bool(only), cases=cases)
     result.conclusion = None  # the readings are its subject

@@ -56,9 +56,9 @@ def tornado(
     ax.use_sticky_edges = False
     ax.margins(x=0.14)
     today = brief(change_in(first.to_dict())._replace(mean=first["before"]), first["is_chance"])
-    unit = ", in points" if first["is_chance"] else ""
+    unit = ", in percentage points" if first["is_chance"] else ""
     ax.set_xlabel(
-        label(f"change in {subject_of(first.to_dict())} from {today} today{unit}, with likely ranges", 60)
+        label(f"change in {subject_of(first.to_dict())} from {today} today{unit}, with likely ranges", 70)
     )
     ax.set_ylim(top, 0)
     ax.grid(axis="x")
@@ -68,10 +68,14 @@ def tornado(
     above: dict[str, Any] = (
         {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4} if given is None else {}
     )
-    ax.legend(handles=keys, fontsize=8, **above)
+    if steps != {"other"} or pale:
+        ax.legend(handles=keys, fontsize=8, **above)
     entitle(ax, title + f": the top {len(paths)} of {every}" * (len(paths) < every), given is None)
     return ax
 
 
 def _largest(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["difference"].abs().rank(method="first", ascending=False) <= MAX_BARS]
+    """A step up and a step down keep their order. Of other readings the weightiest comes first."""
+    places = rows["difference"].abs().rank(method="first", ascending=False)
+    rows = rows.assign(order=places * (rows["step"] == "other"))[places <= MAX_BARS]
+    return rows.sort_values("order", kind="stable")

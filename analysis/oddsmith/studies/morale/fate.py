@@ -65,7 +65,7 @@ class Swings(View[Morale]):
                 panel.hlines(places, points["low"], points["high"], "0.1", linewidth=1)
             panel.set_yticks(order.index, list(names) if turn == turns[0] else [])
             panel.set_xlim(
-                min(105 * frame["low"].min(), -1), max(125 * frame["high"].max(), -30 * frame["low"].min(), 1)
+                min(105 * frame["low"].min(), -1), max(135 * frame["high"].max(), -30 * frame["low"].min(), 1)
             )
             panel.set(title=f"in turn {turn}", xlabel=self.xlabel)
             panel.axvline(0, color=views.GREY, linewidth=0.8)

@@ -64,7 +64,7 @@ class Routs(View[Morale]):
     def draw(self, ax: Axes) -> None:
         from matplotlib.patches import Patch
 
-        frame, games, ours = self.frame, views.BLUE, views.VERMILION
+        frame, games, ours = self.frame[self.frame["mean"] > 0], views.BLUE, views.VERMILION
         labels = [STARTS[cause] for cause in frame["check"]]
         others = {"none": views.GREY, "power": views.GREEN}
         colours = [ours if cause in OURS else others.get(cause, games) for cause in frame["check"]]

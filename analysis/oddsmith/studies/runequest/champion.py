@@ -62,7 +62,7 @@ class Champion(View[RuneQuest]):
         curve(ax, losses, "levies", BLUE, marker="s", label=WINS["levies"])
         ahead = int((wins["mean"].to_numpy() > losses["mean"].to_numpy()).sum())
         turning = wins["levies"].iloc[max(0, ahead - 1) : max(2, ahead + 1)]
-        call_out(ax, frame[frame["levies"].isin(turning)], "levies", falling=True)
+        call_out(ax, frame[frame["levies"].isin(turning)], "levies")
         chance_axes(ax)
         counts = frame["levies"].unique().tolist()
         if counts[-1] > 12:

@@ -156,14 +156,12 @@ class Results(View[Vehicles]):
                 below = above
             inside, width = self.widths[str(table)]
             panel.bar(inside, 0.025, 1, 1.02, color=views.GREEN, edgecolor=views.GREEN)
+            xlabel = GAP
             for level in rows_of(rows, armor_less_power=0):
-                behind = {"facecolor": "white", "linewidth": 0, "pad": 1.5}
-                at = 0, level["explosion"]
-                panel.annotate(
-                    f"{percent(at[1])}\nexplode", at, (0, -5 if at[1] > 0.12 else 26), ha="center", va="top",
-                    textcoords="offset points", size=8.5, weight="bold", bbox=behind,
-                )  # fmt: skip
-            panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel=GAP)
+                panel.vlines(0, 0, 1, "white", ":", linewidth=1)
+                panel.plot(0, level["explosion"], "o", color="white", mec="black", clip_on=False, zorder=4)
+                xlabel += f"\nat 0 it explodes {percent(level['explosion'])} of the time"
+            panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.06), xlabel=xlabel)
             panel.set_title(with_width(str(table), width))
             panel.locator_params(axis="x", integer=True)
             views.as_percent(panel.yaxis)
