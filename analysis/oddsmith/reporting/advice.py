@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from oddsmith_sim.engine import BadInput
-from oddsmith_sim.scenario import split_path
+from oddsmith_sim.scenario import split_path, with_edges_moved
 from oddsmith_sim.wording import listed
 
 from ..analyses.across.readings import overlap
@@ -24,12 +24,12 @@ from ..execution.values import (
 )
 from ..execution.workers import Workers
 from ..io.sources import Sources
-from ..render.wording import row_in_words
+from ..stats.verdicts import Mean
 from ..suites.commands import Commands, as_key, as_toml
 from ..suites.judging import Verdict
 from ..suites.reading import Suite, Target
-from ..suites.remedies import MOST_NAMED, gap, goal_of, means_with, remedy, tune_command
-from .curves import Curve, curves_for, figure_of
+from ..suites.remedies import MOST_NAMED, Remedy, gap, goal_of, means_with, remedy, tune_command
+from .curves import Combination, Curve, curves_for, figure_of
 
 NO_REMEDY = "No single number of the scenario moves it towards the band. `oddsmith rulings` tries the rest."
 MOST_OTHERS = 10
@@ -63,12 +63,18 @@ class Diagnosis:
     """What is said if there is none."""
     command: str = ""
     curves: Sequence[Curve] = field(default=(), repr=False)
-    tuning: Tuning | None = field(default=None, repr=False)
-    """Where it takes several changes, or a roll table's."""
+    together: Combination | None = field(default=None, repr=False)
+    """Where the best mend is on no curve, as when it takes several changes."""
 
     @property
     def change(self) -> str:
         return str(self.mends[0]) if self.mends else self.otherwise
+
+
+class _Way(NamedTuple):
+    changes: dict[str, Any]
+    mean: Mean
+    is_sure: bool
 
 
 def advise(
@@ -91,34 +97,47 @@ def advise(
 
     others = [each for each in verdicts if each is not verdict and each.target.source == target.source]
 
-    def mend(changes: Mapping[str, Any], figure: str, is_sure: bool = True) -> Mend:
+    def mend(changes: Mapping[str, Any], mean: Mean, is_sure: bool) -> Mend:
         moves = [(target.scenario.parameter(path), value) for path, value in changes.items()]
         words = f"Try {listed(change_in_words(each, each.value, value) for each, value in moves)}"
         if all(found.was.get(path, ...) == value for path, value in changes.items()):
             words = f"Go back to {settings_in_words(moves)}"
         shared = _unpinned(target, changes)  # what a target sets is its own
         harm = _harm(others[:MOST_OTHERS], shared, trials, commands.seed, workers)
-        result = f"That gives {figure}" + ", too near the target's edge to be sure" * (not is_sure)
+        result = f"That gives {figure_of(mean)}" + ", too near the target's edge to be sure" * (not is_sure)
         is_cure = is_sure and not harm and shared == changes
         return Mend(words, _edit(target, sources(), suite, changes), result, harm, is_cure)
 
-    ways = [(*found.undo, True)] if found.undo else []
-    for curve in curves:
-        if curve.pick and not (found.undo and found.undo[0] == {curve.path: curve.pick.value}):
-            ways.append(({curve.path: curve.pick.value}, curve.pick.mean, curve.is_sure))
-    ways.sort(key=lambda way: not way[2])
-    mends = [mend(changes, figure_of(mean), is_sure) for changes, mean, is_sure in ways]
-    mends.sort(key=lambda each: bool(each.harm))
-    tuning = (
-        None
-        if mends or _is_all(curves, found.vary)
-        else _tuned(target, found.vary, trials, commands, workers)
-    )
-    if tuning:
-        mends = [mend(tuning.solutions[0]["changes"], row_in_words(tuning.records()[0]))]
+    ways = [(way, mend(*way)) for way in _ways(target, found, curves, trials, commands, workers)]
+    ways.sort(key=lambda each: (_is_own(target, each[0].changes), bool(each[1].harm), not each[0].is_sure))
+    together = None
+    if ways and not any(ways[0][0].changes == {each.path: each.pick.value} for each in curves if each.pick):
+        together = Combination.of(verdict, *ways[0][0][:2], trials, commands.seed, workers)
     why = _why(target, curves, found.was, found.is_new)
     command = tune_command(target, found.vary, commands) if found.vary else ""
-    return Diagnosis(why, mends, _nearest(curves), command, curves, tuning)
+    return Diagnosis(why, [each for _, each in ways], _nearest(curves), command, curves, together)
+
+
+def _ways(
+    target: Target, found: Remedy, curves: Sequence[Curve], trials: int, commands: Commands, workers: Workers
+) -> list[_Way]:
+    """Going back, and each curve's pick. If none of those changes the game, several changes together."""
+    ways = [_Way(*found.undo, True)] if found.undo else []
+    for curve in curves:
+        if curve.pick and not (found.undo and found.undo[0] == {curve.path: curve.pick.value}):
+            ways.append(_Way({curve.path: curve.pick.value}, curve.pick.mean, curve.is_sure))
+    vary = [option for option in found.vary if not (ways and _is_own(target, vary_options(option)))]
+    if not vary or _is_all(curves, vary) or not all(_is_own(target, way.changes) for way in ways):
+        return ways
+    if changes := _tuned(target, vary, trials, commands, workers):
+        for mean in filter(None, means_with(target, [changes], trials, commands.seed, workers)):
+            ways.append(_Way(changes, mean, mean.outcome(target.low, target.high, 1) == "pass"))
+    return ways
+
+
+def _is_own(target: Target, changes: Mapping[str, Any]) -> bool:
+    """To change what the target itself sets is only to ask an easier question."""
+    return _unpinned(target, changes) != changes
 
 
 def _unpinned(target: Target, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -144,18 +163,21 @@ def _harm(
 
 def _is_all(curves: Sequence[Curve], vary: Sequence[str]) -> bool:
     """Whether `tune` would have nothing more to try."""
-    return len(curves) == len(vary) == 1 and curves[0].is_whole
+    return len(vary) == 1 and any(
+        list(vary_options(vary[0])) == [each.path] for each in curves if each.is_whole
+    )
 
 
 def _tuned(
     target: Target, vary: list[str], trials: int, commands: Commands, workers: Workers
-) -> Tuning | None:
+) -> dict[str, Any]:
+    """The smallest changes that together meet the target, if any do."""
     if not target.figure:
         size = math.inf
         with suppress(BadInput):
             size = math.prod(map(len, axes_for(target.scenario, vary_options(vary), fine=True).values()))
         if size > MOST_COMBINED:
-            return None
+            return {}
     machine = {"seed": commands.seed, "threads": workers.threads, "client": workers.client}
     with suppress(BadInput):
         answer: Tuning = definition_of("tune").work(
@@ -167,8 +189,8 @@ def _tuned(
             skip_readings=True,
             **machine,
         )
-        return answer if answer.fits and answer.solutions[0]["changes"] else None
-    return None
+        return answer.solutions[0]["changes"] if answer.fits else {}
+    return {}
 
 
 def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], is_new: bool) -> str:
@@ -189,6 +211,8 @@ def _why(target: Target, curves: Sequence[Curve], was: Mapping[str, Any], is_new
 
 
 def _nearest(curves: Sequence[Curve]) -> str:
+    if not curves:
+        return "A quick search found no mend. `oddsmith tune` searches further."
     tried = [(curve, point) for curve in curves for point in curve.points if point.mean is not curve.today]
     curve, (value, mean) = min(
         tried, key=lambda each: gap(each[0].target, each[1].mean), default=(None, (0, None))
@@ -204,7 +228,8 @@ def _nearest(curves: Sequence[Curve]) -> str:
 def _edit(target: Target, sources: Sources, suite: Suite, changes: Mapping[str, Any]) -> str:
     edits: list[str] = []
     lines: dict[str, list[str]] = {}
-    for path, value in changes.items():
+    # A file holds a roll table's rows, and not the edges between them.
+    for path, value in with_edges_moved(target.scenario, changes).items():
         key, place = as_key(path), f"this target's set, in {suite.file.name}"
         if _unpinned(target, {path: value}):
             with suppress(BadInput):  # as of an entry that the target's own settings add
@@ -212,5 +237,5 @@ def _edit(target: Target, sources: Sources, suite: Suite, changes: Mapping[str, 
                     edits.append(listed(own, 4))
                     continue
             key, place = ".".join(map(as_key, split_path(path))), f"a scenario that extends {target.source}"
-        lines.setdefault(place, []).append(f"add {key} = {as_toml(value)}")
-    return "; ".join([*edits, *(f"{listed(some)} to {place}" for place, some in lines.items())])
+        lines.setdefault(place, []).append(f"{key} = {as_toml(value)}")
+    return "; ".join([*edits, *(f"add {listed(some)} to {place}" for place, some in lines.items())])

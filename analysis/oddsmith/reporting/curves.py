@@ -1,22 +1,41 @@
-"""A missed target's metric as one value moves, and its chart against the band."""
+"""A missed target's metric as one value moves, or several together, and its chart against the band."""
 
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsmith_sim.engine import BadInput
 from oddsmith_sim.scenario import Parameter
 from oddsmith_sim.wording import capitalised
 
 from ..analyses.estimates import brief as in_brief
-from ..execution.values import NUMBERS, size_of_value, value_in_words, values_for, vary_options
+from ..execution.values import (
+    NUMBERS,
+    setting_in_words,
+    size_of_value,
+    value_in_words,
+    values_for,
+    vary_options,
+)
 from ..execution.workers import Workers
-from ..render.charts import BLUE, GREY, INK, VERMILION, as_percent, canvas, errors, label, round_ticks
+from ..render.charts import (
+    BLUE,
+    GREY,
+    INK,
+    VERMILION,
+    as_percent,
+    canvas,
+    errors,
+    label,
+    point_out,
+    round_ticks,
+)
 from ..render.metrics import metric_in_words
 from ..render.wording import exactly, in_words
 from ..stats.verdicts import Mean
@@ -28,6 +47,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_POINTS = 9
+MOST_ALONE = 3
+"""Of more changes than this, none is drawn by itself."""
 BAND = "#DCECF7"
 
 
@@ -81,59 +102,89 @@ class Curve:
         return abs(self.furthest.mean.tally.mean - self.today.tally.mean)
 
     def chart(self) -> "Axes":
-        """Small, so that a phone can show it whole."""
-        target, metric = self.target, self.today.metric
         points = [point for point in self.points if not point.mean.capped]
-        names = [value_in_words(self.parameter, point.value) for point in points]
-        mean, low, high = np.array([point.mean.estimate() for point in points]).T
         is_scale = self.parameter.kind in NUMBERS and not self.parameter.choices
-        lines = 0 if is_scale else max(label(name, 56 // len(names)).count("\n") for name in names)
-        ax = canvas(None, (4.6, 3.2 + 0.14 * lines))
         places = np.arange(len(points), dtype=float)
         if is_scale and all(type(point.value) in (int, float) for point in points):
             places = np.array([point.value for point in points], float)
-        # The band's far edge might squash the line, so it is shown only if the line gets there.
-        near = target.low if self.today.tally.mean < target.low else target.high
-        shown = [end for end in (*mean, *low, *high, near) if math.isfinite(end)]
-        margin = 0.16 * (max(shown) - min(shown)) or 1.0
-        bottom, top = min(shown) - margin, max(shown) + margin
-        least, most = (0, 1) if metric.is_chance else (bottom, top)
-        ax.axhspan(
-            max(target.low, least), min(target.high, most), color=BAND, lw=4 * (target.low == target.high)
-        )
-        ax.errorbar(
-            places, mean, errors(mean, low, high), fmt="o-" if is_scale else "o", color=GREY, ms=4, lw=1.4
-        )
-        for place, point in zip(places, points, strict=True):
-            is_today = point.mean is self.today
-            if is_today or point is (self.pick or self.furthest):
-                colour = VERMILION if is_today else BLUE if self.pick else INK
-                spot = place, point.mean.tally.mean
-                ax.plot(*spot, "X" if is_today else "o", color=colour, mec="white", ms=11, zorder=5)
-                ax.annotate(
-                    "today: " * is_today + figure_of(point.mean, brief=True), spot, (0, 9),
-                    textcoords="offset points", ha="center", color=colour, size=9, weight="bold", zorder=6,
-                    bbox={"facecolor": "white", "alpha": 0.75, "lw": 0, "pad": 1},
-                )  # fmt: skip
-        is_crowded = is_scale and len(names) * max(map(len, names)) > 42
-        turned: dict[str, Any] = (
-            {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-        )
-        ticks = names if is_scale else [label(name, 56 // len(names)) for name in names]
-        ax.set_xticks(places, ticks, size=9 if is_scale else 8, **turned)
-        side = (0.14 if is_scale else 0.5 / max(1, len(points) - 1)) * np.ptp(places) or 1.0
-        ax.set(xlim=(min(places) - side, max(places) + side), ylim=(bottom, top))
+        named = [CurvePoint(value_in_words(self.parameter, value), mean) for value, mean in points]
+        best = (self.pick or self.furthest).mean
+        ax = _against_band(self.target, named, places if is_scale else None, self.today, best)
         ax.set_xlabel(label(self.parameter.label, 50))
-        round_ticks(ax.yaxis, False, nbins=5)
-        if metric.is_chance:
-            ax.set_yticks(
-                [tick for tick in ax.get_yticks() if max(0, bottom) <= round(tick, 12) <= min(1, top)]
-            )
-            as_percent(ax.yaxis)
-        ax.figure.suptitle(label(capitalised(metric_in_words(metric)), 46), x=0.01, ha="left", size=10.5)
-        band = band_in_words(target.low, target.high, metric.is_chance)
-        ax.set_title(f"shaded: the target, {band}", size=9, weight="normal", color=BLUE)
         return ax
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Changes that meet a target together."""
+
+    target: Target
+    points: list[CurvePoint]
+    """By their names: today, each change alone, and all of them."""
+
+    @classmethod
+    def of(
+        cls,
+        verdict: Verdict,
+        changes: Mapping[str, Any],
+        together: Mean,
+        trials: int,
+        seed: int,
+        workers: Workers,
+    ) -> Self:
+        target, each = verdict.target, list(changes.items()) if 1 < len(changes) <= MOST_ALONE else []
+        names = (f"only {setting_in_words(target.scenario.parameter(path), value)}" for path, value in each)
+        means = means_with(target, (dict([one]) for one in each), trials, seed, workers)
+        alone = [
+            CurvePoint(name, mean)
+            for name, mean in zip(names, means, strict=True)
+            if mean and not mean.capped
+        ]
+        last = CurvePoint({1: "the change", 2: "both changes"}.get(len(changes), "all the changes"), together)
+        return cls(target, [CurvePoint("no change", verdict.mean), *alone, last])
+
+    def chart(self) -> "Axes":
+        return _against_band(self.target, self.points, None, self.points[0].mean, self.points[-1].mean)
+
+
+def _against_band(
+    target: Target, points: Sequence[CurvePoint], scale: NDArray[np.float64] | None, today: Mean, best: Mean
+) -> "Axes":
+    """Of points by their names, joined if they have places on a `scale`. Small, so that a phone shows it."""
+    metric, is_scale = today.metric, scale is not None
+    places = np.arange(len(points), dtype=float) if scale is None else scale
+    names = [point.value if is_scale else label(point.value, 60 // len(points)) for point in points]
+    mean, low, high = np.array([point.mean.estimate() for point in points]).T
+    ax = canvas(None, (4.6, 3.2 + 0.14 * max(name.count("\n") for name in names)))
+    # The band's far edge might squash the line, so it is shown only if the line gets there.
+    near = target.low if today.tally.mean < target.low else target.high
+    shown = [end for end in (*mean, *low, *high, near) if math.isfinite(end)]
+    margin = 0.3 * (max(shown) - min(shown)) or 1.0
+    bottom, top = min(shown) - margin, max(shown) + margin
+    least, most = (0, 1) if metric.is_chance else (bottom, top)
+    ax.axhspan(max(target.low, least), min(target.high, most), color=BAND, lw=4 * (target.low == target.high))
+    ax.errorbar(
+        places, mean, errors(mean, low, high), fmt="o-" if is_scale else "o", color=GREY, ms=4, lw=1.4
+    )
+    for place, (_, own) in zip(places, points, strict=True):
+        if own is today or own is best:
+            colour = VERMILION if own is today else INK if gap(target, own) else BLUE
+            ax.plot(place, own.tally.mean, "X" if own is today else "o", color=colour, ms=7, zorder=5)
+            text = "today: " * (own is today) + figure_of(own).replace(" (", "\n(")
+            point_out(ax, (place, own.tally.mean), text, color=colour, size=8.5)
+    is_crowded = is_scale and len(names) * max(map(len, names)) > 42
+    turned: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    ax.set_xticks(places, names, size=9 if is_scale else 8, **turned)
+    side = (0.14 if is_scale else 0.5 / max(1, len(points) - 1)) * np.ptp(places) or 1.0
+    ax.set(xlim=(min(places) - side, max(places) + side), ylim=(bottom, top))
+    round_ticks(ax.yaxis, False, nbins=7)
+    if metric.is_chance:
+        ax.set_yticks([tick for tick in ax.get_yticks() if max(0, bottom) <= round(tick, 12) <= min(1, top)])
+        as_percent(ax.yaxis)
+    ax.figure.suptitle(label(capitalised(metric_in_words(metric)), 46), x=0.01, ha="left", size=10.5)
+    band = band_in_words(target.low, target.high, metric.is_chance)
+    ax.set_title(f"shaded: the target, {band}", size=9, weight="normal", color=BLUE)
+    return ax
 
 
 def figure_of(mean: Mean, brief: bool = False) -> str:

@@ -198,9 +198,7 @@ def _explaining(
     target = verdict.target
     if verdict.outcome == "pass":
         return []
-    charts: list[Any] = [each.chart for each in advice.curves]
-    if not charts and advice.tuning:
-        charts = [advice.tuning.chart]
+    charts: list[Any] = [each.chart for each in (advice.together, *advice.curves) if each]
     if not charts and verdict.outcome != "undecided" and not target.figure:
         trials = min(verdict.trials, MOST_SEARCHED)
         charts = [definition_of("run").work(target.scenario, trials, metric=target.metric, **machine).picture]

@@ -13,7 +13,7 @@ from oddsmith.reporting.advice import advise
 from oddsmith.suites.commands import Commands
 from oddsmith.suites.judging import judge
 from oddsmith.suites.reading import load_suite
-from support.suites import DICE_GAME, Page, arguments, target, write_suite
+from support.suites import DICE_GAME, Page, arguments, charted, target, write_suite
 
 
 def throws(**keys):
@@ -70,6 +70,38 @@ def test_a_change_that_does_no_harm_is_not_blamed(throw):
 def test_two_changes_are_offered_where_neither_is_enough(with_a_bonus):
     write_suite(throws(between=[0.67, 0.73], vary=["needs=9..11", "decoy=3..5"]), trials=10_000)
     assert re.search(r"add needs = 9 .*; add decoy = 5 .* gives (69|70)\.", oddsmith.check()["change"][0])
+
+
+def test_two_changes_are_drawn_alone_and_together_with_the_figure_that_is_quoted(command, with_a_bonus):
+    write_suite(throws(between=[0.67, 0.73], vary=["needs=9..11", "decoy=3..5"]), trials=10_000)
+    with charted() as drawn:
+        change = oddsmith.report(skip_readings=True).verdicts["change"][0]
+    texts = [" ".join(text.split()) for text in drawn]
+    assert "both changes" in texts and sum(text.startswith("only ") for text in texts) == 2
+    assert re.search(r"That gives (.*)\.$", change)[1] in texts
+
+
+def test_a_change_to_the_game_comes_before_one_to_what_the_target_sets(with_a_bonus):
+    write_suite(throws(set={"needs": 13}, vary=["needs=10..13", "decoy=3..6"]), trials=4000)
+    assert "add decoy = 5" in oddsmith.check()["change"][0]
+
+
+def test_a_moved_edge_of_a_roll_table_is_told_as_rows_that_a_file_can_hold(command):
+    Path("game.toml").write_text(start := 'extends = "vehicles/one-hit"\ntable = "v1"\n')
+    vary = "tables.v1.critical.from=-6..-2"
+    write_suite(target("game.toml", metric="exploded", between=[0.1, 0.25], vary=vary), trials=1000)
+    rows = re.findall(r'add (\w+ = "[^"]+") under \[tables.v1\]', oddsmith.check()["change"][0])
+    Path("game.toml").write_text("\n".join([start, "[tables.v1]", *rows]))
+    assert oddsmith.check()["verdict"][0] == "pass"
+
+
+def test_the_designers_why_is_shown_only_while_the_target_is_missed(command, harder):
+    write_suite(throws(why="The die is cursed.", vary="decoy", known_miss=True), trials=4000)
+    for needs in (16, 11):
+        Path("game.toml").write_text(f'system = "throw"\nneeds = {needs}')
+        said = command("check").out + command("report").out
+        texts = [said, *(each.read_text("utf-8") for each in Path("report").glob("[a-z]*.*"))]
+        assert len(texts) == 5 and {"cursed" in text for text in texts} == {needs == 16}
 
 
 def test_two_changes_that_share_the_blame_are_both_put_back(with_a_bonus):
@@ -163,6 +195,21 @@ def test_a_column_that_is_reworded_is_still_compared_in_its_sections(harder):
     assert "it succeeds at needs=5" in earlier.read_text()
     earlier.write_text(earlier.read_text().replace("it succeeds", "success"))
     assert oddsmith.report("balance.toml", baseline=earlier).changes.compared == compared > 5
+
+
+def test_a_whole_monster_that_came_or_went_is_one_change(command):
+    Path("game.toml").write_text('system = "zombies"\nbestiary = "monsters.csv"')
+    sheet = "name,defense,body,speed,react\nshambler,4,3,1,0\n{},5,4,2,1\n"
+    Path("monsters.csv").write_text(sheet.format("lurker"))
+    write_suite(target("game.toml", between=[0, 1]), trials=20)
+    oddsmith.report(out="old")
+    Path("monsters.csv").write_text(sheet.format("boomer"))
+    changes = oddsmith.report(baseline="old").changes
+    added, gone = "'boomer' was added to the bestiary", "'lurker' was taken out of the bestiary"
+    assert {each.words: each.where for each in changes.parameters} == dict.fromkeys(
+        [added, gone], "monsters.csv"
+    )
+    assert changes.summary.startswith(f"{added}, {gone}, and none of")
 
 
 def test_a_limit_that_moved_by_itself_says_so_and_what_is_new_is_listed_last(command):
