@@ -45,17 +45,28 @@ def assert_has_notes():
     assert str(notes.merged_cells) == "A3:B3"
 
 
+def test_a_second_table_joins_the_first_in_a_workbook(command):
+    oddsmith.export(oddsmith.load("zombies").set({"weapons.axe.dice": 9}), "weapons", "book.xlsx")
+    assert command(*EXPORT, "--set", "bestiary.hulk.body=2").code == 0
+    assert load_workbook("book.xlsx").sheetnames == ["weapons", "bestiary"]
+    both = oddsmith.load({"system": "zombies", "weapons": "book.xlsx", "bestiary": "book.xlsx"})
+    assert (both.weapons["axe"].dice, both.bestiary["hulk"].body) == (9, 2)
+
+
 @pytest.mark.parametrize(
-    ("first", "tab", "tabs"),
+    ("first", "called", "tab", "tabs"),
     [
-        ("bestiary", "data", ["Notes", "data"]),
-        ("weapons", "bestiary", ["Notes", "data", "bestiary"]),
-        (None, "bestiary", ["Notes", "Sheet", "bestiary"]),
+        ("bestiary", "bestiary", "bestiary", ["Notes", "bestiary"]),
+        ("bestiary", "data", "data", ["Notes", "data"]),  # as 0.1.0 called it
+        ("weapons", "data", "bestiary", ["Notes", "data", "bestiary"]),
+        (None, None, "bestiary", ["Notes", "Sheet", "bestiary"]),
     ],
 )
-def test_export_keeps_the_other_tabs(command, first, tab, tabs):
+def test_export_keeps_the_other_tabs(command, first, called, tab, tabs):
     if first:
         oddsmith.export("zombies", first, "book.xlsx")
+        with editing() as book:
+            book[first].title = called
     add_notes()
     for body in (4, 5):
         said = command(*EXPORT, "--set", f"bestiary.hulk.body={body}").err
@@ -127,7 +138,7 @@ def add_picture(sheet):
 def test_a_workbook_with_what_cannot_be_kept_is_left_alone(command, line, add, said):
     command(*line)
     with editing() as book:
-        add(book["data"])
+        add(book.active)
     before = Path("book.xlsx").read_bytes()
     command(*line).refused(f"it holds {said}")
     assert Path("book.xlsx").read_bytes() == before

@@ -57,28 +57,30 @@ def export(
 def save_sheet(frame: pd.DataFrame, table: str, path: Path, force: bool) -> str:
     """Gives what to call it in a scenario."""
     place = claim(path, SUFFIXES, None, read=True)
+    is_workbook = path.suffix.lower() == ".xlsx"
+    tab = re.sub(r"[][\\/*?:']", "_", table)[-31:]  # all that Excel allows
     if place.seen and path.stat().st_size:
         if not force:
-            raise BadInput(f"{path}: it is already there. Name another file, or replace it with --force.")
-        if path.suffix.lower() == ".xlsx" and workbook_tabs.has_more_than(path, [DATA]):
-            tab = _tab_for(table, list(frame.columns), path)
+            advice = "use --force to put the table in it" if is_workbook else "replace it with --force"
+            raise BadInput(f"{path}: it is already there. Name another file, or {advice}.")
+        if is_workbook and workbook_tabs.has_more_than(path, [tab]):
+            tab = _tab_for(tab, list(frame.columns), path)
             if why := workbook_tabs.objection(path, [tab]):
                 raise BadInput(f"{path}: {why}. Export to another file, and copy the tab across.")
             place.write(partial(workbook_tabs.write_into, path, {tab: as_rows(frame)}))
             return f"{path}#{tab}"
+    if is_workbook:
+        return str(place.write(partial(workbook_tabs.write_new, {tab: as_rows(frame)})))
     return str(place.write(content(frame, path.suffix)))
 
 
-def _tab_for(table: str, columns: list[str], path: Path) -> str:
-    """The tab that has the table's name, or an earlier export of it, or else a new one."""
-    name = re.sub(r"[][\\/*?:']", "_", table)[-31:]  # all that Excel allows
+def _tab_for(name: str, columns: list[str], path: Path) -> str:
+    """The tab that has the table's name, or an export of it by 0.1.0, or else a new one."""
     with workbook_tabs.opened(path) as book:
         if own := match(name, book.sheetnames):
             return own
-        alone = len(book.sheetnames) == 1
-        if DATA in book.sheetnames and (alone or next(workbook_tabs.values(book[DATA]), []) == columns):
-            return DATA
-    return name
+        earlier = next(workbook_tabs.values(book[DATA]), []) if DATA in book.sheetnames else []
+    return DATA if earlier and set(earlier) <= set(columns) else name
 
 
 def tables(scenario: ScenarioLike) -> dict[str, int]:

@@ -21,7 +21,8 @@ NAMES = ["=1+1", "<b>Bob</b>", "[red]", "$5 $tiff", "Wiedergänger", "+1 axe", "
 
 def exported_and_loaded(scenario, table, suffix):
     """The scenario with `table` taken out, and a sheet in its place."""
-    oddsmith.export(scenario, table, f"t.{suffix}", force=True)
+    Path(f"t.{suffix}").unlink(missing_ok=True)
+    oddsmith.export(scenario, table, f"t.{suffix}")
     *keys, last = split_path(table)
     data = scenario.to_data()
 
