@@ -156,7 +156,7 @@ def test_a_built_in_game_that_is_too_large_says_so(command):
 
 @pytest.mark.slow
 def test_risk_ten_against_ten_is_as_on_the_page(command):
-    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copy(ROOT / "examples" / "risk.py", ".")
     assert command(*shlex.split(RISK[0])[1:]).out == RISK[1]
     mean = command(*shlex.split(RISK[0])[1:], "--json").json["metrics"]["win"]["mean"]
     assert f"{mean:.12f}" == "0.567592872135"
