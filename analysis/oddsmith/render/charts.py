@@ -202,9 +202,9 @@ def point_out(ax: "Axes", at: tuple[float, float], text: str, **style: Any) -> N
     from .callouts import CallOut
 
     behind = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.8}
-    style = {"weight": "bold", "size": 9, "bbox": behind, "zorder": 6, "multialignment": "center"} | style
-    ax.add_artist(CallOut(text, at, (0, 0), textcoords="offset points", in_layout=False, **style))
-    ax.texts[-1].set_clip_on(False)
+    placed = ax.add_artist(CallOut(text, at, (0, 0), textcoords="offset points", multialignment="center"))
+    placed.set(**{"weight": "bold", "size": 9, "bbox": behind, "zorder": 6} | style)
+    placed.set(in_layout=False, clip_on=False)
 
 
 def label(text: object, width: int = 60) -> str:
