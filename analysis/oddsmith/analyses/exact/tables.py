@@ -62,6 +62,9 @@ class ExactTable(Result):
             for panel, (names, rows) in zip(axes, parts, strict=True):
                 _lines(panel, rows, keys[-1], shown)
                 panel.set(title=label(", ".join(map(str, names))), ylabel=quantity)
+            ends = [end for panel in axes for end in panel.get_ylim()]
+            for panel in axes:  # each on its own scale, 40% and 50% would look alike
+                panel.set_ylim(min(ends), max(ends))
         else:
             height = 1.6 + 0.16 * min(len(frame), MAX_ROWS) * (len(shown) + 0.6)
             axes = panels(ax, 1, 1, (8.0, min(height, 14)), title)

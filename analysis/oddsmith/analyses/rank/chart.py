@@ -67,14 +67,17 @@ def _tier_list(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int) ->
         texts += [text + f" of the {label(like, 40)}" * (first and bool(like)), *[""] * (size - 1)]
     for place, skipped in enumerate(left_out(frame, rows)):
         if skipped:
-            ax.axhline(place - 0.5, color=GREY, ls=":", lw=1)
-            style: dict[str, Any] = {"size": 8, "color": GREY, "va": "center", "backgroundcolor": "white"}
             is_high = rows["mean"].iloc[place] > (rows["mean"].min() + rows["mean"].max()) / 2
-            side = 0.02 if is_high else 0.86
-            ax.text(side, place - 0.5, f"{skipped:,} more", transform=ax.get_yaxis_transform(), **style)
+            _gap(ax, place, skipped, 0.02 if is_high else 0.86)
     found = (brief(mean_in(row), row["is_chance"]) * pd.notna(row["tier"]) for row in rows.to_dict("records"))
     annotate_rows(ax, ["   ".join(filter(None, each)) for each in zip(found, texts, strict=True)])
     return list(rows["option"])
+
+
+def _gap(ax: "Axes", place: int, skipped: int, side: float) -> None:
+    ax.axhline(place - 0.5, color=GREY, ls=":", lw=1)
+    style: dict[str, Any] = {"size": 8, "color": GREY, "va": "center", "backgroundcolor": "white"}
+    ax.text(side, place - 0.5, f"{skipped:,} more", transform=ax.get_yaxis_transform(), **style)
 
 
 def _side_by_side(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int) -> list[str]:
@@ -84,8 +87,10 @@ def _side_by_side(ax: "Axes", frame: pd.DataFrame, low_is_best: bool, most: int)
         {"beaten": by_option["dominated_by"].count() > 0, "order": by_option["order"].mean()}
     )
     options = list(standing.sort_values(["beaten", "order"]).index)
-    if len(options) > most:
+    if (skipped := len(options) - most) > 0:
         options = options[: most - most // 6] + options[len(options) - most // 6 :]
+        if "like" not in frame or frame["like"].nunique() == 1:  # or the rows are sorted again
+            _gap(ax, most - most // 6, skipped, 0.86)
     likes = list(frame.get("like", [""] * len(frame)))
     like_of = dict(zip(frame["option"], likes, strict=True))
     options.sort(key=lambda option: likes.index(like_of[option]))

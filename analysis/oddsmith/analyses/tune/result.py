@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from oddsmith_sim.wording import listed
+from oddsmith_sim.wording import capitalised, listed
 
 from ...execution.values import spoken, written
 from ...io.shells import quoted
@@ -184,6 +184,6 @@ class Tuning(Retried):
 
     def chart(self, ax: "Axes | None" = None) -> Sequence["Axes"]:
         """A panel for each target: those missed today come first."""
-        title = f"{self.title}: {self.lead()}" + "; these are the nearest" * (not self.fits)
+        title = capitalised(self.lead()) + "; these are the nearest" * (not self.fits)
         moves = [self._moves(solution["changes"]) for solution, _ in self._shown()]
         return draw(self.frame, self.today["targets"], moves, title, ax)
