@@ -69,11 +69,12 @@ def draw(axes: "Axes", frame: pd.DataFrame, chart: Chart, noun: str, turn: str) 
         _by_scene(axes, rows, is_chance := chart.get("is_chance", False))
         axes.set_ylabel(f"share of {noun}" if is_chance else "average, if it gets that far")
     elif chart["kind"] == "bars":
-        _bars(axes, rows, _colours(frame)[chart["topic"], chart["measures"][0]])
-        axes.set_xlabel(
-            f"per {singular(noun)}, with likely ranges"
-            + "; colours: to whom" * (chart.get("split") == "target")
-        )
+        parts = _colours(frame)[chart["topic"], chart["measures"][0]]
+        if rows["who"].nunique() == 1 and len(parts) > 1:  # its sentence compares the parts of that one bar
+            rows, parts = rows[rows["who"].isna()].assign(who=lambda rows: rows["split"], split=None), {}
+        _bars(axes, rows, parts)
+        key = "; colours: to whom" * (bool(parts) and chart.get("split") == "target")
+        axes.set_xlabel(f"per {singular(noun)}, with likely ranges{key}")
     elif chart["kind"] == "band":
         _band(axes, rows, noun, turn)
     else:
