@@ -62,6 +62,7 @@ def call(arguments: Sequence[str]) -> int:
     from ..errors import BadInput
     from ..io.files import noting
     from ..io.shells import as_meant
+    from ..render.in_python import as_a_command
     from ..render.terminal import MessageHandler, say
     from .usage_errors import explained
 
@@ -71,7 +72,7 @@ def call(arguments: Sequence[str]) -> int:
     log.setLevel(logging.INFO)
     try:
         app = _app(lazy=any(name in COMMANDS for name in arguments[:1]))  # the help page needs them all
-        with noting({}):
+        with noting({}), as_a_command():
             code = app(list(map(as_meant, arguments)), exit_on_error=False, print_error=False)
         return int(code or BAD_INPUT * handler.failed)
     except (BadInput, CycloptsError) as error:

@@ -3,7 +3,9 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from html import escape
 from typing import Any
@@ -26,6 +28,10 @@ NO_KEYWORD = {
     "out": "`oddsmith.write_table`",
     "plugin": "`oddsmith.load_plugin`",
 }
+
+TOLD = ("findings", "tables", "unchecked")
+"""The `attrs` of a result that may hold advice."""
+_IS_A_COMMAND = ContextVar("is_a_command", default=False)
 
 _QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
 _NO_WORD = r"""(?=[^\s`]*[A-Z\d_=]|[^\s`]*\.\w)[^\s`]*[^\s`.,:;]"""
@@ -89,11 +95,32 @@ def _literal(value: str) -> str:
     return json.dumps(value[1:-1] if re.fullmatch(_QUOTED, value) else value, ensure_ascii=False)
 
 
+@contextmanager
+def as_a_command() -> Iterator[None]:
+    """The command line calls the public functions too, and keeps its own words."""
+    token = _IS_A_COMMAND.set(True)
+    try:
+        yield
+    finally:
+        _IS_A_COMMAND.reset(token)
+
+
+def _throughout(told: Any) -> Any:
+    if isinstance(told, list):
+        return list(map(_throughout, told))
+    if isinstance(told, dict):
+        return {key: _throughout(each) for key, each in told.items()}
+    return in_python(told) if isinstance(told, str) else told
+
+
 def speaking_python(function: Callable[..., Any]) -> Callable[..., Any]:
     """A public function, with its errors, notes and findings `in_python`."""
 
     @wraps(function)
     def public(*args: Any, **keywords: Any) -> Any:
+        if _IS_A_COMMAND.get():
+            return function(*args, **keywords)
+
         def retype(record: logging.LogRecord) -> bool:
             record.msg, record.args = in_python(record.getMessage()), ()
             return True
@@ -109,8 +136,8 @@ def speaking_python(function: Callable[..., Any]) -> Callable[..., Any]:
         finally:
             log.removeFilter(retype)
         for frame in result.values() if isinstance(result, dict) else [result]:
-            if "findings" in (facts := getattr(frame, "attrs", {})):
-                facts["findings"] = list(map(in_python, facts["findings"]))
+            if hasattr(frame, "iloc"):  # a DataFrame, though pandas may not be loaded
+                frame.attrs.update({key: _throughout(frame.attrs[key]) for key in TOLD if key in frame.attrs})
         return result
 
     public.__module__ = "oddsmith"  # where pickle will find it

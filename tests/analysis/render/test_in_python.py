@@ -4,6 +4,7 @@ import ast
 import inspect
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 
@@ -72,6 +73,14 @@ def test_an_error_says_what_is_typed_in_its_place(command):
     with pytest.raises(oddsmith.BadInput, match=re.escape("`oddsmith.presets` shows the presets")):
         oddsmith.load("no such game")
     command("rank", "zombies").refused("with --family")
+
+
+def test_a_command_that_calls_a_public_function_keeps_its_own_words(command):
+    Path("table.csv").write_text("roll,result\n1-2,miss\n4-6,hit\n")
+    assert "with --die" in " ".join(command("lint", "table.csv").out.split())
+    facts = oddsmith.lint("table.csv").attrs
+    assert "with `die=`" in str(facts["tables"]) and facts["findings"][0]["values"] == [3]
+    command("check", "none.toml").refused("`oddsmith init SYSTEM DIR`")
 
 
 def test_a_public_function_can_be_sent_to_another_process():
