@@ -56,7 +56,7 @@ def give_way(battle: Battle, unit: Unit, how: Way) -> None:
     elif how == "breaks":
         report(battle, events.BREAKS, unit)
         unit.state = "broken"
-        end_rear_attacks(battle)
+        end_rear_attacks(battle, unit.line.file)
         _may_rally_next_turn(battle, unit)
     elif how == "scatters":
         report(battle, events.SCATTERS, unit)

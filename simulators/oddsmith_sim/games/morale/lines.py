@@ -1,7 +1,8 @@
 """The field: who stands where, who is engaged, and who attacks a rear."""
 
 from ...engine import exclude, include, join, keep, leave, member_after, member_before, note, rule
-from .state import NEVER, Battle, Line, Side, State, Unit
+from .forces import MAX_FILE
+from .state import NEVER, Battle, File, Line, Side, State, Unit
 
 
 @rule
@@ -40,16 +41,28 @@ def can_attack_rear(unit: Unit, enemy: Unit) -> bool:
 @rule
 def _keeps_up_attack(unit: Unit) -> bool:
     enemy = unit.attacking
-    if enemy is not None and can_attack_rear(unit, enemy):
+    assert enemy is not None
+    if can_attack_rear(unit, enemy):
         return True
     unit.attacking = None
+    unit.line.file.rear_attacks -= 1
+    enemy.line.file.rear_attacks -= 1
     return False
 
 
 @rule
-def end_rear_attacks(battle: Battle) -> None:
-    """A rear attack ends the moment one of its conditions fails."""
-    keep(battle.rear_attackers, _keeps_up_attack)
+def begin_rear_attack(battle: Battle, unit: Unit, enemy: Unit) -> None:
+    unit.attacking = enemy
+    unit.line.file.rear_attacks += 1
+    enemy.line.file.rear_attacks += 1
+    battle.rear_attackers.append(unit)
+
+
+@rule
+def end_rear_attacks(battle: Battle, file: File) -> None:
+    """A rear attack ends the moment one of its conditions fails. A unit in `file` has just changed."""
+    if file.rear_attacks > 0:
+        keep(battle.rear_attackers, _keeps_up_attack)
 
 
 @rule
@@ -59,8 +72,7 @@ def _change_front(battle: Battle, line: Line, front: Unit | None) -> None:
     line.file.gap = max(gap, battle.rules.assumed.reform_gap)
     if line.file.gap > gap and battle.turn > 0:
         note(battle, "    The gap in file {0.number} opens to {0.gap}.", line.file)
-    if battle.rear_attackers:
-        end_rear_attacks(battle)
+    end_rear_attacks(battle, line.file)
 
 
 @rule
@@ -103,3 +115,14 @@ def nearest_enemy(side: Side, line: Line) -> Line:
     if below is not None and here - below.file.number <= above.file.number - here:
         return below.facing
     return above.facing
+
+
+@rule
+def last_to_wait(side: Side, line: Line, nearest: Line) -> int:
+    """A front in `line` must wait, since a friend in `nearest` has yet to engage. So must those after it, up
+    to the next enemy, or halfway if they could reach that one. Returns the number of the last such file."""
+    enemy = member_after(side.enemy.manned, line.place)
+    if enemy is None:
+        return MAX_FILE
+    is_open = (enemy.facing.front is None) | (enemy.file.gap == 0)
+    return (nearest.file.number + enemy.file.number) // 2 if is_open else enemy.file.number - 1

@@ -3,7 +3,15 @@
 from ...engine import formula, moment, report, rule
 from . import events
 from .checks import advance_check, charge_check, hold_check, rear_check, retreat
-from .lines import can_attack_rear, is_engaged, leave_line, nearest_enemy, rejoin
+from .lines import (
+    begin_rear_attack,
+    can_attack_rear,
+    is_engaged,
+    last_to_wait,
+    leave_line,
+    nearest_enemy,
+    rejoin,
+)
 from .state import Battle, Side, Unit
 from .units import current_morale, is_fated, is_hesitant, is_quarrelsome
 
@@ -13,11 +21,14 @@ def give_orders(battle: Battle, side: Side) -> None:
     battle.go += 1
     side.go = battle.go
     for line in side.manned:
+        if line.file.number <= side.waits_through:
+            continue
         unit = line.front
         # One that has come to the front since this go began has missed its order.
         if is_engaged(line) or unit is None or line.front_since_go == battle.go or not _is_free(battle, unit):
             continue
         _take_order(battle, unit)
+    side.waits_through = -1
 
 
 @moment(unit="acts")
@@ -81,8 +92,7 @@ def _charge(battle: Battle, attacker: Unit, target: Unit, from_behind: bool) -> 
     """A unit that has passed its check charges, and the target checks `hold` or `rear`."""
     if from_behind:
         report(battle, events.CHARGES_REAR, attacker, target)
-        attacker.attacking = target
-        battle.rear_attackers.append(attacker)
+        begin_rear_attack(battle, attacker, target)
         rear_check(battle, target, attacker)
     else:
         report(battle, events.CHARGES, attacker, target)
@@ -102,7 +112,8 @@ def _seek_enemy(battle: Battle, unit: Unit) -> None:
         rejoin(battle, unit, line)
         line.file.gap = battle.rules.assumed.reform_gap
         report(battle, events.CHANGES_FILE, unit)
-    elif not is_engaged(line) or is_hesitant(battle, unit):
-        return
-    elif charge_check(battle, unit) and can_attack_rear(unit, enemy):
+    elif not is_engaged(line):
+        if battle.house is None:  # else a power may act at any front's order
+            unit.side.waits_through = last_to_wait(unit.side, unit.line, line)
+    elif not is_hesitant(battle, unit) and charge_check(battle, unit) and can_attack_rear(unit, enemy):
         _charge(battle, unit, enemy, True)

@@ -147,6 +147,8 @@ class Outcome(Record):
 class File(Record):
     number: int
     gap: int = 0
+    rear_attacks: int = 0
+    """Those under way, from it or on it."""
 
 
 class Line(Record):
@@ -205,6 +207,8 @@ class Side(Holder):
     ran_spent: Annotated[int, Column("{} units that first gave way by being spent", detail=True)] = 0
 
     go: int = 0
+    waits_through: int = -1
+    """During its go: up to this file, its next fronts have no enemy that they could reach."""
     just_cause_in: int = 0
     unruly_through: int = 0
     """The last turn in which a charismatic unit may be hesitant or quarrelsome."""

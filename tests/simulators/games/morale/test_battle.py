@@ -105,6 +105,28 @@ def test_it_waits_beside_a_friend_that_is_not_engaged():
     assert (red[1].line.file.number, red[1].attacking) == (1, None)
 
 
+@pytest.mark.parametrize(
+    ("red", "blue", "files"),
+    [
+        ([0, 1, 3, 4], [0, 6], [0, 1, 3, 6]),
+        ([0, 1, 3, 4], [0, 5], [0, 1, 5, 4]),
+        ([0, 1, 3, 4, 7], [0, 4, 8], [0, 1, 3, 4, 8]),
+    ],
+)
+def test_those_beyond_a_front_that_waits_still_go_to_a_nearer_enemy(red, blue, files):
+    battle, units, _ = field(red, blue, red__stance="hold")
+    go(battle)
+    assert [unit.line.file.number for unit in units] == files
+
+
+def test_those_beyond_a_front_that_waits_still_charge_a_nearer_rear():
+    battle, red, blue = field([0, 1, 2, 3, 4], [0, 4], red__stance="hold")
+    go(battle)
+    red[4].line.file.gap = 0
+    go(battle, *two(7, 7))
+    assert [unit.attacking for unit in red] == [None, None, None, blue[1], None]
+
+
 def test_a_hesitant_unit_does_not_charge_a_rear():
     battle, red, _ = field([0, 1], gap=0)
     red[1].hesitant_through = 1

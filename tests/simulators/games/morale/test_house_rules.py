@@ -199,6 +199,13 @@ def test_a_march(march, after):
     assert gap(unit) == after
 
 
+def test_every_front_that_waits_still_acts():
+    power = {"owner": "every unit", "when": "acts", "do": "score -= 1"}
+    battle, red, _ = ruled(power, [0, 1, 2], red__stance="hold")
+    play(give_orders, battle, battle.red)
+    assert [unit.score for unit in red] == [7, 7, 7]
+
+
 def test_a_fate_roll_that_always_ties_brings_no_event():
     battle, _, _ = field(fate__every=1, formulas__fate_roll=3)
     with scripted(battle) as script:
