@@ -180,7 +180,12 @@ def _whole_at(record: Any, route: Route | None) -> int:
 
 @rule
 def passes(record: Any, test: Filter) -> bool:
-    found, holds = _follow(record, test.route), False
+    return _fits(_follow(record, test.route), test)
+
+
+@rule
+def _fits(found: Any, test: Filter) -> bool:
+    holds = False
     if test.how == op.IN_RANGE:
         holds = test.low <= (0 if is_none(found) else unbox(found, WHOLE)) <= test.high
     elif test.how == op.IS_TEXT:
@@ -206,7 +211,7 @@ def _advance(house: House, step: Step, cells: list[Any]) -> bool:
         place = 0
         if shared is not None:
             alike, place = peek(member, shared.slot, shared.name), 1
-            if alike != settled and not passes(member, tests[0]):
+            if alike != settled and not _fits(_follow(alike, shared.then), tests[0]):
                 index = _past_those_like(alike, members, index, end, shared)
                 continue
             settled = alike
@@ -222,9 +227,10 @@ def _advance(house: House, step: Step, cells: list[Any]) -> bool:
 @rule(inline=True)
 def _past_those_like(alike: Any, members: Any, index: int, end: int, field: Route) -> int:
     slot, name = field.slot, field.name
-    while index < end and peek(item_of(members, index), slot, name) == alike:
-        index += 1
-    return index
+    for later in range(index, end):
+        if peek(item_of(members, later), slot, name) != alike:
+            return later
+    return end
 
 
 @rule

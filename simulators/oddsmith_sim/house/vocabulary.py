@@ -73,12 +73,15 @@ def formula(written: str = "usual", *, only_if: str = "") -> Callable[[F], F]:
         first, then = (
             _consulting(entry, *each, result.kind == "int") for each in ((0, "0.0"), (1, "_found + 0.0"))
         )
-        return _around(
+        ruled = _around(
             body,
             entry,
-            f"_found = {taken(first)} if rarely(_game.ruled_first & {entry.bit}){wanted} else BODY",
-            f"return {taken(then)} if rarely(_game.ruled_later & {entry.bit}){wanted} else _found",
+            f"_found = {taken(first)} if _game.ruled_first & {entry.bit} else BODY",
+            f"return {taken(then)} if _game.ruled_later & {entry.bit} else _found",
         )
+        # Most formulas are left as they are, and then cost one test.
+        is_ruled = f"rarely((_game.ruled_first | _game.ruled_later) & {entry.bit}){wanted}"
+        return _around(body, entry, f"return _ruled(ARGUMENTS) if {is_ruled} else BODY", _ruled=ruled)
 
     return mark
 
@@ -162,11 +165,11 @@ def _consulting(entry: OpenRule, program: int, usual: str, is_whole: bool) -> st
     return f"consult(_game, {entry.number + program}, {usual}, ({padded}), {is_whole})"
 
 
-def _around(body: F, entry: OpenRule, *lines: str) -> F:
+def _around(body: F, entry: OpenRule, *lines: str, **rules: F) -> F:
     arguments = ", ".join(["_game", *list(inspect.signature(body).parameters)[1:]])
     names = {f"_type_{place}": role.type for place, role in enumerate(entry.roles)}
-    source = [line.replace("BODY", f"_body({arguments})") for line in lines]
-    made = wraps(body)(_written(body.__name__, arguments, source, names | {"_body": rule(body)}))
+    source = [line.replace("BODY", "_body(ARGUMENTS)").replace("ARGUMENTS", arguments) for line in lines]
+    made = wraps(body)(_written(body.__name__, arguments, source, {**names, **rules, "_body": rule(body)}))
     vars(made)["is_open"] = True
     made.__defaults__ = body.__defaults__  # type: ignore[attr-defined]
     return made  # type: ignore[return-value]

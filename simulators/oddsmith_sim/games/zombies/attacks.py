@@ -9,6 +9,7 @@ from ...engine import (
     read,
     rekey,
     report,
+    roll,
     rule,
     shortlist,
 )
@@ -88,7 +89,7 @@ def _take_aim(fight: Fight, pc: Character, given: Zombie | None) -> Weapon | Non
 @formula("skill_dice + skill")
 def attack_roll(fight: Fight, attacker: Character, target: Zombie, weapon: Weapon, skill: int) -> int:
     """A PC's attack, where `skill` is its score for the weapon. Shaking comes off it."""
-    return skill_roll(fight, skill)
+    return open_roll(fight, fight.rules.skill_dice) + skill
 
 
 @formula("defense")
@@ -128,7 +129,7 @@ def damage(fight: Fight, attacker: Character, target: Zombie, weapon: Weapon, di
 @formula("hit_chart.die")
 def hit_chart_roll(fight: Fight, attacker: Character | None, target: Zombie, weapon: Weapon | None) -> int:
     """The roll on the hit chart. Past either end it reads as that end."""
-    return open_roll(fight, fight.rules.hit_chart.die)
+    return roll(fight, fight.rules.hit_chart.die)
 
 
 @formula("experience_per_kill")

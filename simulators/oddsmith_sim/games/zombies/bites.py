@@ -153,7 +153,7 @@ def bite_again(fight: Fight, zombie: Zombie, target: Character | None = None) ->
 def zombies_act(fight: Fight) -> None:
     """Step 4: hostile threats come nearer, and those that were already in contact attack."""
     fight.directed, fight.horde_moved, fight.horde_upset = is_directed(fight), False, False
-    if fight.house is not None and fight.threats < len(fight.horde):
+    if fight.house is not None and 2 * fight.threats < len(fight.horde):  # each turn would cost more
         keep(fight.horde, lambda zombie: zombie.threat)
     arrived, distance = fight.spare_zombies.taken, FAR
     for zombie in fight.threatening:

@@ -29,9 +29,9 @@ def to_beat(fight: Fight, number: int) -> int:
     return number + fight.margin
 
 
-@rule
+@rule(inline=True)
 def open_roll(fight: Fight, dice: Dice) -> int:
-    """A roll whose faces a house rule may ask about."""
+    """An attack's or a task's, whose faces a house rule may ask about."""
     return roll(fight, dice) if fight.house is None else roll_openly(fight, dice)
 
 
@@ -42,7 +42,7 @@ def open_die(fight: Fight, sides: int) -> int:
 
 @rule
 def skill_roll(fight: Fight, score: int) -> int:
-    return open_roll(fight, fight.rules.skill_dice) + score
+    return roll(fight, fight.rules.skill_dice) + score
 
 
 @rule

@@ -6,10 +6,10 @@ from .characters import (
     begin_roll,
     end_roll,
     is_able,
+    open_roll,
     score_in,
     shakes,
     shows_doubles,
-    skill_roll,
     to_beat,
 )
 from .sheets import Task
@@ -43,7 +43,7 @@ def set_progress(fight: Fight, pc: Character, successes: int) -> None:
 @formula("skill_dice + skill")
 def task_roll(fight: Fight, pc: Character, task: Task, skill: int) -> int:
     """A PC's roll at a task, where `skill` is its score for that. Shaking comes off it."""
-    return skill_roll(fight, skill)
+    return open_roll(fight, fight.rules.skill_dice) + skill
 
 
 @effect()
