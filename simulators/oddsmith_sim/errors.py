@@ -6,6 +6,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import CodeType
 
@@ -24,11 +25,13 @@ class Uncompilable(RuleError):
     """Sound Python that the compiler cannot take. It lists each line, with what to write there."""
 
 
+@cache
 def is_game_file(file: str) -> bool:
     """Whether it is part of a built-in game."""
     return Path(file).is_relative_to(Path(__file__).parent / "games")
 
 
+@cache
 def is_engine_file(file: str) -> bool:
     """Such a file is never to blame for a game's mistake."""
     return Path(file).is_relative_to(Path(__file__).parent) and not is_game_file(file)

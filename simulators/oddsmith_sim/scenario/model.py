@@ -48,6 +48,10 @@ class Between:
         return value
 
 
+SCALARS = {type(None), bool, int, float, str}
+"""The types of most values. They are far quicker to tell than a `Model` or a `Mapping`."""
+
+
 class Model(BaseModel):
     """A table of a scenario file. One whose default is a table changes only what it names."""
 

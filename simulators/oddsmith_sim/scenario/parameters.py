@@ -16,7 +16,7 @@ from ..rules import choices_of, unwrap
 from .edges import ENDS, FROM, Edges
 from .labels import CROWDS, Holds, Label, Naming, Shape
 from .lookups import Among, name_of
-from .model import Between, Model, positions
+from .model import SCALARS, Between, Model, positions
 from .paths import split_path
 from .roll_tables import Table
 
@@ -355,6 +355,8 @@ def _standing(scenario: Parameters, keys: tuple[str, ...], is_set: bool) -> Stan
 
 def plain(value: Any, shown: bool = False) -> Any:
     """Any part of a scenario as plain data: all its fields, or only those that are `shown`."""
+    if type(value) in SCALARS:
+        return value
     if isinstance(value, Model):
         value = value.shown_fields() if shown else value.fields()
     if isinstance(value, Mapping):

@@ -6,7 +6,7 @@ from typing import Any
 from ..errors import BadInput, Misfit, join_path
 from ..names import match, nearest
 from .lookups import name_of
-from .model import Model, Whole, positions
+from .model import SCALARS, Model, Whole, positions
 from .paths import split_path
 
 WHOLE_TABLES = "whole_tables"
@@ -64,7 +64,7 @@ def _unlike(value: Any, usual: Any, keys: tuple[str, ...]) -> Iterator[tuple[str
     """The tables that, laid over the game's own, would gain entries or change their order."""
     if isinstance(value, Model):
         for name, field in type(value).model_fields.items():
-            if isinstance(part := getattr(value, name), Model | Mapping | list | tuple):
+            if type(part := getattr(value, name)) not in SCALARS:
                 yield from _unlike(part, field.default, (*keys, name))
                 if isinstance(usual, Model):
                     yield from _unlike(part, getattr(usual, name, None), (*keys, name))

@@ -173,7 +173,8 @@ class Surface:
         lies = f"{subject} lies between {self._band(self._cells)}"
         # Neighbours share more of their luck, so a smaller step may be sure where the largest is not.
         for step in (step for axis in self._axes for line in axis.cells.T for step in pairwise(line)):
-            if self._change(*step).verdict(self._claims) in (RISES, FALLS):
+            change = self._change(*step)  # if no trial changed, a verdict would set both up again
+            if not change.unchanged and change.verdict(self._claims) in (RISES, FALLS):
                 return f"{lies}. {capitalised(self._step(*step))}."
         changes = [self._change(ends[0], cell) for cell in self._cells]
         if all(each.impossible for each in changes):
