@@ -112,7 +112,7 @@ def advise(
     ways.sort(key=lambda each: (_is_own(target, each[0].changes), bool(each[1].harm), not each[0].is_sure))
     together = None
     if ways and not any(ways[0][0].changes == {each.path: each.pick.value} for each in curves if each.pick):
-        together = Combination.of(verdict, *ways[0][0][:2], trials, commands.seed, workers)
+        together = Combination.of(verdict, ways[0][0].changes, ways[0][0].mean, curves)
     why = _why(target, curves, found.was, found.is_new)
     command = tune_command(target, found.vary, commands) if found.vary else ""
     return Diagnosis(why, [each for _, each in ways], _nearest(curves), command, curves, together)
@@ -237,5 +237,5 @@ def _edit(target: Target, sources: Sources, suite: Suite, changes: Mapping[str, 
                     edits.append(listed(own, 4))
                     continue
             key, place = ".".join(map(as_key, split_path(path))), f"a scenario that extends {target.source}"
-        lines.setdefault(place, []).append(f"{key} = {as_toml(value)}")
-    return "; ".join([*edits, *(f"add {listed(some)} to {place}" for place, some in lines.items())])
+        lines.setdefault(place, []).append(f"add {key} = {as_toml(value)}")
+    return "; ".join([*edits, *(f"{listed(some)} to {place}" for place, some in lines.items())])

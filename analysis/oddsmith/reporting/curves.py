@@ -48,7 +48,6 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 9
 MOST_ALONE = 3
-"""Of more changes than this, none is drawn by itself."""
 BAND = "#DCECF7"
 
 
@@ -120,28 +119,20 @@ class Combination:
 
     target: Target
     points: list[CurvePoint]
-    """By their names: today, each change alone, and all of them."""
+    """By their names: today, each change alone that is on a curve, and all of them."""
 
     @classmethod
     def of(
-        cls,
-        verdict: Verdict,
-        changes: Mapping[str, Any],
-        together: Mean,
-        trials: int,
-        seed: int,
-        workers: Workers,
+        cls, verdict: Verdict, changes: Mapping[str, Any], together: Mean, curves: Sequence[Curve]
     ) -> Self:
-        target, each = verdict.target, list(changes.items()) if 1 < len(changes) <= MOST_ALONE else []
-        names = (f"only {setting_in_words(target.scenario.parameter(path), value)}" for path, value in each)
-        means = means_with(target, (dict([one]) for one in each), trials, seed, workers)
         alone = [
-            CurvePoint(name, mean)
-            for name, mean in zip(names, means, strict=True)
-            if mean and not mean.capped
-        ]
+            CurvePoint(f"only {setting_in_words(curve.parameter, value)}", mean)
+            for curve in curves
+            for value, mean in curve.points
+            if len(changes) > 1 and value == changes.get(curve.path, ...) and not mean.capped
+        ][:MOST_ALONE]
         last = CurvePoint({1: "the change", 2: "both changes"}.get(len(changes), "all the changes"), together)
-        return cls(target, [CurvePoint("no change", verdict.mean), *alone, last])
+        return cls(verdict.target, [CurvePoint("no change", verdict.mean), *alone, last])
 
     def chart(self) -> "Axes":
         return _against_band(self.target, self.points, None, self.points[0].mean, self.points[-1].mean)
