@@ -1,11 +1,11 @@
 """`budget`: how many points make an easy, fair, hard or deadly scene."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -26,10 +26,7 @@ from ...execution.values import (
     vary_options,
 )
 from ...io.printed_pages import claim_page, save_page
-from ...render.pages import PagePart, Paragraph, RulesPage
-from ...render.powers import spaced
-from ...render.tables import TextTable
-from ...render.wording import LIKELY, in_words
+from ...render.wording import in_words
 from ...stats.intervals import Estimate, Tally
 from ...stats.timeouts import Timeouts
 from ...stats.verdicts import Mean
@@ -37,95 +34,18 @@ from ..costs import Forces, ForceTrials, Page, Unit, Who, forces_wanted, played_
 from ..costs.fielding import fitted, is_kit
 from ..costs.forces import Battlefield, force_in_words
 from ..costs.markets import family_of, market_of
-from ..costs.page import assumptions, cost_tables, filled_paths, stat_blocks
+from ..costs.page import filled_paths
 from ..costs.points import Pricing, printed, tidied, unit_of
 from ..definition import Argument, Asked, OneMetric, Playing, analysis
 from ..lab import Lab
-from ..results import Result, Tracked
 from .bands import Changed, Given, bands_for, bands_in_words, changes_in, declared, edges_of
-from .chart import draw
 from .limits import Encounters, Placed, rounded_limits, sharpened
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .result import Budget, page_of
 
 MAX_ROWS = 200
 ROW_FORCES = 120
 """Played for each row, once its range is known."""
 TESTED, TESTED_A_ROW = 400, 25
-
-
-@dataclass(kw_only=True)
-class Budget(Result):
-    columns = ("setting", "band", "up_to")
-    costs: dict[str, float] = field(default_factory=dict)
-    bands: list[str] = field(default_factory=list)
-    limits: dict[str, float] = field(default_factory=dict)
-    metric: str = ""
-    labels: dict[str, str] = field(default_factory=dict)
-    """Of each varied path."""
-    rows: list[dict[str, Any]] = field(default_factory=list)
-    shown: int = 0
-    """The row that is nearest to the scenario as it is."""
-    tested: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For the scenario's `own` row, and for the `others` together."""
-    played: str = ""
-    page: str | None = None
-
-    def limit_table(self, with_ranges: bool) -> TextTable:
-        cells = []
-        for row in self.rows:
-            texts, last = list(row["values"]), 0
-            for band, limit in row["up_to"].items():
-                is_empty = last is None or limit == last
-                texts.append("-" if is_empty else "any" if limit is None else printed(limit))
-                if with_ranges:
-                    ends = row["ranges"][band]
-                    texts.append("" if is_empty or not ends else " to ".join(map(printed, ends)))
-                last = limit
-            cells.append([*texts, "-" if last is None else f"over {printed(last)}"])
-        header = list(self.labels.values())
-        header += [
-            text for band in self.limits for text in (f"{band} up to", "likely range")[: 1 + with_ranges]
-        ]
-        numbers = [*range(len(self.labels)), *range(len(self.labels), len(header) + 1, 1 + with_ranges)]
-        return TextTable([*header, self.bands[-1]], cells, numbers)
-
-    def examples(self, row: Mapping[str, Any]) -> list[list[str]]:
-        examples = row["examples"].items()
-        return [
-            [band, force_in_words(e["force"]), printed(e["points"])] for band, some in examples for e in some
-        ]
-
-    def tables(self, everything: bool) -> list[TextTable]:
-        costs = [
-            (spaced(name), printed(points)) for name, points in sorted(self.costs.items(), key=lambda e: e[1])
-        ]
-        tables = [self.limit_table(with_ranges=True), TextTable(["name", "points"], costs, [1], "Costs")]
-        for row in self.rows if everything else [self.rows[self.shown]]:
-            title = "Examples" + f", with {row['setting']}" * bool(row["set"])
-            tables.append(TextTable(["band", "force", "points"], self.examples(row), [2], title))
-        return tables
-
-    def footnote(self) -> str:
-        return f"{self.played}, seed {self.seed}. {LIKELY}"
-
-    def json_results(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name)
-            for name in ("costs", "rows", "bands", "limits", "metric", "tested", "page")
-        }
-
-    def tracked(self) -> Iterator[Tracked]:
-        for row in self.rows:
-            for band, ends in row["ranges"].items():
-                if ends:
-                    key = f"{band} up to" + f" at {settings_as_typed(row['set'])}" * bool(row["set"])
-                    words = f"the most points that are {band}" + f" with {row['setting']}" * bool(row["set"])
-                    yield Tracked(key, words, Estimate(row["up_to"][band], *ends), False)
-
-    def chart(self, ax: "Axes | None" = None) -> "Axes":
-        return draw(self.frame, self.title, self.bands, self.labels, self.costs, ax)
 
 
 def _family(scenario: Scenario, family: str | None) -> str:
@@ -248,7 +168,7 @@ def budget(
         ),
     )
     if place:
-        result.page = save_page(_page(result, arena, family), place)
+        result.page = save_page(page_of(result, arena, family), place)
     return result
 
 
@@ -381,38 +301,4 @@ def _gaps(rows: Sequence[Mapping[str, Any]], noun: str) -> list[str]:
     limits = [limit for row in rows for limit in row["up_to"].values()]
     return [f"Where a band has a dash, none of the {noun} that were tried falls in it."] * (
         0 in limits or None in limits
-    )
-
-
-def _page(result: Budget, arena: Battlefield, family: str) -> RulesPage:
-    table = result.limit_table(with_ranges=False)
-    table = replace(table, header=[capitalised(each.removeprefix("the ")) for each in table.header])
-    rule, tested, *notes = result.findings
-    opening = f"Add up the points of the {spaced(family)} in a scene, and find the total in the table. {rule}"
-    header = [*table.header[: len(result.labels)], *map(capitalised, result.bands)]
-    examples = [
-        [
-            *row["values"],
-            *(
-                "; or ".join(
-                    f"{force_in_words(each['force'])} ({printed(each['points'])})"
-                    for each in some[: 1 if result.labels else 2]
-                )
-                or "-"
-                for some in row["examples"].values()
-            ),
-        ]
-        for row in result.rows
-    ]
-    notes = [tested, *notes, f"{result.played}, seed {result.seed}."]
-    return RulesPage(
-        f"Encounter budget: {spaced(family)}",
-        [
-            PagePart(
-                above=[Paragraph("", opening)], tables=[table, *cost_tables(arena.market, result.costs)]
-            ),
-            PagePart("Examples, with their points", tables=[TextTable(header, examples)], is_small=True),
-            *stat_blocks(arena.scenario, arena.market, result.costs),
-            assumptions(arena.scenario, arena.market, list(result.labels), notes),
-        ],
     )
