@@ -13,6 +13,7 @@ class Building(Protocol):
     classes: list[type]
     """Of the records and enums that the rules can reach."""
     constant_classes: set[type]
+    made_classes: set[type]
     takes_room: bool
 
     def signature(self, function: Any, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any: ...

@@ -6,6 +6,7 @@ that is edited in any file or notebook cell, and ignores edits that no rule can 
 
 import dis
 import hashlib
+import inspect
 import sys
 from collections.abc import Callable
 from enum import Enum, EnumType
@@ -20,7 +21,7 @@ import numpy as np
 
 from ..dice import Dice, deal, dice, fresh_luck
 from ..errors import at_line
-from ..house import closed, perform
+from ..house import OpenTrial, closed, perform
 from ..rules import (
     OWN_FIELDS,
     Event,
@@ -29,6 +30,7 @@ from ..rules import (
     Trial,
     column_field,
     is_ours,
+    is_record,
     name_route,
     plain_name,
     records_under,
@@ -39,6 +41,7 @@ from .keys import checks_keys
 from .places import Places, codes_in
 from .reach import (
     HOOKS,
+    defaults_of,
     function_of_member,
     globals_in,
     heirs_of,
@@ -49,6 +52,7 @@ from .reach import (
     names_in,
     overridden,
     plays,
+    why_not_made,
 )
 from .reports import details_of, events_in
 from .values.primitives import STAND_INS
@@ -74,6 +78,8 @@ class Dependencies:
         self.classes: list[type] = []
         """Of the records and enums that the rules can reach."""
         self.constant_classes: set[type] = set()
+        self.made_classes: set[type] = set()
+        """Of the records that the rules name, and can make."""
         self._numbers: dict[Any, int] = {}
         self._facts: list[Any] = [_toolchain(), self.checks_keys, is_open, has_tape]
         self._facts += [self._follow(trial, name, ()) for name in ("__simd__", "__check_overflow__")]
@@ -83,6 +89,7 @@ class Dependencies:
         self._facts.append(self._describe(play, ()))
         self._follow_members()
         if has_log:
+            records += tuple(each for each in self.classes if each in self.made_classes)
             self._facts += [self.fields, [(name_route(each), plain_name(each)) for each in records]]
             self._facts.append(self._describe((deal, fresh_luck), ()))
             self.texts |= set(map(plain_name, records))
@@ -217,6 +224,13 @@ class Dependencies:
                 self._meet(value)
             found = [(name, self._follow(value, name, names)) for name in named_in(value, names)]
             return self.classes.index(value) if value in self.classes else None, found
+        # House rules read records in ways of their own, and know only those of the setup.
+        if is_record(value) and not why_not_made(value) and not issubclass(self._trial, OpenTrial):
+            self._meet(*records_under(value))
+            self.made_classes.add(value)
+            defaults = defaults_of(value)
+            parameters = [(each.name, each.kind) for each in inspect.signature(value).parameters.values()]
+            return self.classes.index(value), parameters, self._describe((*defaults, *defaults.values()), ())
         if value is dice:  # a text that is written out in a rule becomes a constant
             self._meet(*records_under(Dice))
             self.constant_classes.add(Dice)

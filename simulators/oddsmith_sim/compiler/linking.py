@@ -54,6 +54,7 @@ class Build:
     ) -> None:
         self._is_open, self._places = dependencies.is_open, dependencies.places
         self.classes, self.constant_classes = dependencies.classes, dependencies.constant_classes
+        self.made_classes = dependencies.made_classes
         self._trial_class = trial_class
         self.takes_room = False
         """Whether any rule so far makes or grows a list. To empty the arena would cost a game its SIMD."""

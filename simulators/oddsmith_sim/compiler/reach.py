@@ -1,7 +1,9 @@
 """Which of the functions, classes and modules that a rule names are part of its game."""
 
+import dataclasses
 import dis
 import sys
+from copy import deepcopy
 from enum import Enum, EnumType
 from functools import cached_property
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
@@ -9,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rules import Record, fields_of, is_ours, is_record, is_rule
+from ..rules import Record, Trial, fields_of, has_columns, is_ours, is_record, is_rule, slots
 from .places import codes_in, is_a_designers
 
 _COMPILED = ("builtins", "math", "numpy", "operator", "_operator")
@@ -105,6 +107,34 @@ def hook_problem(record: type, *names: str) -> str | None:
                 "and call that."
             )
     return None
+
+
+def why_not_made(record: type) -> str | None:
+    """Why compiled rules cannot make one, as the end of a sentence."""
+    if is_ours(record) or issubclass(record, Trial) or not dataclasses.is_dataclass(record):
+        return "which is the engine's or the scenario's"
+    if hasattr(record, "__post_init__") or not record.__init__.__code__.co_filename.startswith("<string"):
+        return "which has an __init__ or a __post_init__"
+    own = {name: slot for name, slot in slots(record).items() if not slot.is_constant()}
+    if {each.name for each in dataclasses.fields(record) if each.init} != own.keys():
+        return "since rules cannot use all of its fields"
+    if not issubclass(record, Record) and {"tuple", "table"} & {each.type.kind for each in own.values()}:
+        return "which is Fixed and has a tuple, a list or a dict"
+    return "which has a Column" if has_columns(record) else None
+
+
+def defaults_of(record: Any) -> dict[str, Any]:
+    fields: Any = dataclasses.fields(record)
+    return {
+        each.name: each.default if each.default is not dataclasses.MISSING else each.default_factory()
+        for each in fields
+        if each.default is not dataclasses.MISSING or _only_copies(each.default_factory)
+    }
+
+
+def _only_copies(factory: Any) -> bool:
+    """Any other might give something else each time."""
+    return factory in (list, dict, set) or getattr(factory, "func", None) is deepcopy
 
 
 def names_in(code: CodeType) -> tuple[str, ...]:

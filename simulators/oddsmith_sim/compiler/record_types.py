@@ -33,6 +33,14 @@ class SubsetRef(Ref):
     """That of a `Subset`, which has its own way of being gone through."""
 
 
+class Blank(Ref):
+    """That of a record which a rule is making, and whose fields can be set even if it is fixed."""
+
+    def __init__(self, record: type) -> None:
+        super().__init__(record)
+        self.changes = True
+
+
 class Never(types.Dummy):
     """Of the items of a list that is known only to start empty."""
 
@@ -206,6 +214,7 @@ register_model(Never)(models.OpaqueModel)
 
 @register_model(Ref)
 @register_model(SubsetRef)
+@register_model(Blank)
 @register_model(Items)
 @register_model(DictValues)
 @register_model(DictKeys)

@@ -81,6 +81,15 @@ class Piece(Record):
         self.scars.append(d6(game))
         return len(self.scars) + more * self.REACH
 
+class Token(Fixed):
+    worth: int
+    mood: Mood = Mood.WILD
+
+class Imp(Record):
+    hp: int
+    token: Token = Token(2)
+    scars: list[int] = [1]
+
 class Game(Trial):
     program: int
     pieces: list[Piece]
@@ -90,6 +99,7 @@ class Game(Trial):
     reals: list[float]
     rules: Rules
     held: list[Card]
+    imps: list[Imp] = []
     score: Annotated[int, Column("score")] = 0
 
 def set_up(program):
@@ -327,6 +337,9 @@ GRAMMAR = {
         | del tally[<small>]
         | tally = <table> | tally.update(<table>) | p.timers[<mood>] = <int> | p.mood = <mood> | mood = <mood>
         | p.timers = {k: v - 1 for k, v in p.timers.items() if v > n} | p.suit = Suit.SPADES | p.spot = <pair>
+        | game.imps.append(Imp(<int>)); game.imps[0].hp -= d6(game); show(game, [i.hp for i in game.imps])
+        | game.imps.append(Imp(scars=<local>, token=Token(<int>, <mood>), hp=n)); a = game.imps[0].token.worth
+        | imp = Imp(<int>); imp.scars.append(<int>); xs = imp.scars; b = int(imp.token == Token(<small>))
         | faces.add(<small>) | faces.discard(<small>) | faces = <set> | faces <joins>= <set>
         | faces.update(<flow>) | line = deque(<items>); line.appendleft(<int>); a = line.popleft()
         | card = <card> | game.held.remove(<card>) | game.held.append(<card>) | grid.append(<local>)

@@ -45,7 +45,7 @@ def test_a_trial_that_fills_its_arena_is_played_again_in_a_larger_one(tmp_path, 
     assert games.compile_it(toy)._arena == arena.SIZES[1]
     monkeypatch.setattr(kernel, "SIZES", arena.SIZES[:1])
     monkeypatch.setattr(games.compile_it(toy), "_arena", arena.SIZES[0])
-    with pytest.raises(RuleError, match="in play: the lists of one trial take more than"):
+    with pytest.raises(RuleError, match="in play: the lists and records of one trial take more than"):
         oddsmith.simulate(toy.set({"size": 70}), 1)
 
 

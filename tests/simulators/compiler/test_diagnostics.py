@@ -27,6 +27,17 @@ BEFORE = """
     class Twin(Record):
         hp: int = 1
 
+    class Hoard(Record):
+        size: int
+        def __post_init__(self): self.size += 1
+
+    class Hero(Record):
+        hp: Annotated[int, Column("HP")] = 1
+
+    class Box(Record):
+        size: int = 0
+        rows: list[list[int]] = [[]]
+
     Piece.worth = functools.cached_property(lambda self: self.hp)
     Piece.worth.__set_name__(Piece, "worth")
 
@@ -64,7 +75,10 @@ OBSTACLES = {
     "game.score = game.twin == game.twin": "@dataclass makes one Twin equal",
     "game.score = len(list(itertools.chain(game.pile)))": "cannot call chain",
     "game.score = math.comb(4, 2)": "cannot call comb. Write it out",
-    "game.pieces[0] = Piece('d')": "cannot make a Piece",
+    "game.score = Hero().hp": "cannot make a Hero, which has a Column",
+    "game.score = Hoard(1).size": "which has an __init__ or a __post_init__",
+    "game.score = Box().size": "cannot copy the default of Box.rows",
+    "game.score = Box(0.5, []).size": "Box.size holds int, not float",
     "game.pieces[0].name = f'orc {d6(game)}'": "build a text, except for a note",
     "game.pieces[0].name += 's'": "+= cannot be compiled for (str, str). Compiled, texts can only",
     "print(game.score)": "Use note",

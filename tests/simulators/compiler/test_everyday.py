@@ -194,6 +194,59 @@ def test_watching_a_file_load_leaves_its_comprehensions_alone(tmp_path):
     assert [card.rank for card in deck] == sorted([*range(6)] * 2)
 
 
+MAKING = (
+    CARDS
+    + """
+    class Orc(Record):
+        name: str
+        hp: int = 4
+        trump: Card = DECK[3]
+        boss: "Orc | None" = None
+        scars: list[int] = [1]
+        marks: set[str] = set()
+        loot: dict[str, int] = {"gold": 2}
+
+        def hurt(self, amount):
+            self.hp -= amount
+            self.scars.append(amount)
+
+    class Game(Game):
+        orcs: list[Orc] = []
+
+    FALLS = Event[Orc, None]("fall", "{actor} falls.")
+"""
+)
+MAKING_PLAY = """
+    deck = [Card(rank, suit) for suit in Suit for rank in range(d6(game), 8)]
+    deck.remove(Card(suit=Suit.HEARTS, rank=7))
+    chief = Orc(hp=d6(game), name="chief" if d6(game) > 3 else "shaman")
+    for _ in range(d6(game)):
+        game.orcs += [Orc("grunt", sum(d6(game) for _ in range(2)), deck.pop() if deck else DECK[0], chief)]
+        game.orcs[0].hurt(d6(game))
+        game.orcs[-1].boss.loot["gold"] += 1
+        game.orcs[-1].marks.add("new")
+    for orc in game.orcs:
+        if orc.hp < 1:
+            report(game, FALLS, orc)
+    game.score = sum(o.hp + 10 * len(o.scars) + 100 * o.trump.rank + o.loot["gold"] for o in game.orcs)
+    game.share = chief.loot["gold"] + chief.hp / 8 + 10 * (chief.trump in deck) + 20 * len(chief.marks)
+    game.share += 100 * (Orc("a") == Orc("a")) + 200 * (chief.name == "chief")
+"""
+
+
+def test_a_rule_makes_records_that_each_have_their_own_defaults(tmp_path):
+    toy = games.load(tmp_path, MAKING_PLAY, MAKING)
+    assert games.same_rows(toy)["score"].nunique() > 100
+    assert set(oddsmith.events(toy, trials=50)["actor"].dropna()) == {"grunt"}
+
+
+def test_another_default_of_a_record_that_a_rule_makes_takes_effect(tmp_path):
+    for hp in (4, 5):
+        (folder := tmp_path / str(hp)).mkdir()
+        toy = games.load(folder, "game.score = Orc().hp", f"class Orc(Record):\n    hp: int = {hp}")
+        assert games.same_rows(toy, 1)["score"][0] == hp
+
+
 def test_a_replay_tells_a_shuffle_in_a_word_and_the_dice_round_it_in_full(tmp_path):
     body = "d20(game)\nshuffle(game, list(DECK))\nd6(game)\nshuffle(game, [1, 2, 3])\nnote(game, 'Dealt.')"
     told = str(oddsmith.replay(games.load(tmp_path, body, CARDS)))

@@ -31,7 +31,7 @@ def test_generated_programs_agree_with_python(tmp_path, seeds):
 
 CONSTRUCTS = """for v in ; key=; default=; reversed(; .remove(; .index(; f"; Mood.; Rank; .is_up; .strike(;
     .bite.; describe(; game.rules.prices[; .get(; TABLE; [::2] =; := ; p.marks, p.scars =; .scars; any(;
-    all(; next(; faces.; Counter(; deque("""
+    all(; next(; faces.; Counter(; deque(; Imp(; Token("""
 
 
 def test_the_programs_have_every_construct():

@@ -200,8 +200,7 @@ def _why(statement: Any, known: Mapping[str, Any], body: Any) -> Problem:
         name = _written(next(named, "")).lstrip("_") or "this"
         if isinstance(called, types.Module):
             return Problem(
-                f"a compiled rule cannot make a {name}. Write class {name}(Fixed), or (Record) if it "
-                "changes, and make them all in the setup."
+                f"a compiled rule cannot make a {name}. Write class {name}(Fixed), or (Record) if it changes."
             )
         return _unfit(name, [called.this, *given] if isinstance(called, Method) else given)
     if operation in ("binop", "inplace_binop", "unary"):

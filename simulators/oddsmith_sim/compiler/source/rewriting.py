@@ -4,6 +4,7 @@ What cannot be rewritten becomes the name of an `Obstacle`, so that one compilin
 """
 
 import ast
+import inspect
 from collections import Counter, deque
 from collections.abc import Sequence
 from enum import Enum, EnumType
@@ -13,13 +14,15 @@ from typing import Any
 from ...dice import dice
 from ...errors import BadInput
 from ...names import nearest
-from ...rules import fields_of, is_plain_enum, is_record, unwrap
+from ...rules import Record, fields_of, is_plain_enum, is_record, slots, unwrap
+from ..calls import BUILD
 from ..places import codes_in
-from ..reach import is_namespace, members_of
+from ..reach import defaults_of, is_namespace, members_of, why_not_made
 from ..record_types import CONTAINER, local_type
 from ..refusals import Obstacle, Problem
 from ..values.counters import new_counter
 from ..values.lists import WIDENING
+from ..values.new_records import maker_of
 from ..values.sets import in_any_order, new_set
 from .notes import NoteStripper
 from .sources import UNKNOWN, NameScope, tree_of
@@ -27,6 +30,7 @@ from .unfolding import unfold
 
 A_TEXT = 'build a text, except for a note. Write it in the note: note(game, f"rolls {total}").'
 _NO_LIST = "a deque never equals a list. Compare list(...) of it, or test for an empty one with: if not ..."
+_CHANGING = (list, dict, set, Record)
 _OBSTACLES: dict[type, str] = {
     ast.Try: "use try. Test for the case with an if.",
     ast.With: "use with. Do that in the setup.",
@@ -184,12 +188,50 @@ class _Everyday(ast.NodeTransformer):
         made = self.visit(ast.copy_location(items, place))
         return self.built("A(B)", place, self.scope.name_for(set, place), made)
 
+    def new_record(self, record: Any, node: ast.Call) -> Any:
+        """Each field gets a value, in the order in which Python works them out."""
+
+        def refused(problem: str, is_mistake: bool = False) -> Any:
+            return self.scope.name_for(Obstacle(Problem(problem, is_mistake)), node)
+
+        name, advice = record.__name__, "Make all that the trial needs in its setup, with spares in a Pool."
+        if record not in BUILD.get().made_classes:
+            why = why_not_made(record) or "in a game that takes house rules"
+            return refused(f"a compiled rule cannot make a {name}, {why}. {advice}")
+        named = {each.arg or "": each.value for each in node.keywords}
+        if "" in named or any(isinstance(each, ast.Starred) for each in node.args):
+            return refused(f"a compiled rule cannot make a {name} with a star. Give each field by itself.")
+        try:
+            bound = inspect.signature(record).bind(*node.args, **named).arguments
+        except TypeError as error:
+            return refused(f"this does not fit the fields of {name}: {error}.", is_mistake=True)
+        given = {each: self.visit(bound[each]) for each in [*list(bound)[: len(node.args)], *named]}
+        for each, default in defaults_of(record).items():
+            given[each] = given.get(each) or self.copy_of(default, node)
+        if missing := [each for each in slots(record) if not given.get(each)]:
+            return refused(f"a compiled rule cannot copy the default of {name}.{missing[0]}. Give it one.")
+        maker = self.scope.name_for(maker_of(record, tuple(given)), node, name)
+        return ast.copy_location(ast.Call(maker, list(given.values()), []), node)
+
+    def copy_of(self, default: Any, place: ast.expr) -> Any:
+        """None if it has a list or a record in it, which would need a copy too."""
+        if not isinstance(default, list | dict | set):
+            return None if isinstance(default, Record) else self.scope.name_for(default, place)
+        kind = list if isinstance(default, list) else type(default)
+        items = default.values() if isinstance(default, dict) else default
+        if kind not in (list, dict, set) or any(isinstance(each, _CHANGING) for each in items):
+            return None
+        parts = (self.scope.name_for(each, place) for each in (kind, [*items] if kind is set else default))
+        return self.visit(self.built("A(B)" if default else "A()", place, *parts))
+
     def visit_Call(self, node: ast.Call) -> Any:
         called, args = self.scope.meaning(node.func), node.args
         keywords = {each.arg for each in node.keywords}
         if isinstance(called, EnumType) and len(args) == 1:
             by_value = self.scope.name_for({each.value: each for each in called}, node)  # type: ignore[var-annotated]
             return self.built("A[B]", node, by_value, self.visit(args[0]))
+        if is_record(called):
+            return self.new_record(called, node)
         if called is float and len(args) == 1 and getattr(args[0], "value", None) in ("inf", "-inf"):
             return ast.copy_location(ast.Constant(float(ast.literal_eval(args[0]))), node)
         if called is zip:
@@ -264,8 +306,4 @@ class _Obstacles(ast.NodeTransformer):
             isinstance(each, ast.Starred) for part in node.targets for each in ast.walk(part)
         ):
             return "unpack with a star. Index and slice: first, rest = items[0], items[1:]"
-        if isinstance(node, ast.Call) and is_record(made := self.scope.meaning(node.func)):
-            return (
-                f"make a {made.__name__}. Make all that the trial needs in its setup, with spares in a Pool."
-            )
         return _OBSTACLES.get(type(node))

@@ -35,7 +35,7 @@ _ADVICE: dict[Any, str] = {
     defaultdict: "use this kind of dict. Write: counts[face] = counts.get(face, 0) + 1",
     deque: "use a deque so. Use a list, and drop its oldest item with pop(0).",
     **dict.fromkeys(
-        (copy, deepcopy), "copy so. Write list(items) or dict(table), and make records in the setup."
+        (copy, deepcopy), "copy so. Write list(items) or dict(table), and make a record from its fields."
     ),
     dice: 'read dice from a text that may change. Make it a Dice field, or write it out: dice("2d6")',
 }

@@ -1,4 +1,4 @@
-"""The memory of the lists that rules make or grow. Each thread has one arena, and no list costs the heap.
+"""The memory of the lists and records that rules make. Each thread has one arena, and no list costs the heap.
 
 A new list is a cell, with room for a few items. A list that outgrows its room moves its items to a block,
 and keeps the block's address, inverted, in place of its room. A block begins as a list does, so both are
@@ -6,7 +6,7 @@ read alike.
 
 New lists are linked, the youngest first. At the end of each turn of a loop, and as it returns, a rule frees
 those that it has made and can no longer reach. One that is stored in a record or in another list is kept to
-the trial's end, when all is freed at once.
+the trial's end, when all is freed at once. So is every record.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ from ..words import call_written, raise_if, tagged, word_at
 
 SIZES = (2**20, 2**25, 2**30)
 """In bytes. Trials that fill an arena are played again in the next."""
-FULL = "the lists of one trial take more than 1 GB. Does one grow for ever"
+FULL = "the lists and records of one trial take more than 1 GB. Does one grow for ever"
 
 # An arena's words. Those from FREE on hold the first spare block of each size, by its power of two.
 START, END, TOP, YOUNGEST, FREE = range(5)
@@ -90,8 +90,13 @@ def _spare(builder: Any, arena: Any, power: Any) -> Any:
     with cgutils.if_likely(builder, builder.icmp_unsigned("!=", found, _NOWHERE)):
         _set(builder, arena, slot, _get(builder, found, 0, "length"))
         builder.ret(found)
+    return _unused(builder, arena, builder.shl(WORD(1), power))
+
+
+def _unused(builder: Any, arena: Any, size: Any) -> Any:
+    """So many words that nothing in this trial has had, or null."""
     found = _get(builder, arena, TOP)
-    top = builder.gep(found, [builder.shl(WORD(1), power)])
+    top = builder.gep(found, [size])
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", top, _get(builder, arena, END))):
         builder.ret(_NOWHERE)
     _set(builder, arena, TOP, top)
@@ -121,6 +126,14 @@ def new_list(context: Any, builder: Any) -> Any:
     _set(builder, cell, _KEPT, WORD(0))
     _set(builder, arena, YOUNGEST, cell)
     return cell
+
+
+def new_record(context: Any, builder: Any, size: int) -> Any:
+    """Not from spare words: LLVM is told that a record's fields overlap no list."""
+    arena, BUILD.get().takes_room = arena_address(builder), True
+    made = _call(builder, _unused, ADDRESS, [arena, WORD(max(size, 1))], inline=True)
+    raise_if(context, builder, builder.icmp_unsigned("==", made, _NOWHERE), FULL, MemoryError)
+    return made
 
 
 def make_room(context: Any, builder: Any, items: Items, address: Any, count: Any) -> None:

@@ -10,6 +10,7 @@ from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import intrinsic, lower_builtin, lower_cast, lower_setattr_generic
 
 from ...rules import LIST_HEADER, Queue, slots
+from ..calls import BUILD
 from ..constants import Word
 from ..hooks import overrides
 from ..record_types import (
@@ -58,7 +59,7 @@ def get_field(context: Any, builder: Any, ref: Ref, address: Any, name: str) -> 
         return context.get_constant_generic(builder, numba_type(slot.type), slot.choices[0])
     if name == ref.unused:
         return context.make_optional_none(builder, numba_type(slot.type).type)
-    tag = field_tag(ref, name) if ref.changes else None
+    tag = field_tag(ref, name) if ref.changes or ref.record in BUILD.get().made_classes else None
     return load(context, builder, word_at(builder, address, slot.index), numba_type(slot.type), tag)
 
 
