@@ -49,7 +49,7 @@ lower_constant(Text)(lambda context, builder, kind, text: WORD(code_of(text)))
 class Constant:
     """A list, a dict or a fixed record. It raises a TypeError if that cannot be laid out in words."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, kind: Any = None) -> None:
         self.texts: set[str] = set()
         self.classes: dict[type, None] = {}
         """Of the records and the enums' members in it."""
@@ -57,7 +57,7 @@ class Constant:
         """Of its named tuples, which its kind does not spell out."""
         self._is_true = bool(value)
         try:
-            self.kind = _kind_of(value)
+            self.kind = _kind_of(value) if kind is None else kind
             (self.words,) = self._words(value, self.kind)
         except (ValueError, AttributeError, RecursionError, struct.error) as error:
             raise TypeError from error
@@ -89,7 +89,9 @@ class Constant:
             words = [word for item in items for word in self._words(item, kind.item)]
             return [[len(items), len(words), *words]]
         if isinstance(kind, Text):
-            text = str.__str__(compiled(value))
+            if (word := compiled(value)).kind != kind:  # a text is no member of an enum
+                raise TypeError
+            text = str.__str__(word)
             self.texts.add(text)
             return [code_of(text)]
         return list(

@@ -8,7 +8,7 @@ import dis
 import hashlib
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, ItemsView
 from enum import Enum, EnumType
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -84,12 +84,11 @@ class Dependencies:
         self._facts: list[Any] = [_toolchain(), self.checks_keys, is_open, has_tape]
         self._facts += [self._follow(trial, name, ()) for name in ("__simd__", "__check_overflow__")]
         self._trial = trial
-        records = records_under(cast(type, trial))
-        self._meet(*records)
+        self._meet(*records_under(cast(type, trial)))
         self._facts.append(self._describe(play, ()))
         self._follow_members()
         if has_log:
-            records += tuple(each for each in self.classes if each in self.made_classes)
+            records = list(filter(is_record, self.classes))
             self._facts += [self.fields, [(name_route(each), plain_name(each)) for each in records]]
             self._facts.append(self._describe((deal, fresh_luck), ()))
             self.texts |= set(map(plain_name, records))
@@ -126,7 +125,8 @@ class Dependencies:
                 self._facts.append([self._describe_member(each) for each in owner])  # type: ignore[var-annotated]
             else:
                 fields = [(n, self._type(s.type), bool(s.column), s.choices) for n, s in slots(owner).items()]
-                self._facts.append((owner.__name__, issubclass(owner, Record), fields))
+                compared = [n for n, f in getattr(owner, "__dataclass_fields__", {}).items() if f.compare]
+                self._facts.append((owner.__name__, issubclass(owner, Record), fields, compared))
 
     def _describe_member(self, member: Enum) -> Any:
         own = {name: value for name, value in vars(member).items() if not name.startswith("_")}
@@ -230,7 +230,10 @@ class Dependencies:
             self.made_classes.add(value)
             defaults = defaults_of(value)
             parameters = [(each.name, each.kind) for each in inspect.signature(value).parameters.values()]
-            return self.classes.index(value), parameters, self._describe((*defaults, *defaults.values()), ())
+            # Item by item too: some lists can be laid out only with their field's type.
+            items = (each.items() if isinstance(each, dict) else each for each in defaults.values())
+            parts = [tuple(each) for each in items if isinstance(each, list | ItemsView)]
+            return self.classes.index(value), parameters, self._describe((*defaults.items(), *parts), ())
         if value is dice:  # a text that is written out in a rule becomes a constant
             self._meet(*records_under(Dice))
             self.constant_classes.add(Dice)

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import threading
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -36,6 +37,10 @@ from .values.arena import SIZES, arena_of
 
 _ANY_STACK = 64 * 2**10  # the bytes that recursion may take of any thread's stack
 _OUR_STACK = 64 * 2**20
+_NONE = (
+    "a value here is None, where none is allowed. Test for that with an if, or allow it in the field's type, "
+    "as in hp: int | None"
+)
 
 _log = logging.getLogger("oddsmith")
 _lock = threading.RLock()
@@ -87,6 +92,7 @@ class Kernel:
                 if may_fit or isinstance(error, InterruptedError):
                     raise
                 problem = str(error).rstrip(".") or type(error).__name__
+                problem = re.sub("^expected .*, got None$", _NONE, problem)  # numba's words
                 raise self.dependencies.places.error(int(written[STATUS]), f"{problem}.") from None
 
         def play(stack: int) -> bool:

@@ -111,7 +111,7 @@ def _tune(function: Any, lanes: bool) -> None:
     for argument in function.args:
         if argument.type == ADDRESS:
             argument.add_attribute("noalias")
-    if not lanes:
+    if not lanes or BUILD.get().takes_room:  # LLVM would complain on the terminal
         return
     function.attributes.alignstack = 64  # or half of what is spilt would lie across two cache lines
     wishes = [

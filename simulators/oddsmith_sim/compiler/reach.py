@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rules import Record, Trial, fields_of, has_columns, is_ours, is_record, is_rule, slots
+from ..rules import Record, Trial, fields_of, is_ours, is_record, is_rule, slots
 from .places import codes_in, is_a_designers
 
 _COMPILED = ("builtins", "math", "numpy", "operator", "_operator")
@@ -110,31 +110,33 @@ def hook_problem(record: type, *names: str) -> str | None:
 
 
 def why_not_made(record: type) -> str | None:
-    """Why compiled rules cannot make one, as the end of a sentence."""
+    """Why compiled rules cannot make one, as the end of a sentence, and what to do."""
     if is_ours(record) or issubclass(record, Trial) or not dataclasses.is_dataclass(record):
-        return "which is the engine's or the scenario's"
+        return "which is the engine's or the scenario's. Make it in the setup, or use a Record of your own."
     if hasattr(record, "__post_init__") or not record.__init__.__code__.co_filename.startswith("<string"):
-        return "which has an __init__ or a __post_init__"
-    own = {name: slot for name, slot in slots(record).items() if not slot.is_constant()}
-    if {each.name for each in dataclasses.fields(record) if each.init} != own.keys():
-        return "since rules cannot use all of its fields"
-    if not issubclass(record, Record) and {"tuple", "table"} & {each.type.kind for each in own.values()}:
-        return "which is Fixed and has a tuple, a list or a dict"
-    return "which has a Column" if has_columns(record) else None
+        return "which has an __init__ or a __post_init__. Do that work in a function that returns the record."
+    for name in (each.name for each in dataclasses.fields(record)):
+        if not (slot := slots(record).get(name)) or slot.is_constant():
+            return f"since it cannot set its {name}. Give that a type such as int, str or list[int]."
+        if slot.column:
+            return f"whose {name} is a Column. Move that to the Trial, or make the record in the setup."
+        if slot.type.kind == "tuple" and not slot.type.loose:
+            return f"which is Fixed and has a tuple. Give each part of its {name} a field, or use a Record."
+    return None
 
 
 def defaults_of(record: Any) -> dict[str, Any]:
+    """What each record gets, or gets a copy of. Any other factory might give something else each time."""
+    found = {}
     fields: Any = dataclasses.fields(record)
-    return {
-        each.name: each.default if each.default is not dataclasses.MISSING else each.default_factory()
-        for each in fields
-        if each.default is not dataclasses.MISSING or _only_copies(each.default_factory)
-    }
-
-
-def _only_copies(factory: Any) -> bool:
-    """Any other might give something else each time."""
-    return factory in (list, dict, set) or getattr(factory, "func", None) is deepcopy
+    for each in fields:
+        if each.default is not dataclasses.MISSING:
+            found[each.name] = each.default
+        elif each.default_factory in (list, dict, set):
+            found[each.name] = each.default_factory()
+        elif getattr(each.default_factory, "func", None) is deepcopy:
+            found[each.name] = each.default_factory.args[0]  # no copy, so that a change to it is seen
+    return found
 
 
 def names_in(code: CodeType) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ from .record_types import (
     Ref,
     SetRef,
     Text,
+    bare,
 )
 
 UNKNOWN = "this line cannot be compiled. Split it into simpler steps, to see which one it is."
@@ -82,6 +83,15 @@ class Obstacle:
 
 REFUSED = types.Opaque("refused")
 typeof_impl.register(Obstacle)(lambda *_: REFUSED)
+
+
+def one_class(*kinds: Any) -> str | None:
+    """What to do, if these are records of a class and of its heirs."""
+    records = {each.record for each in map(bare, kinds) if isinstance(each, Ref)}
+    parents = (record for record in records if all(issubclass(each, record) for each in records))
+    if len(records) > 1 and (parent := next(parents, None)):
+        return f"Keep one class, {parent.__name__}, with a field that says which kind each is."
+    return None
 
 
 def in_words(kind: Any) -> str:

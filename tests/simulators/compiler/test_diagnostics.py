@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import oddsmith
 from oddsmith_sim.compiler.linking import Build
 from oddsmith_sim.engine import RuleError
 from oddsmith_sim.errors import Uncompilable
@@ -34,9 +35,24 @@ BEFORE = """
     class Hero(Record):
         hp: Annotated[int, Column("HP")] = 1
 
+    class Tile(Fixed):
+        spot: tuple[int, int]
+
+    class Bag(Record):
+        size: int = 0
+        thing: object = None
+
+    Suit = enum.Enum("Suit", {"CLUBS": "clubs"})
+    class Hand(Record):
+        suits: list[Suit] = ["clubs"]
+
+    class Meld(Fixed):
+        cards: list[Card]
+
     class Box(Record):
         size: int = 0
         rows: list[list[int]] = [[]]
+        meld: Meld = Meld([ACE])
 
     Piece.worth = functools.cached_property(lambda self: self.hp)
     Piece.worth.__set_name__(Piece, "worth")
@@ -75,10 +91,19 @@ OBSTACLES = {
     "game.score = game.twin == game.twin": "@dataclass makes one Twin equal",
     "game.score = len(list(itertools.chain(game.pile)))": "cannot call chain",
     "game.score = math.comb(4, 2)": "cannot call comb. Write it out",
-    "game.score = Hero().hp": "cannot make a Hero, which has a Column",
+    "game.score = Hero().hp": "cannot make this Hero, whose hp is a Column",
+    "game.score = Tile((1, 2)).spot[0]": "Give each part of its spot a field",
+    "game.score = len(Hand().suits)": "cannot copy the default of Hand.suits",
+    "game.score = Bag().size": "since it cannot set its thing",
+    "game.score = Piece(f'orc {d6(game)}').hp": "a field for each number",
+    "game.pieces.append(Boss('b'))": "not Boss. Keep one class, Piece,",
+    "game.pieces[0].foe = Boss('b')": "not Boss. Keep one class, Piece,",
+    "foe = Boss('b') if d6(game) > 3 else Piece('a')": "Keep one class, Piece,",
+    "game.card = dataclasses.replace(ACE, cost=2)": "make a record from its fields",
+    "game.score = Box(rows=[]).meld.cards[0].cost": "the default of Box.meld. Give the value here",
     "game.score = Hoard(1).size": "which has an __init__ or a __post_init__",
     "game.score = Box().size": "cannot copy the default of Box.rows",
-    "game.score = Box(0.5, []).size": "Box.size holds int, not float",
+    "game.score = Box(0.5, [], Meld([])).size": "Box.size holds int, not float",
     "game.pieces[0].name = f'orc {d6(game)}'": "build a text, except for a note",
     "game.pieces[0].name += 's'": "+= cannot be compiled for (str, str). Compiled, texts can only",
     "print(game.score)": "Use note",
@@ -157,6 +182,17 @@ def test_what_would_come_out_otherwise_than_in_python_is_not_compiled(tmp_path, 
     with pytest.raises(Uncompilable) as raised:
         games.compile_it(games.load(tmp_path, body, before))
     assert message in str(raised.value)
+
+
+def test_a_record_that_is_made_amiss_is_told_its_fields(tmp_path):
+    toy = games.load(tmp_path, "Piece(nmae='a')\nImp(hp=2)", "class Imp(Record):\n    hp = 3")
+    with pytest.raises(RuleError, match=r"(?s)It takes name, hp and foe\..*It takes no field\. Declare"):
+        games.compile_it(toy)
+
+
+def test_none_in_a_field_of_numbers_is_told_in_plain_words(tmp_path):
+    with pytest.raises(RuleError, match="in play: a value here is None, where none is allowed"):
+        oddsmith.simulate(games.load(tmp_path, "Piece('a', game.rules.bonus)"), 1)
 
 
 def test_a_rule_with_a_mistake_is_compiled_only_once(tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 
 import oddsmith
 from oddsmith.execution.differences import unread_entries
+from oddsmith_sim.compiler import survey
 from oddsmith_sim.engine import Record, dice, fingerprint, room
 from oddsmith_sim.errors import Uncompilable
 from simulators.compiler import games
@@ -245,6 +246,73 @@ def test_another_default_of_a_record_that_a_rule_makes_takes_effect(tmp_path):
         (folder := tmp_path / str(hp)).mkdir()
         toy = games.load(folder, "game.score = Orc().hp", f"class Orc(Record):\n    hp: int = {hp}")
         assert games.same_rows(toy, 1)["score"][0] == hp
+
+
+def test_a_made_record_has_defaults_of_its_fields_types_and_may_lead_to_a_column(tmp_path):
+    before = """
+        import dataclasses
+
+        class Hero(Record):
+            hp: Annotated[int, Column("HP")] = 0
+
+        class Pet(Record):
+            owner: Hero
+            slots: list[Piece | None] = [None, None]
+            odds: dict[str, float] = {"bite": 1}
+            path: list[tuple[int, int]] = [(1, 2)]
+            age: int = dataclasses.field(default=7, init=False)
+
+        class Game(Game):
+            hero: Hero = Hero()
+    """
+    body = """
+        pet = Pet(game.hero)
+        pet.slots[0], pet.odds["bite"] = Piece("a"), pet.odds["bite"] / 2
+        pet.owner.hp = pet.age + 10 * pet.path[0][1] + 100 * (pet.slots[1] is None)
+        game.share = pet.odds["bite"] + Pet(game.hero).odds["bite"]
+    """
+    rows = games.same_rows(games.load(tmp_path, body, before), 2)
+    assert [*rows["hero_hp"], *rows["share"]] == [127, 127, 1.5, 1.5]
+
+
+def test_a_change_to_a_default_list_or_to_what_is_compared_is_seen(tmp_path):
+    def surveyed(compare, step):
+        (folder := tmp_path / f"{compare}{step}").mkdir()
+        before = f"""
+            from dataclasses import field
+            SCARS = [1]
+            class Orc(Fixed):
+                hp: int = field(compare={compare})
+                scars: list[int] = SCARS
+                path: list[tuple[int, int] | None] = [None, (1, {step})]
+        """
+        toy = games.load(folder, "game.score = Orc(1) == Orc(2)", before)
+        return toy.simulator.play, survey(toy.simulator.play, type(toy.simulator.setup(toy)))
+
+    surveys = dict(surveyed(*each) for each in [(True, 1), (False, 1), (True, 2)])
+    assert len({each.digest for each in surveys.values()}) == 3
+    play, last = surveys.popitem()
+    assert last.holds()
+    play.__globals__["SCARS"].append(2)
+    assert not last.holds()
+
+
+def test_an_event_names_a_nameless_record_that_no_field_of_the_trial_holds(tmp_path):
+    before = "class Gem(Fixed):\n    worth: int\nRUBY, FIND = Gem(3), Event('find')"
+    events = oddsmith.events(games.load(tmp_path, "report(game, FIND, RUBY)", before), trials=1)
+    assert list(events["actor"]) == ["gem"]
+
+
+def test_a_game_that_makes_records_cannot_have_simd_and_plays_quietly_without(tmp_path, capfd):
+    before = """
+        class Card(Fixed):
+            rank: int
+        class Game(Trial, simd=True):
+            score: Annotated[int, Column("score")] = 0
+        def set_up(rules): return Game()
+    """
+    games.same_rows(games.load(tmp_path, "game.score = Card(d6(game)).rank", before), 40)
+    assert "vectorized" not in capfd.readouterr().err
 
 
 def test_a_replay_tells_a_shuffle_in_a_word_and_the_dice_round_it_in_full(tmp_path):

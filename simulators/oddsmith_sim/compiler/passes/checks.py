@@ -23,7 +23,7 @@ from ..record_types import (
     flattened,
     numba_type,
 )
-from ..refusals import Problem, in_words
+from ..refusals import Problem, in_words, one_class
 from ..values.operations import holds
 
 
@@ -76,7 +76,8 @@ def _store(ref: Any, name: str, given: Any) -> Iterator[Problem]:
             advice = "Divide with //, use int(...), or make the field a float."
         else:
             advice = "Use bool(...)." if wanted == types.boolean else "Change the value, or the field's type."
-        problem = f"{ref}.{name} holds {in_words(wanted)}, not {in_words(given)}. {advice}"
+        problem = f"{ref}.{name} holds {in_words(wanted)}, not {in_words(given)}. "
+        problem += one_class(wanted, given) or advice
         yield Problem(problem, is_mistake=bool(slot.column) and wanted != types.boolean)
     elif problem := hook_problem(ref.record, "__setattr__") or "":
         yield Problem(problem)

@@ -20,7 +20,7 @@ from ..hooks import NumbaMismatch
 from ..places import is_the_engines
 from ..reach import members_of, plays
 from ..record_types import NEVER, TEXT, DictValues, Items, Ref, SetRef, Text, bare, flattened, lists_in
-from ..refusals import NOT_KNOWN, REFUSED, UNKNOWN, Problem, Refusal, in_words
+from ..refusals import NOT_KNOWN, REFUSED, UNKNOWN, Problem, Refusal, in_words, one_class
 from ..values.lists import WIDENING
 from ..values.making import origins
 from .checks import function_of, problems_of
@@ -171,7 +171,8 @@ def _problems(
 
 def _two_kinds(name: str, *kinds: Any) -> str:
     words = " and sometimes ".join(dict.fromkeys(map(in_words, kinds)))
-    return f"{name} is sometimes {words}. Keep it one kind of thing, or use a name for each."
+    advice = one_class(*kinds) or "Keep it one kind of thing, or use a name for each."
+    return f"{name} is sometimes {words}. {advice}"
 
 
 def _written(name: str) -> str:

@@ -15,10 +15,12 @@ from ...dice import dice
 from ...errors import BadInput
 from ...names import nearest
 from ...rules import Record, fields_of, is_plain_enum, is_record, slots, unwrap
+from ...wording import listed
 from ..calls import BUILD
+from ..constants import Constant, is_laid_out
 from ..places import codes_in
 from ..reach import defaults_of, is_namespace, members_of, why_not_made
-from ..record_types import CONTAINER, local_type
+from ..record_types import CONTAINER, DictRef, Items, SetRef, bare, local_type, numba_type
 from ..refusals import Obstacle, Problem
 from ..values.counters import new_counter
 from ..values.lists import WIDENING
@@ -30,7 +32,7 @@ from .unfolding import unfold
 
 A_TEXT = 'build a text, except for a note. Write it in the note: note(game, f"rolls {total}").'
 _NO_LIST = "a deque never equals a list. Compare list(...) of it, or test for an empty one with: if not ..."
-_CHANGING = (list, dict, set, Record)
+_HOUSE_RULES = "in a game that takes house rules. Make them all in the setup, with spares in a Pool."
 _OBSTACLES: dict[type, str] = {
     ast.Try: "use try. Test for the case with an if.",
     ast.With: "use with. Do that in the setup.",
@@ -194,35 +196,50 @@ class _Everyday(ast.NodeTransformer):
         def refused(problem: str, is_mistake: bool = False) -> Any:
             return self.scope.name_for(Obstacle(Problem(problem, is_mistake)), node)
 
-        name, advice = record.__name__, "Make all that the trial needs in its setup, with spares in a Pool."
+        name, cannot = record.__name__, f"a compiled rule cannot make this {record.__name__}"
         if record not in BUILD.get().made_classes:
-            why = why_not_made(record) or "in a game that takes house rules"
-            return refused(f"a compiled rule cannot make a {name}, {why}. {advice}")
+            return refused(f"{cannot}, {why_not_made(record) or _HOUSE_RULES}")
         named = {each.arg or "": each.value for each in node.keywords}
         if "" in named or any(isinstance(each, ast.Starred) for each in node.args):
-            return refused(f"a compiled rule cannot make a {name} with a star. Give each field by itself.")
+            return refused(f"{cannot} with a star. Give each field by itself.")
+        signature = inspect.signature(record)
         try:
-            bound = inspect.signature(record).bind(*node.args, **named).arguments
+            bound = signature.bind(*node.args, **named).arguments
         except TypeError as error:
-            return refused(f"this does not fit the fields of {name}: {error}.", is_mistake=True)
+            fields = listed(signature.parameters) or "no field. Declare each with a type, as in hp: int"
+            return refused(f"this does not fit {name}: {error}. It takes {fields}.", is_mistake=True)
+        if any(isinstance(each, ast.JoinedStr) for each in bound.values()):
+            return refused(f"{cannot} with an f-string. Give it a plain text, and a field for each number.")
         given = {each: self.visit(bound[each]) for each in [*list(bound)[: len(node.args)], *named]}
-        for each, default in defaults_of(record).items():
-            given[each] = given.get(each) or self.copy_of(default, node)
-        if missing := [each for each in slots(record) if not given.get(each)]:
-            return refused(f"a compiled rule cannot copy the default of {name}.{missing[0]}. Give it one.")
+        defaults = defaults_of(record)
+        for each, slot in slots(record).items():
+            if each not in given:
+                try:
+                    given[each] = self.copy_of(defaults[each], bare(numba_type(slot.type)), node)
+                except (KeyError, TypeError):
+                    return refused(
+                        f"a compiled rule cannot copy the default of {name}.{each}. "
+                        f"Give the value here, as in {name}({each}=...)."
+                    )
         maker = self.scope.name_for(maker_of(record, tuple(given)), node, name)
         return ast.copy_location(ast.Call(maker, list(given.values()), []), node)
 
-    def copy_of(self, default: Any, place: ast.expr) -> Any:
-        """None if it has a list or a record in it, which would need a copy too."""
-        if not isinstance(default, list | dict | set):
-            return None if isinstance(default, Record) else self.scope.name_for(default, place)
-        kind = list if isinstance(default, list) else type(default)
-        items = default.values() if isinstance(default, dict) else default
-        if kind not in (list, dict, set) or any(isinstance(each, _CHANGING) for each in items):
-            return None
-        parts = (self.scope.name_for(each, place) for each in (kind, [*items] if kind is set else default))
-        return self.visit(self.built("A(B)" if default else "A()", place, *parts))
+    def copy_of(self, default: Any, wanted: Any, place: ast.expr) -> Any:
+        """It raises a TypeError if the default has a list or a record in it, which would need a copy too."""
+        kind: Any = list if isinstance(default, list) else type(default)
+        if kind not in (list, dict, set):
+            if isinstance(default, Record | dict | set):
+                raise TypeError
+            return self.scope.name_for(Constant(default) if is_laid_out(default) else default, place)
+        entries: Any = getattr(wanted, "entries", wanted)
+        if type(wanted) is not {list: Items, dict: DictRef, set: SetRef}[kind]:
+            raise TypeError
+        parts = [kind]
+        if default:  # laid out as the field holds it, since [None] or [0] does not say what that is
+            items = Items(entries.item, changes=False)
+            parts.append(Constant(default, DictRef(items)) if kind is dict else Constant([*default], items))
+        names = (self.scope.name_for(each, place) for each in parts)
+        return self.visit(self.built("A(B)" if default else "A()", place, *names))
 
     def visit_Call(self, node: ast.Call) -> Any:
         called, args = self.scope.meaning(node.func), node.args

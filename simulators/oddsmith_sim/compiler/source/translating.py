@@ -5,6 +5,7 @@ import inspect
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from copy import copy, deepcopy
+from dataclasses import replace
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -35,7 +36,8 @@ _ADVICE: dict[Any, str] = {
     defaultdict: "use this kind of dict. Write: counts[face] = counts.get(face, 0) + 1",
     deque: "use a deque so. Use a list, and drop its oldest item with pop(0).",
     **dict.fromkeys(
-        (copy, deepcopy), "copy so. Write list(items) or dict(table), and make a record from its fields."
+        (copy, deepcopy, replace),
+        "copy so. Write list(items) or dict(table), and make a record from its fields.",
     ),
     dice: 'read dice from a text that may change. Make it a Dice field, or write it out: dice("2d6")',
 }
@@ -141,7 +143,10 @@ def _unusable(name: str, value: Any) -> Obstacle:
             f"use {name}, which is outside the trial. Make it in the setup, or make its class Fixed."
         )
     if is_record(value):
-        return _obstacle(f"use the class {name}. Read what it needs from one of its records.")
+        return _obstacle(
+            f"use the class {name}, except to make one by its name: {name}(...). "
+            "Read a constant from one of its records, and move a function out of the class."
+        )
     if callable(value):
         return _obstacle(
             f"call {name}. Write it out as a plain function or a loop, or work it out in the setup."

@@ -31,7 +31,7 @@ from ..record_types import (
     bare,
     numba_type,
 )
-from ..refusals import Problem, Refusal, in_words
+from ..refusals import Problem, Refusal, in_words, one_class
 from ..words import load, raise_if, store, tagged, to_word, word_at
 from . import arena
 
@@ -224,7 +224,8 @@ def _setting(items: Any, index: Any, value: Any) -> Any:
         return None
     must_change(items)
     if not holds(items.item, value):
-        raise Refusal(f"this list holds {in_words(items.item)}, not {in_words(value)}. {ONE_KIND}")
+        advice = one_class(items.item, value) or ONE_KIND
+        raise Refusal(f"this list holds {in_words(items.item)}, not {in_words(value)}. {advice}")
     return types.none(items, types.int64, items.item)
 
 
