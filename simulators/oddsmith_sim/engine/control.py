@@ -1,13 +1,15 @@
 """A hold on trials that another thread is playing: their progress, time for checks, and a way to stop."""
 
 import ctypes
+import sys
 import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
@@ -98,6 +100,12 @@ class _BrokenInto(BaseException):
     pass
 
 
+def _hushed(usual: Callable[[Any], object], unraisable: Any) -> None:
+    """If the break comes while garbage is collected, Python drops it, and would print a traceback."""
+    if unraisable.exc_type is not _BrokenInto:
+        usual(unraisable)
+
+
 def stoppable(work: Callable[[], T], control: Control, seconds: float | None = None) -> T:
     """Call plain Python that may never end. It raises InterruptedError once `control` is set, and
     TimeoutError after `seconds`. A trace function could do this too, but would displace a debugger's."""
@@ -114,6 +122,8 @@ def stoppable(work: Callable[[], T], control: Control, seconds: float | None = N
         with lock:
             late.set()
             if inside:
+                if getattr(sys.unraisablehook, "func", None) is not _hushed:
+                    sys.unraisablehook = partial(_hushed, sys.unraisablehook)
                 thread, error = ctypes.c_ulong(inside[0]), ctypes.py_object(_BrokenInto)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
                 break_in_after(_AGAIN_SECONDS)

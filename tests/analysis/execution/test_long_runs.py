@@ -173,3 +173,26 @@ def test_plain_python_is_given_up_in_time_and_its_thread_goes_on():
             with pytest.raises(TimeoutError):
                 pool.submit(stoppable, spin, Control(), 0.001).result()
             assert pool.submit(stoppable, partial(sum, [1, 2]), Control(), 30).result() == 3
+
+
+def test_a_break_that_lands_in_the_collection_of_garbage_comes_again_with_no_traceback(monkeypatch):
+    class Endless:
+        def __del__(self):
+            while True:
+                pass
+
+    class Faulty:
+        def __del__(self):
+            raise KeyError
+
+    def work():
+        Endless()
+        Faulty()
+        while True:
+            pass
+
+    printed = []
+    monkeypatch.setattr("sys.unraisablehook", lambda unraisable: printed.append(unraisable.exc_type))
+    with pytest.raises(TimeoutError):
+        stoppable(work, Control(), 0.05)
+    assert printed == [KeyError]
