@@ -29,7 +29,7 @@ def _sweep(fight: Scenario) -> Iterator[Figure]:
         swept, whole = best_of(
             lambda: oddsmith.sweep(fight, grid, "wipe", trials=CELL_TRIALS, threads=1),
             lambda: oddsmith.simulate(fight, 400 * CELL_TRIALS, threads=1),
-            rounds=1,
+            rounds=3,
         )
     ratio, compiled = swept / whole, len(compiling.buffer) // 2
     yield Figure(

@@ -113,7 +113,7 @@ class Runner:
         """All that are made from one share its spot check."""
         self.detail = detail
         columns = column_fields(trial)
-        self.metrics = {n: m for n, m in _metrics(scenario, columns).items() if detail or not m.detail}
+        self.metrics = _metrics(scenario, [each for each in columns if detail or not each.metric.detail])
         self.piece = 1
         """The trials that take about `_PIECE_SECONDS`, as far as is known yet."""
         self.compiled = False

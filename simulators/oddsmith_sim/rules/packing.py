@@ -17,6 +17,7 @@ from .records import Record, Trial
 
 LIST_HEADER = 2
 """A list is its length, its room in words, then its items. A dict is a list of keys, each with its value."""
+_CHANGING = Record, list, dict, set
 _CONTAINERS: dict[str, type] = {"list": list, "dict": dict, "tuple": Collection, "table": dict, "set": set}
 
 
@@ -47,7 +48,7 @@ def pack(trial: Trial, without: Collection[str] = ()) -> Image:
         packer.fill(value, field_type, region, start)
     changing, fixed = packer.regions
     origins = (0, len(changing))
-    words = np.array(array("q", changing + fixed), np.int64)
+    words = np.array(changing + fixed, np.int64)
     pointers = np.array([origins[region] + index for region, index, _ in packer.pointers], np.intp)
     words[pointers] = [8 * (origins[region] + start) for _, _, (region, start) in packer.pointers]
     places = {key: start for (key, _), (region, start) in packer.placed.items() if region == 0}
@@ -95,7 +96,7 @@ def _refuse_a_constant_of_its_own(value: Record) -> None:
 class _Packer:
     def __init__(self, without: Collection[str]) -> None:
         self.without = without
-        self.regions: tuple[list[int], list[int]] = [], []
+        self.regions = array("q"), array("q")
         self.placed: dict[tuple[int, Any], tuple[int, int]] = {}
         self.texts: set[str] = set()
         self.types: dict[int, FieldType] = {}
@@ -105,7 +106,7 @@ class _Packer:
     def place(self, value: Any, field_type: FieldType) -> tuple[int, int]:
         key = id(value), (field_type.kind, field_type.of, field_type.loose)
         if (found := self.placed.get(key)) is None:
-            if isinstance(value, Record | list | dict | set):
+            if isinstance(value, _CHANGING):
                 self.refuse_a_second_copy(value, field_type)
             if field_type.kind == "record":
                 if not isinstance(value, getattr(field_type.of, "__generic__", field_type.of)):
@@ -130,7 +131,7 @@ class _Packer:
             words = self.regions[region]
             found = self.placed[key] = region, len(words)
             self.waiting.append((value, field_type, region, len(words)))
-            words.extend([0] * size)
+            words.frombytes(bytes(8 * size))
         return found
 
     def refuse_a_second_copy(self, value: Any, field_type: FieldType) -> None:
@@ -168,7 +169,7 @@ class _Packer:
                 elif not (item is False and is_whole):
                     self.put(item, slot.type, region, start + slot.index, owner, name)
         else:
-            self.regions[region][start : start + LIST_HEADER] = len(value), _capacity(value)
+            self.regions[region][start : start + LIST_HEADER] = array("q", (len(value), _capacity(value)))
             first = start + LIST_HEADER
             if field_type.key:
                 for place, (key, item) in enumerate(value.items()):

@@ -95,9 +95,7 @@ def test_a_ranking_says_who_chooses_and_what_the_best_have_in_common():
     )
     few_points = oddsmith.load("zombies").set({"build_points": 3})
     findings = oddsmith.rank(few_points, "builds", trials=300).attrs["findings"]
-    assert findings[1].startswith(
-        "What most sets the best apart is every PC's Brawl: on average the top 3 have"
-    )
+    assert findings[0].startswith("The stat that counts most is every PC's Brawl: on average the best 3 have")
 
 
 def test_tune_names_the_cell_to_edit(command, raid):

@@ -67,8 +67,8 @@ def leaders(ranking: Ranking, frame: pd.DataFrame, several: bool) -> list[str]:
         close = f"{names} are too close to call. With {_listed(options[:1], 1)}, {figure}."
         return f"No one option is clearly the {end}{where}: {close}"
 
-    findings = [holders("best", rows[rows["place"] == 1])] if len(rows) else []
-    findings += _traits(ranking, where)
+    findings = _traits(ranking, where)  # of many builds, a designer asks which stat dominates
+    findings += [holders("best", rows[rows["place"] == 1])] if len(rows) else []
     if ranking.beats.any() and not several:
         findings.append(holders("worst", rows[rows["last_place"] == len(rows)][::-1]))
     if capped:
@@ -103,8 +103,8 @@ def _traits(ranking: Ranking, where: str) -> list[str]:
     best, worst, _ = ends[helpful[0]]
     others = [label for label in helpful[1:3] if ends[label][0] - ends[label][1] > TELLING * ends[label][2]]
     told = (
-        f"What most sets the best{where} apart is {helpful[0]}: on average the top {count} have {best:.1f}, "
-        f"and the bottom {count} have {worst:.1f}."
+        f"The stat that counts most{where} is {helpful[0]}: on average the best {count} have {best:.1f}, "
+        f"and the worst {count} have {worst:.1f}."
     )
     then = listed(f"{label} ({ends[label][0]:.1f} against {ends[label][1]:.1f})" for label in others)
     return [told + f" Then {'come' if others[1:] else 'comes'} {then}." * bool(others)]

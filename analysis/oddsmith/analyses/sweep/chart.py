@@ -190,7 +190,7 @@ class GridChart:
         today += "\n(in a blank cell most timed out)" * bool(_capped(rows).any())
         bar = ax.figure.colorbar(image, ax=ax)
         points = "" if not unit else " point" if f"{widest:.2g}" == "1" else " points"
-        sure = f"\ngive or take {widest:.2g}{points} at most"
+        sure = f"\nlikely range: give or take {widest:.2g}{points} at most"
         bar.set_label(label(quantity(rows), 36) + sure, size=9)
         scale(bar.ax.yaxis, rows)
         _ticks(ax.xaxis, [said(self._about(across), each) for each in xs], slant=True)
