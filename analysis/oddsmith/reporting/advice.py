@@ -237,5 +237,5 @@ def _edit(target: Target, sources: Sources, suite: Suite, changes: Mapping[str, 
                     edits.append(listed(own, 4))
                     continue
             key, place = ".".join(map(as_key, split_path(path))), f"a scenario that extends {target.source}"
-        lines.setdefault(place, []).append(f"add {key} = {as_toml(value)}")
-    return "; ".join([*edits, *(f"{listed(some)} to {place}" for place, some in lines.items())])
+        lines.setdefault(place, []).append(f"{key} = {as_toml(value)}")
+    return "; ".join([*edits, *(f"add {listed(some)} to {place}" for place, some in lines.items())])

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from ..errors import RuleError, Uncompilable
 from ..house import perform, with_house_rules_first
-from ..rules import Image, Trial
+from ..rules import LINE, Image, Trial, on_lines
 from .branches import Tape, with_a_tape
 from .cache import through_cache
 from .calls import BUILD
@@ -74,10 +74,11 @@ class Kernel:
 
         def attempt(stack: int, size: int) -> bool:
             words = image.placed()
-            changing = words[image.changing]
-            pristine, where = changing.copy(), np.array(places, np.int64)
+            changing = words[image.changing.start :]
+            lines = -((image.changing.start - image.changing.stop) // LINE)
+            pristine, where = on_lines(changing[: lines * LINE]), np.array(places, np.int64)
             order = [halt.ctypes.data, 0, 0, stack, 0]
-            order += [words.ctypes.data, changing.ctypes.data, pristine.ctypes.data, pristine.nbytes]
+            order += [words.ctypes.data, changing.ctypes.data, pristine.ctypes.data, lines]
             order += [where.ctypes.data, len(where), others.ctypes.data]
             order.append(0 if desk is None else desk.clear())
             order += [each.ctypes.data for each in own]

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from ..dice import deal
 from ..house import OpenTrial
-from ..rules import FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
+from ..rules import LINE, FieldType, Record, Slot, Trial, code_of, has_columns, records_under, rule, slots
 from .calls import BUILD
 from .guards import STATUS
 from .logs import hand_over_desk
@@ -21,7 +21,7 @@ from .values.operations import field_tag, get_field
 from .words import is_finite, load, store, tagged, word_at
 
 # The rest of an order. The addresses of the trial's own columns come last.
-IMAGE, CHANGING, PRISTINE, BYTES, OTHERS, OTHER_COUNT, OTHER_ROWS, DESK, COLUMNS = range(
+IMAGE, CHANGING, PRISTINE, LINES, OTHERS, OTHER_COUNT, OTHER_ROWS, DESK, COLUMNS = range(
     STATUS + 1, STATUS + 10
 )
 
@@ -37,8 +37,7 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
     def begin(typing: Any, order: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             if _anything_changes_under(ref):
-                target, source = (_address(builder, args[0], word) for word in (CHANGING, PRISTINE))
-                cgutils.raw_memcpy(builder, target, source, _word(builder, args[0], BYTES), 1, align=8)
+                _restore(builder, args[0])
             if BUILD.get().takes_room:
                 free_all(builder)
             # On the stack, LLVM can keep the trial's own fields in registers.
@@ -100,6 +99,15 @@ def loop_over(play: Any, trial_class: type[Trial], is_open: bool, has_log: bool)
 
     vars(rows)["rule_tuning"] = partial(_tune, lanes=trial_class.__simd__ and not has_log)
     return loop
+
+
+def _restore(builder: Any, order: Any) -> None:
+    """A line of the cache at a time. For a few thousand bytes, the system's copy is slow to get going."""
+    line = ir.VectorType(WORD, LINE).as_pointer()
+    target, source = (builder.bitcast(_address(builder, order, each), line) for each in (CHANGING, PRISTINE))
+    with cgutils.for_range(builder, _word(builder, order, LINES)) as each:
+        words = builder.load(builder.gep(source, [each.index]), align=8)
+        builder.store(words, builder.gep(target, [each.index]), align=8)
 
 
 def _tune(function: Any, lanes: bool) -> None:

@@ -71,7 +71,7 @@ from .logs import (
     plain_name,
     text_word,
 )
-from .packing import LIST_HEADER, Image, pack
+from .packing import LINE, LIST_HEADER, Image, on_lines, pack
 from .records import (
     DIE_BY_DIE,
     SCRATCH_SIZE,
@@ -100,6 +100,7 @@ __all__ = [
     "DTYPES",
     "END",
     "ENDED",
+    "LINE",
     "LIST_HEADER",
     "LOST",
     "MARKED",
@@ -166,6 +167,7 @@ __all__ = [
     "name_route",
     "new_cells",
     "note",
+    "on_lines",
     "pack",
     "peek",
     "plain_name",

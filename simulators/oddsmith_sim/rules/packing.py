@@ -17,6 +17,8 @@ from .records import Record, Trial
 
 LIST_HEADER = 2
 """A list is its length, its room in words, then its items. A dict is a list of keys, each with its value."""
+LINE = 8
+"""The words that are restored at a time, before each trial."""
 _CHANGING = Record, list, dict, set
 _CONTAINERS: dict[str, type] = {"list": list, "dict": dict, "tuple": Collection, "table": dict, "set": set}
 
@@ -35,9 +37,17 @@ class Image:
 
     def placed(self) -> NDArray[np.int64]:
         """A copy for one thread, with offsets turned into addresses."""
-        words = self.words.copy()
+        words = on_lines(self.words, self.changing.start)
         words[self.pointers] += words.ctypes.data
         return words
+
+
+def on_lines(words: NDArray[np.int64], first: int = 0) -> NDArray[np.int64]:
+    """A copy in which word `first` begins a line of the processor's cache, and whose last line is whole."""
+    block = np.zeros(len(words) + 2 * LINE, np.int64)
+    block = block[-(block.ctypes.data // 8 + first) % LINE :]
+    block[: len(words)] = words
+    return block
 
 
 def pack(trial: Trial, without: Collection[str] = ()) -> Image:

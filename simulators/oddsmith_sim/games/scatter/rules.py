@@ -187,10 +187,11 @@ def fall_on(shot: Shot, grid: Grid, shifts: list[int]) -> tuple[int, int]:
     is_told = is_heard(shot, COVERS) or is_heard(shot, WOUNDS) or is_heard(shot, KILLS)
     counted_first = 0 if is_told else shot.most_rows * shot.most_columns
     hit = killed = 0
+    across = first_column * grid.spacing + (grid.x - gun.aim_x - shot.x)
     for up in range(shot.most_rows or rows):
         for along in range(shot.most_columns or columns):
             x, y = grid.x + (first_column + along) * grid.spacing, grid.y + (first_row + up) * grid.spacing
-            hits, outer = hits_at(shot, x, y, shifts)
+            hits, outer = hits_at(shot, across + along * grid.spacing, y - (gun.aim_y + shot.y), shifts)
             is_hit = (up < rows) & (along < columns) & (hits > 0 or outer)
             hit += is_hit
             if is_hit and not counted_first:
@@ -212,14 +213,14 @@ def _between(grid: Grid, lines: int, low: float, high: float, most: int) -> tupl
 
 
 @rule
-def hits_at(shot: Shot, x: float, y: float, shifts: list[int]) -> tuple[int, bool]:
-    """The hits of full power on a model, and whether a double blast's large disc hits it too."""
+def hits_at(shot: Shot, across: float, up: float, shifts: list[int]) -> tuple[int, bool]:
+    """The hits of full power on a model so far from where the shot lands, and whether a double blast's
+    large disc hits it too."""
     gun = shot.gun
-    across, up = x - (gun.aim_x + shot.x), y - (gun.aim_y + shot.y)
     if shot.shape == "strafe":
         hits = 0
         for attack in range(gun.attacks):
-            hits += in_disc(x - place_of(shot, attack, shifts), up, gun.radius)
+            hits += in_disc(gun.aim_x + shot.x + across - place_of(shot, attack, shifts), up, gun.radius)
         return hits, False
     covered = in_disc(across, up, gun.radius) or (shot.shape == "template" and in_tail(gun, across, up))
     return int(covered), shot.shape == "double_blast" and in_disc(across, up, shot.assumed.large_radius)

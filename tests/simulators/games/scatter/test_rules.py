@@ -183,7 +183,8 @@ def test_searching_near_the_pattern_finds_every_covered_model(pattern, formation
     shot = ready(weapon={"pattern": pattern}, target={"rows": rows, "columns": columns, "speed": 3 * spacing})
     (shot.x, shot.y), grid = place, shot.target
     models = [(grid.x + c * spacing, grid.y + r * spacing) for r in range(rows) for c in range(columns)]
-    assert fall_on(shot, grid, shifts)[0] == sum(any(hits_at(shot, *model, shifts)) for model in models)
+    gaps = [(x - shot.gun.aim_x - shot.x, y - shot.gun.aim_y - shot.y) for x, y in models]
+    assert fall_on(shot, grid, shifts)[0] == sum(any(hits_at(shot, *gap, shifts)) for gap in gaps)
 
 
 def test_a_hit_wounds_when_the_die_and_power_reach_toughness():
