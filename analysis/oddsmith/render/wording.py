@@ -57,9 +57,11 @@ def roughly(amount: float, one: str, many: str) -> str:
     """As "three shamblers", "one and a half points" or "a third of one hulk"."""
     if amount < 0.875:
         return f"{_FRACTIONS[min(_FRACTIONS, key=lambda part: abs(part - amount))]} of one {one}"
-    halves = round(2 * amount) if amount < 2.75 else 2 * round(float(f"{amount:.2g}"))
-    whole = SPELLED[halves // 2] if halves // 2 < len(SPELLED) else f"{halves // 2:,}"
-    return f"{whole}{' and a half' * (halves % 2)} {one if halves == 2 else many}"
+    quarters = round(4 * amount) if amount < 2.875 else 4 * round(float(f"{amount:.2g}"))
+    whole, part = divmod(quarters, 4)
+    more = f" and {['a quarter', 'a half', 'three quarters'][part - 1]}" if part else ""
+    number = SPELLED[whole] if whole < len(SPELLED) else f"{whole:,}"
+    return f"{number}{more} {one if quarters == 4 else many}"
 
 
 def row_in_words(row: Mapping[Any, Any]) -> str:

@@ -117,6 +117,7 @@ def test_a_baseline_knows_a_condition_by_its_signs_as_ever():
         (0.34, "a third of one orc"),
         (1.1, "one orc"),
         (1.6, "one and a half orcs"),
+        (1.73, "one and three quarters orcs"),
         (3.25, "three orcs"),
         (137, "140 orcs"),
     ],

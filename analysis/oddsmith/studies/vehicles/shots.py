@@ -187,7 +187,8 @@ class Cliffs(View[Vehicles]):
             frame.rename(columns={"mean": "shots"}),
             [first, *others],
             title=f"Shots to knock the vehicle out, for a gun of power {power}{acid}",
-            note=f"{views.BANDS} At a hollow mark some vehicles outlast {cap} shots."
+            note=views.BANDS
+            + f" At a hollow mark some vehicles outlast {cap} shots." * (len(_cut_short(frame)) > 0)
             + " The bars below show each table's width." * is_exact,
             quoted=[(name, int(row["armor_less_power"])) for name in names for row in found[name][1]],
             cap=cap,
@@ -208,7 +209,7 @@ class Cliffs(View[Vehicles]):
             wide, width = self.widths.get(str(table), ([], None))
             label = short(str(table)) if width is None else with_width(str(table), width)
             views.curve(ax, rows, "armor_less_power", colour, marker=marker, label=label)
-            cut = rows[(rows["timeout"] > OFTEN_TIMES_OUT) & ~rows["capped"]]
+            cut = _cut_short(rows)
             ax.plot(cut["armor_less_power"], cut["shots"], marker, color=colour, markerfacecolor="white")
             inside = values[values.isin(wide)]
             ax.hlines(
@@ -221,6 +222,10 @@ class Cliffs(View[Vehicles]):
         ax.locator_params(axis="x", integer=True)
         ax.grid()
         ax.legend(loc="upper left")
+
+
+def _cut_short(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(rows["timeout"] > OFTEN_TIMES_OUT) & ~rows["capped"]]
 
 
 def _times(before: Row, after: Row) -> tuple[float, float]:
