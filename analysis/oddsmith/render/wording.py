@@ -57,7 +57,7 @@ def roughly(amount: float, one: str, many: str) -> str:
     """As "three shamblers", "one and a half points" or "a third of one hulk"."""
     if amount < 0.875:
         return f"{_FRACTIONS[min(_FRACTIONS, key=lambda part: abs(part - amount))]} of one {one}"
-    quarters = round(4 * amount) if amount < 2.875 else 4 * round(float(f"{amount:.2g}"))
+    quarters = round(4 * amount) if 1.2 < amount < 2.75 else 4 * round(float(f"{amount:.2g}"))
     whole, part = divmod(quarters, 4)
     more = f" and {['a quarter', 'a half', 'three quarters'][part - 1]}" if part else ""
     number = SPELLED[whole] if whole < len(SPELLED) else f"{whole:,}"

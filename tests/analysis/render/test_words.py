@@ -118,6 +118,7 @@ def test_a_baseline_knows_a_condition_by_its_signs_as_ever():
         (1.1, "one orc"),
         (1.6, "one and a half orcs"),
         (1.73, "one and three quarters orcs"),
+        (2.77, "three orcs"),
         (3.25, "three orcs"),
         (137, "140 orcs"),
     ],
