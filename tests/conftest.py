@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import json
 import os
 import sys
@@ -32,6 +33,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+gc.set_threshold(200_000)  # a worker holds every test and every compiled game, and walking them all is slow
 
 
 @dataclass
