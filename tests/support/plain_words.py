@@ -7,10 +7,10 @@ from matplotlib.text import Text
 from oddsmith_sim.engine import metrics_of
 from oddsmith_sim.scenario import split_path
 
-# A command to the end of its line, an option with its value, `code`, a line of TOML, or a file's name.
+# A command to the end of its line, an option with its value, `code`, lines of TOML, or a file's name.
 _TYPED = re.compile(
     r"""`[^`]*`|oddsmith [a-z]+ .*|--[\w-]+(?:[ =](?:"[^"]*"|'[^']*'|\S+))?"""
-    r"""|(?:[Mm]ake it|[Aa]dd) \S+ = \S+(?: under \[[^]]*\])?"""
+    r"""|(?:[Mm]ake it|[Aa]dd) \S+ = \S+(?: (?:and )?\S+ = \S+)*(?: under \[[^]]*\])?"""
     r"""|[\w./-]+\.(?:toml|csv|tsv|xlsx|parquet|py|html|png)\b"""
 )
 

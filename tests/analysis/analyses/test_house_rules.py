@@ -213,7 +213,7 @@ def test_a_replay_tells_which_power_acted(command):
 
 
 @pytest.mark.slow
-def test_a_baseline_lists_what_a_new_power_sets_and_no_more(command):
+def test_a_baseline_lists_a_new_power_as_one_change_and_nothing_that_it_lacked(command):
     suite = 'title = "T"\n[[target]]\nname = "w"\nscenario = "s.toml"\nmetric = "rounds"\nbetween = [0, 50]\n'
     write("balance.toml", suite)
     write("s.toml", 'system = "brawl"')
@@ -224,8 +224,8 @@ def test_a_baseline_lists_what_a_new_power_sets_and_no_more(command):
         del old["games"]["brawl"]["parameters"][path]
     write("old.json", json.dumps(old))
     edits = command("report", "--trials", 5, "--baseline", "old.json", "--json").json["changes"]["parameters"]
-    own = [f"powers.thorns.{key}" for key in ("when", "do", "say", "on", "damage")]
-    assert [each["path"] for each in edits] == ["formulas.blow", *own, "fighters.ann.powers"]
+    assert [each["path"] for each in edits] == ["formulas.blow", "powers.thorns", "fighters.ann.powers"]
+    assert edits[1]["words"] == "'thorns' was added to the powers"
     replays, _, footing = Path("report/index.html").read_text("utf-8").partition("What these figures rest on")
     assert "pricks." in replays and "formulas.blow" in footing and "hurt(attacker, damage)" in footing
 
