@@ -10,8 +10,9 @@ from ..wording import definite, plural, possessive, singular
 _PREFIXES = {"rulings": "the ruling on {name}", "assumed": "the assumed {name}"}
 _PLAIN = ("{} {name}", "{}'s {name}")
 _INITIALS = re.compile(r"\b(ac|dc|hp|mp|xp|vp)\b")
-_VERBS = "costs|crits|deals|ends|explodes|fails|gains|gives|heals|loses|needs|saves|starts|succeeds|takes"
-_THINGS = re.compile(rf"(?!({_VERBS}|odds)$)[a-z]{{2,}}[^\Wsuiac]s")
+_VERB = re.compile("causes|deals|explodes|fails|gives|grants|heals|ignores|inflicts|loses|succeeds|takes")
+_VERBS_OR_NOUNS = "costs|crits|ends|gains|needs|saves|starts"
+_THINGS = re.compile(rf"(?!({_VERB.pattern}|{_VERBS_OR_NOUNS}|odds)$)[a-z]{{2,}}[^\Wsuiac]s")
 """One plural noun, as far as its spelling shows."""
 
 CROWDS = ("allies", "army", "band", "crew", "enemies", "fleet", "foes", "horde", "party", "squad", "warband")
@@ -67,7 +68,8 @@ class Label(NamedTuple):
             elif shape == "only crowd":
                 naming = {"each": "{names}", **naming}
         # The name of a switch can be any phrase, as "twelve loses" is.
-        is_phrase = name.startswith("to ") or (shape == "switch" and "means" not in naming)
+        is_phrase = shape == "switch" and "means" not in naming
+        is_phrase |= name.startswith("to ") or bool(_VERB.fullmatch(name.partition(" ")[0]))
         name = f"'{name}'" if is_phrase and self.fields in _PLAIN else name
         words = _fill(naming.get("label", self.fields), self.words, name)
         if key in _PREFIXES and not self.key:

@@ -92,6 +92,8 @@ def test_a_scenario_that_names_nothing_is_labelled_from_its_paths(path, label):
 class Stats(Model):
     max_hp: int = 3
     to_hit: int = 1
+    inflicts: int = 1
+    saves: int = 4
 
 
 class Duel(Scenario):
@@ -108,6 +110,8 @@ class Duel(Scenario):
     [
         ("hero.max_hp", "the hero's max HP", ""),
         ("red.to_hit", "red's 'to hit'", ""),
+        ("hero.inflicts", "the hero's 'inflicts'", ""),
+        ("hero.saves", "the hero's saves", ""),
         ("attackers", "the number of attackers", "attacker"),
         ("bonus", "bonus", ""),
         ("needs", "needs", ""),
