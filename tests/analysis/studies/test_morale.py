@@ -29,6 +29,15 @@ def test_the_tipping_point_of_a_mirror_is_its_own_morale():
     assert not frame.loc[True].equals(frame.loc[False])
 
 
+def test_the_chart_gives_each_tipping_point_with_the_range_that_its_sentence_has():
+    frame = oddsmith.show("morale/mirror", "tipping_point", 500)
+    legend = oddsmith.charts.show(frame).get_legend().get_texts()
+    tips = [text.get_text().partition("wins half at ")[2] for text in legend]
+    assert len(tips) == 2
+    for tip, finding in zip(tips, frame.attrs["findings"], strict=False):
+        assert " to " in tip and tip in finding
+
+
 def test_routs_share_out_all_the_lost_battles():
     frame = oddsmith.show("morale/mirror", "routs", 2000)
     assert frame["mean"].sum() == pytest.approx(1)

@@ -144,6 +144,7 @@ def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None, average: Sequ
     if average:
         point = Estimate(*average)
         lines[f"on average: {brief(point, False)}"] = axes.axvline(point.mean, color=INK, lw=1, ls=":")
+        axes.axvspan(point.low, point.high, color=INK, alpha=0.15, lw=0)
     axes.set(ylim=(-0.02, 1.02), xlim=(0, max(1, rows["turn"].max())))
     as_percent(axes.yaxis)
     round_ticks(axes.xaxis, True)

@@ -61,7 +61,8 @@ class TippingPoint(View[Morale]):
             if label in self.tips:
                 tip = dict(zip(views.ESTIMATE, self.tips[label], strict=True))
                 ax.vlines(tip["mean"], 0, 0.5, colour, linestyle=":")
-                label += f":\nwins half at {views.figure_of(tip, chance=False)}"
+                ax.fill_betweenx([0, 0.5], tip["low"], tip["high"], color=colour, alpha=0.15, linewidth=0)
+                label += f":\nwins half at {Row(tip)}"
             rows = self.frame[self.frame["contagion"] == on]
             views.curve(
                 ax, rows, "morale", colour, marker=marker, linestyle=dashes, markersize=4, label=label
