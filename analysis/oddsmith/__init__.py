@@ -14,7 +14,7 @@ _imported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 def __getattr__(name: str) -> object:
     found = _imported(name)
     if isinstance(found, FunctionType):
-        from .render.in_python import speaking_python
+        from .render.retyping import speaking_python
 
         found = globals()[name] = speaking_python(found)
     return found

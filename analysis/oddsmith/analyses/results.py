@@ -11,7 +11,7 @@ from oddsmith_sim.engine import Replay, framed, html_table
 from oddsmith_sim.wording import capitalised, singular
 
 from ..render.cells import Part, folded, show
-from ..render.in_python import in_python, in_python_html
+from ..render.retyping import in_python, in_python_html
 from ..render.tables import TextTable
 from ..render.wording import LIKELY
 from ..stats.intervals import Estimate

@@ -62,7 +62,7 @@ def call(arguments: Sequence[str]) -> int:
     from ..errors import BadInput
     from ..io.files import noting
     from ..io.shells import as_meant
-    from ..render.in_python import as_a_command
+    from ..render.retyping import as_a_command
     from ..render.terminal import MessageHandler, say
     from .usage_errors import explained
 

@@ -23,7 +23,7 @@ from ..execution.values import settings_in_words, spelling, vary_options
 from ..execution.workers import Workers
 from ..io.loading import source_of
 from ..render.cells import in_notebook, running_shell
-from ..render.in_python import in_python
+from ..render.retyping import in_python
 from .controls import AS_THEY_ARE, control_at, value_of
 from .effort import Halt, affordable
 from .guard import FigureGuard

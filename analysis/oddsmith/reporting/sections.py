@@ -1,6 +1,7 @@
 """The sections of a suite: each is a call of an analysis, checked, answered and written as its command."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
@@ -14,8 +15,9 @@ from oddsmith_sim.scenario import split_setting
 from ..analyses import ANALYSES
 from ..analyses.definition import TRIALS, Analysis, Kind, Named, definition_of
 from ..analyses.results import Result
-from ..errors import located
+from ..errors import BadInput, RuleError, located
 from ..execution.workers import MAX_TRIALS
+from ..render.retyping import in_a_suite
 from ..suites.commands import Commands, assignments, repeated
 from ..suites.reading import Section, Subject, Suite, subject_of, validated
 from ..suites.schema import SectionEntry, Settings, Text, Texts
@@ -66,7 +68,7 @@ class Question:
         """`machine` has the `seed`, `threads` and `client`."""
         taken = {key: value for key, value in machine.items() if key in self.analysis.signature.parameters}
         arguments = {name: value for name, value in self.loaded.items() if name not in EFFORT}
-        with located(self.section.where):
+        with located(self.section.where), _naming_keys(self.analysis):
             result: Result = self.analysis.work(**arguments | taken, **effort)
         return result
 
@@ -107,8 +109,25 @@ def questions_in(suite: Suite) -> list[Question]:
         with located(section.where):
             with located("kind"):
                 analysis = definition_of(find(section.entry.kind, ANALYSES, "choice"))
-            questions.append(_question(section, analysis, suite))
+            with _naming_keys(analysis):
+                questions.append(_question(section, analysis, suite))
     return questions
+
+
+@contextmanager
+def _naming_keys(analysis: Analysis) -> Iterator[None]:
+    """An analysis's errors name its command's options, which a section has as keys."""
+    try:
+        yield
+    except RuleError:  # it quotes code
+        raise
+    except BadInput as error:
+        raise BadInput(in_a_suite(str(error), ["set", *_keys(analysis)])) from None
+
+
+def _keys(analysis: Analysis) -> dict[str, str]:
+    """Python's name for each key of a section."""
+    return {analysis.typed_as(name): name for name in _model(analysis.name).model_fields}
 
 
 def subjects_in(suite: Suite, questions: Iterable[Question]) -> list[Subject]:
@@ -146,7 +165,7 @@ def _question(section: Section, analysis: Analysis, suite: Suite) -> Question:
 
 
 def _written(section: Section, analysis: Analysis) -> dict[str, Any]:
-    names = {analysis.typed_as(name): name for name in _model(analysis.name).model_fields}
+    names = _keys(analysis)
     given = {}
     for key, value in section.arguments.items():
         if (typed := match(key, names)) is None:

@@ -12,7 +12,7 @@ from oddsmith_sim.engine import framed
 from oddsmith_sim.wording import capitalised, plural, singular
 
 from ...render.cells import Part
-from ...render.in_python import in_python, in_python_html
+from ...render.retyping import in_python, in_python_html
 from ...render.tables import TextTable
 from ...render.wording import LIKELY, figures, percent
 from ...stats.intervals import Estimate

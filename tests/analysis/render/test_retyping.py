@@ -1,4 +1,4 @@
-"""A caller in Python is never told to type an option of the command line."""
+"""A caller in Python, or the writer of a suite, is never told to type an option of the command line."""
 
 import ast
 import inspect
@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import oddsmith
-from oddsmith.render.in_python import FLAGS, KEYWORDS, in_python
+from oddsmith.render.retyping import FLAGS, KEYWORDS, in_a_suite, in_python
 from support.places import ROOT
 
 OPTION = re.compile(r"(?<![\w-])--[a-z]")
@@ -38,7 +38,36 @@ def test_options_and_commands_are_retyped_once(said, retyped):
     "text", ["the boss --hard mode", "my--trials.toml", "'--set'", "-- Scene 1 --", "oddsmith run a --seed 3"]
 )
 def test_a_users_text_and_a_line_to_paste_are_left_alone(text):
-    assert in_python(text) == text
+    assert in_python(text) == in_a_suite(text, KEYWORDS) == text
+
+
+@pytest.mark.parametrize(
+    ("said", "retyped"),
+    [
+        ("Add --best high or --best low.", 'Add `best = "high"` or `best = "low"`.'),
+        ("--best goes with --metric.", "`best` goes with `metric`."),
+        ('Try --adapt --metric c --metric "c < 6".', 'Try `adapt = true` and `metric = ["c", "c < 6"]`.'),
+        ("Give --change a.b=3.", 'Give `change = { "a.b" = 3 }`.'),
+        ("Run `tune` with --suite, or `oddsmith run --metric c`.", None),
+    ],
+)
+def test_an_option_is_retyped_where_a_section_has_that_key(said, retyped):
+    assert in_a_suite(said, ["best", "metric", "adapt", "change"]) == (retyped or said)
+
+
+@pytest.mark.parametrize(
+    ("section", "told"),
+    [
+        ('kind = "tactics"\nbest = "high"', "`best` goes with `metric`."),
+        ('kind = "budget"\nband = "easy,hard"', 'Write `band = "easy=10%,fair=30%,hard=60%,deadly"`.'),
+    ],
+)
+def test_a_mistake_in_a_section_names_its_keys(command, section, told):
+    Path("balance.toml").write_text(
+        '[[target]]\nname = "any"\nscenario = "zombies/duel"\nmetric = "wipe"\nbetween = [0, 1]\n'
+        f'[[section]]\nscenario = "zombies/duel"\n{section}\n'
+    )
+    command("report", "--trials", 100, "--skip-readings").refused("section 1", told)
 
 
 def messages(file):
@@ -55,7 +84,7 @@ def messages(file):
 def test_every_option_in_a_message_is_retyped_as_a_real_keyword():
     files = [file for root in ("analysis", "simulators") for file in (ROOT / root).rglob("*.py")]
     files = [
-        file for file in files if not {*file.relative_to(ROOT).parts} & {*FOR_THE_TERMINAL, "in_python.py"}
+        file for file in files if not {*file.relative_to(ROOT).parts} & {*FOR_THE_TERMINAL, "retyping.py"}
     ]
     said = [text for file in files if OPTION.search(file.read_text("utf-8")) for text in messages(file)]
     assert sum(bool(OPTION.search(text)) for text in said) > 50

@@ -1,9 +1,9 @@
-"""A message says what to type as the command line has it. Python's callers are told what they would type."""
+"""A message says what to type as the command line has it. Here it is retyped for Python and for a suite."""
 
 import json
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -69,24 +69,56 @@ def _retyped(found: re.Match[str]) -> str:
     return NO_KEYWORD.get(found["other"], found[0])
 
 
-def _keywords(options: str) -> list[str]:
+def in_a_suite(text: str, keys: Collection[str]) -> str:
+    """As from "add --best high" to 'add `best = "high"`', where a section has such `keys`."""
+
+    def retyped(found: re.Match[str]) -> str:
+        given = _given(found["options"] or "")
+        if not given or any(name not in keys for name in given):
+            return found[0]
+        return " and ".join(f"`{_key(name, values)}`" for name, values in given.items())
+
+    return _TYPED.sub(retyped, text)
+
+
+def _given(options: str) -> dict[str, list[str]]:
     given: dict[str, list[str]] = {}
     for name, value, flag in re.findall(_OPTION, options):
         given.setdefault(name or flag, []).extend([value] * bool(value))
-    return [_keyword(name, values) for name, values in given.items()]
+    return given
+
+
+def _keywords(options: str) -> list[str]:
+    return [_keyword(name, values) for name, values in _given(options).items()]
 
 
 def _keyword(name: str, values: Sequence[str]) -> str:
     if name in FLAGS:
         return f"{name.replace('-', '_')}=True"
     if name in ("set", "change") and values:
-        pairs = (value.strip("\"'").partition("=") for value in values)
-        changes = ", ".join(f"{_literal(path)}: {_literal(to)}" for path, _, to in pairs)
+        changes = _pairs(values, ": ")
         return f"scenario.set({{{changes}}})" if name == "set" else f"change={{{changes}}}"
     if name == "set":
         return "scenario.set"
+    return f"{KEYWORDS[name]}={_literals(values)}"
+
+
+def _key(name: str, values: Sequence[str]) -> str:
+    if name in FLAGS:
+        return f"{name} = true"
+    if name in ("set", "change") and values:
+        return f"{name} = {{ {_pairs(values, ' = ')} }}"
+    return f"{name} = {_literals(values)}" if values else name
+
+
+def _pairs(settings: Sequence[str], sign: str) -> str:
+    pairs = (each.strip("\"'").partition("=") for each in settings)
+    return ", ".join(_literal(path) + sign + _literal(value) for path, _, value in pairs)
+
+
+def _literals(values: Sequence[str]) -> str:
     written = ", ".join(map(_literal, values))
-    return f"{KEYWORDS[name]}=" + (f"[{written}]" if len(values) > 1 else written)
+    return f"[{written}]" if len(values) > 1 else written
 
 
 def _literal(value: str) -> str:
