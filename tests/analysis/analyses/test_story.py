@@ -12,7 +12,7 @@ import pytest
 import oddsmith
 from oddsmith import RuleError
 from oddsmith.analyses.story import chronicle
-from oddsmith.analyses.story.chart import _colours
+from oddsmith.analyses.story.chart import _colours, one_chart
 from oddsmith.analyses.story.outline import outline_of, win_of
 from oddsmith.analyses.story.result import Tale
 from oddsmith.analyses.story.suspense import COMEBACK, DECIDED, Playouts, course_of
@@ -215,6 +215,15 @@ def test_who_leads_is_said_before_the_figure_and_no_more_surely_than_it_is_known
     teller.story = Story(called={"dead": "being dead"})
     found = {name: Estimate(mean, mean - 1, mean + 1) for name, mean in means.items()}
     assert teller._leader(found, "actor", wording) == told
+
+
+@pytest.mark.parametrize(("foregone", "last"), [(100, 10), (1, 8)])
+def test_the_chart_of_chances_ends_soon_after_they_last_move(foregone, last):
+    chances = [0.5] * 8 + [1.0] * foregone
+    rows = pd.DataFrame({"turn": range(len(chances)), "mean": chances, "low": chances, "high": chances})
+    rows = rows.assign(topic="suspense", measure="chance", who="a narrow win")
+    chart = {"kind": "turns", "topic": "suspense", "measures": ["chance"], "line": COMEBACK}
+    assert one_chart(rows, chart, "fights", "turn").get_xlim() == (0, last)
 
 
 def test_a_part_keeps_its_colour_from_chart_to_chart():

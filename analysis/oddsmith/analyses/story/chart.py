@@ -139,13 +139,18 @@ def _by_turn(axes: "Axes", rows: pd.DataFrame, line: float | None, average: Sequ
         turns, colour = own["turn"].astype(int), PALETTE[place]
         (lines[name],) = axes.plot(turns, own["mean"], _LINES[place % len(_LINES)], color=colour, lw=2)
         axes.fill_between(turns, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
+    last = rows["turn"].max()
     if line is not None:
+        # One example's long, foregone end would squeeze the turns where the chances move.
+        result = rows.groupby(by)["mean"].transform("last")
+        in_doubt = rows["turn"].where((rows["mean"] - result).abs() > 0.01, 0)
+        last = min(last, int(1.25 * in_doubt.max()) + 2)
         lines[f"all but lost: {line:.0%}"] = axes.axhline(line, color=GREY, lw=0.8, ls=":")
     if average:
         point = Estimate(*average)
         lines[f"on average: {brief(point, False)}"] = axes.axvline(point.mean, color=INK, lw=1, ls=":")
         axes.axvspan(point.low, point.high, color=INK, alpha=0.15, lw=0)
-    axes.set(ylim=(-0.02, 1.02), xlim=(0, max(1, rows["turn"].max())))
+    axes.set(ylim=(-0.02, 1.02), xlim=(0, max(1, last)))
     as_percent(axes.yaxis)
     round_ticks(axes.xaxis, True)
     if len(lines) > 1:

@@ -330,8 +330,7 @@ class Teller:
         decided, drag = found["decided"], found["drag"]
         told = (
             f"the result is as good as decided, or {DECIDED:.0%} sure, after {in_words(decided, False)} "
-            f"{self.turns}. Play then drags on for {in_words(drag, False)} more, which is "
-            f"{drag.mean / max(decided.mean + drag.mean, 1e-9):.0%} of the {singular(self.noun)}."
+            f"{self.turns}. Play then drags on for {in_words(drag, False)} more."
         )
         self.chart(
             SUSPENSE,
