@@ -78,19 +78,19 @@ class Yardstick:
         size, is_noted = len(self.pool), ~np.isnan(games)
         rows = np.concatenate([self.pool, np.where(is_noted, games, self._middle)])
         # The real sheet is the first, and is measured as all the others are.
-        sheets = np.empty((SHEETS, len(games)), np.int32)
         order = np.lexsort(is_noted.T)  # so that the order of the games changes nothing
-        sheets[:, order] = np.random.default_rng(seed).integers(size, size=sheets.shape, dtype=np.int32)
+        drawn = np.random.default_rng(seed).integers(size, size=(SHEETS, len(games)), dtype=np.int32)
+        sheets = drawn.take(order.argsort(), axis=1)
         sheets[0] = size + np.arange(len(games))
         codes = [coded(column, knots) for column, knots in zip(rows.T, self._knots, strict=True)]
 
         misfits, averages = [], []
         for column, counts in enumerate(self._counts):
-            noted = sheets[:, is_noted[:, column]]
-            misfit = _misfit(codes[column][noted], counts, column in self._unordered)
+            noted = sheets.compress(is_noted[:, column], axis=1)
+            misfit = _misfit(codes[column].take(noted), counts, column in self._unordered)
             misfits.append(np.logaddexp(-np.log(_tails(misfit)), misfit - 1))  # which parts equal ranks
             averages.append(
-                np.quantile(rows[noted[1:], column].mean(axis=1), [0.025, 0.975], method="nearest")
+                np.quantile(rows[:, column].take(noted[1:]).mean(axis=1), [0.025, 0.975], method="nearest")
             )
 
         clashing = {}
@@ -103,13 +103,13 @@ class Yardstick:
         rivals_codes = rivals.codes(rows) if rivals else None
         for columns, group in by_noted(games).items():
             tails = self._oddness(rows, codes, clashing, columns)
-            shares[group] = tails[sheets[0, group]]
-            oddness += (1 / tails)[sheets[:, group]].sum(axis=1)
+            alike = sheets.take(group, axis=1)
+            shares[group] = tails[alike[0]]
+            oddness += (1 / tails).take(alike).sum(axis=1)
             if rivals and rivals_codes is not None:
                 tree, logs = rivals.tree(columns)
-                ratios += np.einsum(
-                    "sc,cm->sm", _counted(tree.cells(rivals_codes)[sheets[:, group]], len(logs)), logs
-                )
+                cells = _counted(tree.cells(rivals_codes).take(alike), len(logs))
+                ratios += np.einsum("sc,cm->sm", cells, logs)
         better = logsumexp(ratios - ratios[:, :1], axis=1)
 
         measures = {RIVALS: better, COLUMNS: logsumexp(misfits, axis=0), GAMES: np.log(oddness)}

@@ -145,6 +145,7 @@ def _declarer(record: type, name: str) -> type:
     )
 
 
+@cache
 def fields_of(record: type) -> dict[str, Any]:
     """The annotation of each field, whether rules can read it or not."""
     hints = _annotations(record).items()

@@ -19,6 +19,8 @@ DRAWING = random.Random | np.random.Generator | np.random.RandomState
 
 
 def generators_in(value: Any, user: CodeType, depth: int = 2) -> Iterator[Any]:
+    if type(value) in (int, float, bool, str):
+        return
     for each in (value, getattr(value, "__self__", None)):  # a method such as `choice` has one too
         if isinstance(each, DRAWING | Iterator) and not isinstance(each, random.SystemRandom | io.IOBase):
             yield each
