@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import oddsmith
 from oddsmith import cli
-from oddsmith_sim.engine import REGISTRY, Runner, fallback, register
+from oddsmith_sim.engine import REGISTRY, Runner, Simulator, fallback, register
 from oddsmith_sim.errors import Uncompilable
 from support.curve import CURVE
 from support.raid import RAID
@@ -76,6 +76,13 @@ def forget_own_games(monkeypatch):
 @pytest.fixture
 def raid():
     return oddsmith.load(register(RAID).name)
+
+
+@pytest.fixture
+def trusted(monkeypatch):
+    """Spares a test's own game the guards that a designer's gets, which are most of a short run's time.
+    For tests of the statistics over hundreds of seeds: the rows are the same."""
+    monkeypatch.setattr(Simulator, "is_built_in", property(lambda game: True))
 
 
 @pytest.fixture

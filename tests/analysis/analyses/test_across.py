@@ -284,7 +284,7 @@ def test_an_exact_table_rests_on_the_rulings_that_change_it(command):
 
 
 @pytest.mark.slow
-def test_false_verdicts_are_rare(omen):
+def test_false_verdicts_are_rare(omen, trusted):
     """The change is the same under every reading; and the band's edge lies just inside two of them."""
     false = 0
     for seed in range(100):

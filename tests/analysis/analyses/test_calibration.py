@@ -6,7 +6,7 @@ from scipy.stats import binom
 import oddsmith
 from support.raid import COINS, means
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("trusted")]
 
 SEEDS = 300
 

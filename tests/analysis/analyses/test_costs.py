@@ -113,7 +113,7 @@ def test_bad_input(command, counted, words, fragments):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("shape", "bond"), [("Counted", 0), ("Counted", 12), ("Armies", 0)])
-def test_the_intervals_cover_and_only_true_pairs_are_claimed(shape, bond):
+def test_the_intervals_cover_and_only_true_pairs_are_claimed(trusted, shape, bond):
     frames = [oddsmith.costs(pit(shape, bond=bond), forces=200, seed=seed) for seed in range(12)]
     hits = [hit for frame in frames for hit in covered(frame[frame["option"] != "rat"])]
     assert sum(hits) >= 0.86 * len(hits)

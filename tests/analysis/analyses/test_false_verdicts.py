@@ -16,7 +16,7 @@ from oddsmith_sim.rules.columns import Metric
 from support.raid import COINS, means
 from support.suites import target, write_suite
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("trusted")]
 
 
 def assert_seldom(what, false):

@@ -125,7 +125,7 @@ def test_the_range_that_is_shown_holds_the_truth_wherever_a_close_call_stops(cha
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("metric", "truth"), [("win", 0.5), ("face=20", 0.05), ("face", 10.5)])
-def test_the_error_rate_holds_on_real_dice(throw, metric, truth):
+def test_the_error_rate_holds_on_real_dice(throw, trusted, metric, truth):
     write_suite(even(metric=metric, between=[truth, math.inf]))
     targets, seeds = load_suite().targets, range(600)
     verdicts = [judge(targets, seed, 100, 25_600, Workers(1))[0] for seed in seeds]

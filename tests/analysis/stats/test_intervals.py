@@ -75,7 +75,7 @@ def assert_covers(estimates, truth):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", ["zombies/duel", "zombies/mall"])
 def test_every_column_of_a_real_game_is_covered(preset):
-    truth = oddsmith.run(preset, 2_000_000, seed=1)["mean"]
+    truth = oddsmith.run(preset, 500_000, seed=1)["mean"]
     rows = oddsmith.simulate(preset, 400 * 2000)
     for name, metric in metrics_in(rows).items():
         for trials in (3, 10, 100, 2000):

@@ -9,7 +9,7 @@ import oddsmith
 from support.editions import FIRST_EDITION
 from support.heist import exact
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("trusted")]
 
 
 def around(chance, log_odds):
