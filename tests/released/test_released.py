@@ -110,7 +110,8 @@ def test_a_baseline_is_read_whole(game):
     assert lost(stored(file), read_baseline(file, [game]).model_dump(mode="json")) == []
 
 
-@pytest.mark.parametrize("game", ["zombies", pytest.param("morale", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["zombies", "morale"])
 def test_a_report_compares_with_a_baseline(command, game):
     baseline = f"{game}/baseline.json"
     play_as_before(game)
@@ -255,6 +256,7 @@ def test_the_example_of_the_analyses_page():
     assert len(run_pages("analyses-1.py")["grid"]) == 20
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_notebooks_page():
     names = run_pages("notebooks-1.py", "notebooks-2.py")
     assert names["tougher"]["verdict"][0] == "rises"
@@ -263,6 +265,7 @@ def test_the_examples_of_the_notebooks_page():
     assert oddsmith.words(then.iloc[0]).startswith("+17.8 points")
 
 
+@pytest.mark.slow
 def test_the_example_of_the_tuning_page():
     """Its bands are out of reach against a sensible party, so its hulk takes the changelog's lines."""
     Path("hulk.toml").write_text(FIRST_EDITION_LINES + Path("hulk.toml").read_text("utf-8"), "utf-8")

@@ -232,6 +232,7 @@ def test_bad_cases(omen, played, options, words):
     assert played == []
 
 
+@pytest.mark.slow
 def test_the_report_marks_what_rests_on_a_reading(omen, command):
     own = {"scenario": "omen", "metric": "hit", "set": CHARM}
     write_suite(

@@ -46,6 +46,7 @@ def test_each_row_has_the_true_limits_and_true_examples(command, counted):
     assert found["tested"]["own"]["right"] > 0.9 and found["tested"]["others"]["two_out"] == 0
 
 
+@pytest.mark.slow
 def test_the_designers_own_bands_on_a_metric_that_falls():
     bands = {"stroll": "90%", "slog": 0.5, "doom": None}
     frame = oddsmith.budget(pit("Armies"), metric="not lost", band=bands, **FEW)

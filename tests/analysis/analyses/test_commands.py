@@ -48,6 +48,7 @@ def test_the_json_of_sweep_and_compare(raid, command):
     }
 
 
+@pytest.mark.slow
 def test_long_tables_are_cut_unless_all_is_asked_for(raid, command):
     sweep = ["sweep", "raid", "--vary", "salt=1..120", "--trials", "10"]
     assert "and 20 more" in command(*sweep).out
@@ -132,6 +133,7 @@ def test_a_tornado_has_up_and_down_apart(raid, ax):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trials", [1, 40])
 def test_charts_of_next_to_nothing_are_drawn(raid, tmp_path, trials):
     still = raid.set({"cap": 0})

@@ -27,6 +27,7 @@ def counted():
     register(SHAPES["Counted"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "shape", ["Counted", "Listed", "Grouped", "OneKind", "Whole", "Armies", "Duel", "Lone"]
 )

@@ -85,6 +85,7 @@ def test_a_crowd_with_no_gap_still_gets_tiers():
     assert (first == last).mean() > 0.7
 
 
+@pytest.mark.slow
 def test_all_330_builds_are_ranked():
     frame = oddsmith.rank("zombies/duel", "builds", who="cop", trials=100)
     assert frame["option"].nunique() == 330

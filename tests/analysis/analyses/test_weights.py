@@ -49,6 +49,7 @@ def test_an_entry_that_is_never_read_is_not_in_play(system):
     assert [n.parameter.path for n in nudges if n.step != "other" and fingerprint(n.scenario) != own] == []
 
 
+@pytest.mark.slow
 def test_a_large_bestiary_is_passed_over(raid):
     crowd = raid.set({"foes": {f"foe {n}": {"might": 1} for n in range(11_000)}})
     assert len(unread_entries(crowd)) == 11_002

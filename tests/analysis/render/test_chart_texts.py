@@ -36,6 +36,7 @@ FRAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FRAMES)
 @pytest.mark.parametrize("own_axes", [False, True])
 def test_dollars_are_no_formula_when_the_user_saves_the_chart(name, own_axes):
@@ -57,6 +58,7 @@ def test_the_users_own_formula_stays_one():
     assert formula.get_parse_math()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
 def test_a_title_with_dollars_is_drawn(command, suffix):
     line = "compare", "zombies", "--change", f'party.cop.name="{LOOT}"', "--trials", 5

@@ -187,6 +187,7 @@ def test_a_miss_with_nothing_to_vary_and_a_close_call_still_get_a_chart(command,
     assert Path("report/pictures/throw-target-1.png").exists()
 
 
+@pytest.mark.slow
 def test_a_column_that_is_reworded_is_still_compared_in_its_sections(harder):
     write_suite(throws(), sections=[{"kind": "sweep", "scenario": "game.toml", "vary": "needs=5..9"}])
     oddsmith.report("balance.toml", out="old")

@@ -114,6 +114,7 @@ def test_the_table_and_the_chart_have_the_figure_that_is_quoted(scenario, view):
     pyplot.close(chart.figure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("system", "changes"),
     [
@@ -165,8 +166,6 @@ ODD = [
     ("runequest/skirmish", {}),
     ("morale/fate", {}),
     ({"system": "runequest", "red": FIGURE, "blue": FIGURE}, {}),
-]
-ODD_AND_SLOW = [
     ("scatter", {"weapon.pattern": "strafe", "level": 6}),
     ("scatter", {"weapon.pattern": "template", "friends.offset": [3, 3], "target.speed": 0, "max_level": 0}),
     ("vehicles", {}),
@@ -174,9 +173,8 @@ ODD_AND_SLOW = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("system", "changes"), [*ODD, *(pytest.param(*each, marks=pytest.mark.slow) for each in ODD_AND_SLOW)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("system", "changes"), ODD)
 def test_every_view_is_drawn(system, changes):
     scenario = oddsmith.load(system).set(changes)
     for view in views_of(scenario):
@@ -215,6 +213,7 @@ def test_a_view_finds_what_compare_finds_on_the_same_trials():
     assert row["verdict"] == compared["verdict"] == "rises"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("system", "view", "changes"),
     [

@@ -78,6 +78,7 @@ def test_two_first_runs_at_once(tmp_path):
     assert outcome(in_a_process(tmp_path)) == (4, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [

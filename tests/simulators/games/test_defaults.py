@@ -80,6 +80,7 @@ def test_a_fitted_cap_follows_the_forces_through_every_copy():
         assert copy.set(both(units=army(1))).max_turns == 40
 
 
+@pytest.mark.slow
 def test_a_new_folder_fits_its_cap_too(command):
     assert command("init", "morale", "mine").code == 0
     assert tomllib.loads(Path("mine/rules.toml").read_text("utf-8"))["max_turns"] == "auto"

@@ -72,6 +72,7 @@ def test_a_gain_that_fresh_dice_do_not_show_is_taken_back(stall, monkeypatch):
     assert frame.attrs["changes"] == {} and "nothing better" in frame.attrs["answer"]
 
 
+@pytest.mark.slow
 def test_a_rare_choice_is_found(stall):
     frame = oddsmith.tactics(stall.set({"vault": 0.004, "tactics.guest": BEST}), effort=10, trials=100_000)
     assert holds(row(frame, "gain", "best found"), 0.004 * 500)
@@ -155,6 +156,7 @@ def test_a_metric_with_no_good_end_needs_one(stall, command):
     command(*line).refused("more or less of 'the open card'", "--best high")
 
 
+@pytest.mark.slow
 def test_compare_lets_the_players_adapt(stall):
     plain, adapting = (
         oddsmith.compare(stall, change={"gem": 8}, metric="gold", trials=5000, adapt=each)

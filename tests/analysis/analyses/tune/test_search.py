@@ -133,6 +133,7 @@ def test_a_parameter_with_a_column_s_name():
     assert (frame["set.change"][0], frame["change"][0]) == (3, pytest.approx(1 / 3))
 
 
+@pytest.mark.slow
 def test_steering_reaches_what_enumerating_cannot(heist):
     crew = [{"name": f"t{i}", "stealth": 0.3 if i == 4 else 0.02, "greed": float(i == 1)} for i in range(6)]
     big = heist.set({"crew": crew, "lock": 3})

@@ -119,6 +119,7 @@ def test_a_table_that_is_not_in_use_is_pointed_out():
     ]
 
 
+@pytest.mark.slow
 def test_a_suite_checks_an_exact_figure_and_mends_it(command, played):
     wide = {"scenario": "vehicles", "metric": "width"}
     write_suite(target(name="Wide", **wide, between=[11, 11]), target(name="Wider", **wide, between=[12, 13]))

@@ -35,6 +35,7 @@ def exported_and_loaded(scenario, table, suffix):
     return oddsmith.load(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", REGISTRY.names())
 def test_every_table_of_every_game_comes_back(system):
     for preset in [system, *(f"{system}/{name}" for name in REGISTRY.find(system).preset_files())]:

@@ -211,6 +211,7 @@ def rosters(entries):
 PCS = rosters(st.fixed_dictionaries({"hp": st.integers(1, 9), "tricks": rosters(st.integers(0, 3))}))
 
 
+@pytest.mark.slow
 @given(PCS, PCS, st.booleans())
 def test_any_whole_tables_come_back_from_data_and_from_a_new_folder(tmp_path_factory, pcs, guards, deep):
     inner = [f'pcs."{name}".tricks' for name in pcs if deep]
