@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import oddsmith
 from oddsmith import cli
+from oddsmith_sim.compiler import cache
 from oddsmith_sim.engine import REGISTRY, Runner, Simulator, fallback, register
 from oddsmith_sim.errors import Uncompilable
 from support.curve import CURVE
@@ -33,6 +34,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+cache.KEPT_BUILDS = 300  # the tests' many games called "toy" would push each other out
 gc.set_threshold(200_000)  # a worker holds every test and every compiled game, and walking them all is slow
 
 

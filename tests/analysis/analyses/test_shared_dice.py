@@ -136,6 +136,7 @@ def test_an_end_just_under_0_is_shown_so():
 HULK = "no hulk is in play"
 
 
+@pytest.mark.slow
 def test_a_monster_that_is_in_no_scene_is_pointed_out(command):
     few = "--trials", 200
     assert HULK in command("run", "zombies", "--set", "bestiary.hulk.body=1", *few).err

@@ -190,6 +190,7 @@ def test_ctrl_c_stops_a_run_and_leaves_the_old_file(tmp_path, trials):
     assert [file.read_text() for file in tmp_path.iterdir()] == [old]
 
 
+@pytest.mark.slow
 def test_a_view_prints_a_fall_as_a_fall(command):
     out = command("show", "morale/fate", "fate", "--trials", 300).out
     means = [

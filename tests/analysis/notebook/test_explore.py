@@ -212,6 +212,7 @@ def test_an_emptied_box_is_the_start_and_a_mistake_in_one_is_pointed_at():
     assert "nothing changed yet" in explorer.display.value and "1 fight each" in explorer.display.value
 
 
+@pytest.mark.slow
 def test_by_default_it_has_a_menu_for_each_side(monkeypatch):
     monkeypatch.setattr(effort, "TRIAL_COUNTS", (10,))
     explorer = oddsmith.explore("zombies/duel")

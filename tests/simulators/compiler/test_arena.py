@@ -29,6 +29,7 @@ CHURN = """
 """
 
 
+@pytest.mark.slow
 def test_lists_that_are_done_with_are_used_again_and_the_others_are_not(tmp_path, monkeypatch):
     toy = games.load(tmp_path, CHURN, HELPERS).set({"size": 20})
     games.same_rows(toy, 10)

@@ -158,6 +158,7 @@ def planted(tmp_path, monkeypatch):
     return load
 
 
+@pytest.mark.slow
 def test_a_row_that_differs_names_the_line_that_wrote_it(planted, monkeypatch):
     monkeypatch.setattr("oddsmith_sim.engine.control.FIRST_SECONDS", 1)  # one pause must not use it all up
     play = """

@@ -73,6 +73,7 @@ def test_a_preference_is_a_sentence(preferences, told):
     assert sentences(FOE, [], preferences) == [told]
 
 
+@pytest.mark.slow
 def test_a_plain_tactic_is_told_back_and_its_rules_play_as_it_does():
     own = "1000 * (arms_lost = 0 and not blind) + speed"
     fight = oddsmith.load("zombies/mixed").set({"tactics.party.target": own})

@@ -22,6 +22,7 @@ def holds(found, exact):
     return abs(found.mean - exact) <= found.high - found.low
 
 
+@pytest.mark.slow
 def test_it_finds_the_best_play_and_says_what_each_part_is_worth(stall):
     frame = oddsmith.tactics(stall, forbid="gem", trials=20_000)
     exact = {
@@ -49,6 +50,7 @@ def test_it_finds_the_best_play_and_says_what_each_part_is_worth(stall):
     assert again.loc["gold", "mean"] == row(frame, "tactic", "best found").mean
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_it_guesses_a_hidden_card_no_better_than_a_coin(stall, seed):
     frame = oddsmith.tactics(
